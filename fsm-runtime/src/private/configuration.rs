@@ -1,0 +1,71 @@
+//! Works out the active states from the little that a machine stores.
+//!
+//! The machine and each region is a *lane*. The active states of a lane form a chain, so the
+//! deepest of them, the lane's *leaf*, tells them all.
+
+use core::fmt;
+
+use crate::State;
+
+/// Stands in the tables for the machine itself, which has no variant in the state enum.
+pub const NO_STATE: u16 = u16::MAX;
+
+/// A chart's shape. States go by their position in written order.
+pub trait Tables: Sized + 'static {
+    const MACHINE_NAME: &'static str;
+    /// Tells this chart's traces from those of any other chart.
+    const FINGERPRINT: u64;
+    const STATES: &'static [Self];
+    const NAMES: &'static [&'static str];
+    const PARENTS: &'static [u16];
+    /// For each state, the position just past its last descendant.
+    const ENDS: &'static [u16];
+    const LANES: &'static [u16];
+    /// For each rule, and each arm of a `random`: its text, its source, and the start and end of
+    /// the positions in which it leaves every active state.
+    const TRANSITIONS: &'static [(&'static str, u16, u16, u16)];
+
+    fn position(self) -> usize;
+}
+
+/// A machine's configuration.
+pub trait Lanes<S> {
+    type Leaves: AsRef<[Option<S>]> + Copy;
+
+    /// The leaf of each lane; `None` for a lane that is not active.
+    fn leaves(&self) -> Self::Leaves;
+}
+
+/// Whether `inner` is `state` or lies inside it.
+#[inline]
+pub fn contains<S: State>(state: S, inner: S) -> bool {
+    let (position, inner) = (state.position(), inner.position());
+    position <= inner && S::ENDS.get(position).is_some_and(|&end| inner < usize::from(end))
+}
+
+/// The active states of one lane, from its leaf outwards.
+pub(super) fn chain<S: State>(leaf: Option<S>) -> impl Iterator<Item = S> + Clone {
+    let lane = |state: S| S::LANES[state.position()];
+    core::iter::successors(leaf, move |&state| {
+        state.parent().filter(|&parent| lane(parent) == lane(state))
+    })
+}
+
+/// All active states, in written order.
+pub fn active<S: State, L: AsRef<[Option<S>]> + Copy>(
+    leaves: L,
+) -> impl Iterator<Item = S> + Clone {
+    (0..leaves.as_ref().len()).flat_map(move |lane| {
+        let chain = chain(leaves.as_ref()[lane]);
+        (0..chain.clone().count()).rev().filter_map(move |height| chain.clone().nth(height))
+    })
+}
+
+/// Formats an iterator as a list.
+pub struct List<I>(pub I);
+
+impl<I: Iterator<Item: fmt::Debug> + Clone> fmt::Debug for List<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.clone()).finish()
+    }
+}

@@ -1,0 +1,38 @@
+//! What generated code calls. Nothing here is part of the public API.
+
+mod audience;
+mod configuration;
+mod queue;
+mod run;
+mod timers;
+
+pub use audience::{Audience, NOT_PICKED, Nobody, Watch};
+pub use configuration::{Lanes, List, NO_STATE, Tables, active, contains};
+pub use fsm_macros::fsm;
+pub use queue::{Queue, Queued};
+pub use run::{CallResult, Run, merge};
+pub use timers::{Count, earliest};
+
+use crate::Random;
+
+/// Runs a piece of the user's code as a body of its own, so that `return` ends only that piece.
+#[inline(always)]
+pub fn scoped<T>(code: impl FnOnce() -> T) -> T {
+    code()
+}
+
+/// The index of the arm of a `random` that the context draws.
+#[inline]
+pub fn draw<R: Random + ?Sized, const ARMS: usize>(weights: [u32; ARMS], source: &mut R) -> usize {
+    let sum = weights.iter().fold(0, |sum: u32, &weight| sum.saturating_add(weight));
+    if sum == 0 {
+        return 0;
+    }
+    let drawn = source.below(sum);
+    let mut end = 0_u32;
+    let holds_draw = |&weight: &u32| {
+        end = end.saturating_add(weight);
+        drawn < end
+    };
+    weights.iter().position(holds_draw).unwrap_or(ARMS - 1)
+}

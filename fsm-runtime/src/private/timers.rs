@@ -1,0 +1,21 @@
+//! Time as the plain integers that a machine stores.
+
+use crate::Elapsed;
+
+pub trait Count {
+    type Raw: Copy + Ord;
+
+    fn to_raw(self) -> Self::Raw;
+    fn from_raw(raw: Self::Raw) -> Self;
+    /// The time between two readings of a clock.
+    fn since(self, earlier: Self) -> Self;
+    /// A clock's reading when `span` has passed.
+    fn after(self, span: Self) -> Self;
+    fn to_elapsed(self) -> Elapsed;
+}
+
+/// The time left on the running timer that is due first.
+#[inline]
+pub fn earliest<T: Count, const SLOTS: usize>(running: [Option<T::Raw>; SLOTS]) -> Option<T> {
+    running.into_iter().flatten().min().map(T::from_raw)
+}

@@ -1,0 +1,120 @@
+//! The three types that a machine can count time in.
+
+use core::fmt::Debug;
+use core::ops::{Add, Sub};
+use core::time::Duration;
+
+use crate::__private::Count;
+use crate::Elapsed;
+
+/// A machine's time type: [`Duration`], [`Millis`] or [`Ticks`]. No other type can implement it.
+pub trait Time: Copy + Default + Ord + Debug + Count + 'static {}
+
+impl Time for Duration {}
+
+// Arithmetic on `Duration` is slow and keeps a panic path, so machines hold nanoseconds.
+impl Count for Duration {
+    type Raw = u64;
+
+    #[inline(always)]
+    fn to_raw(self) -> u64 {
+        let nanos = self.as_nanos();
+        if nanos > u64::MAX as u128 { u64::MAX } else { nanos as u64 }
+    }
+
+    #[inline(always)]
+    fn from_raw(nanos: u64) -> Self {
+        Self::from_nanos(nanos)
+    }
+
+    #[inline]
+    fn since(self, earlier: Self) -> Self {
+        Self::from_raw(self.to_raw().saturating_sub(earlier.to_raw()))
+    }
+
+    #[inline]
+    fn after(self, span: Self) -> Self {
+        Self::from_raw(self.to_raw().saturating_add(span.to_raw()))
+    }
+
+    #[inline]
+    fn to_elapsed(self) -> Elapsed {
+        Elapsed::Time(self)
+    }
+}
+
+macro_rules! counter {
+    ($(#[$doc:meta])* $name:ident, $elapsed:expr) => {
+        $(#[$doc])*
+        ///
+        /// `+` and `-` saturate.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl Time for $name {}
+
+        impl Count for $name {
+            type Raw = u32;
+
+            #[inline(always)]
+            fn to_raw(self) -> u32 {
+                self.0
+            }
+
+            #[inline(always)]
+            fn from_raw(count: u32) -> Self {
+                Self(count)
+            }
+
+            #[inline]
+            fn since(self, earlier: Self) -> Self {
+                Self(self.0.wrapping_sub(earlier.0))
+            }
+
+            #[inline]
+            fn after(self, span: Self) -> Self {
+                Self(self.0.wrapping_add(span.0))
+            }
+
+            #[inline]
+            fn to_elapsed(self) -> Elapsed {
+                $elapsed(self)
+            }
+        }
+
+        impl Add for $name {
+            type Output = Self;
+
+            #[inline]
+            fn add(self, other: Self) -> Self {
+                Self(self.0.saturating_add(other.0))
+            }
+        }
+
+        impl Sub for $name {
+            type Output = Self;
+
+            #[inline]
+            fn sub(self, other: Self) -> Self {
+                Self(self.0.saturating_sub(other.0))
+            }
+        }
+    };
+}
+
+counter! {
+    /// Whole milliseconds, chosen with `time: Millis;`. A timer takes 4 bytes and lasts up to 49 days.
+    Millis, |millis: Millis| Elapsed::Time(millis.into())
+}
+
+counter! {
+    /// Frames, turns or interrupts, chosen with `time: Ticks;`. Timers take bare integers.
+    Ticks, |ticks: Ticks| Elapsed::Ticks(ticks.0)
+}
+
+impl From<Millis> for Duration {
+    #[inline]
+    fn from(millis: Millis) -> Self {
+        Self::from_millis(millis.0.into())
+    }
+}
