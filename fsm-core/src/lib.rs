@@ -1,1 +1,64 @@
-//! Parses, checks and draws `fsm!` charts.
+//! Parses, checks and draws `fsm!` charts. It serves `fsm-macros` and `cargo-fsm`, does no I/O,
+//! and has no stable API: depend on `fsm-runtime`.
+//!
+//! Data flows one way: tokens, syntax tree, [`chart`], [`plan`], then the checks and [`diagram`]s.
+#![expect(missing_docs, reason = "an internal API, with comments where the names are not enough")]
+
+pub mod chart;
+mod checks;
+pub mod diagnostic;
+pub mod diagram;
+mod limits;
+pub mod lint;
+pub mod plan;
+mod suggest;
+mod syntax;
+pub mod tokens;
+
+use proc_macro2::TokenStream;
+
+use crate::chart::Chart;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::plan::Plan;
+
+/// One machine, understood as far as its faults allow. The chart and the plan are always legal.
+pub struct Machine {
+    pub chart: Chart,
+    pub plan: Plan,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Machine {
+    /// Whether the user's code can be compiled without the faults causing further errors.
+    pub fn can_be_generated(&self) -> bool {
+        !self.diagnostics.iter().any(Diagnostic::stops_generation)
+    }
+}
+
+/// What one `fsm!` call holds.
+pub struct Compilation {
+    pub machines: Vec<Machine>,
+    /// Faults that left no machine to attach them to.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Parses, resolves, plans and checks the input of one `fsm!` call.
+pub fn compile(input: TokenStream) -> Compilation {
+    let mut compilation = Compilation { machines: Vec::new(), diagnostics: Vec::new() };
+    for (tree, mut diagnostics) in syntax::parse(input) {
+        let planned = tree.and_then(|tree| {
+            let chart = chart::resolve(tree, &mut diagnostics);
+            Plan::new(&chart, &mut diagnostics).map(|plan| (chart, plan))
+        });
+        match planned {
+            Some((chart, plan)) => compilation.machines.push(review(chart, plan, diagnostics)),
+            None => compilation.diagnostics.extend(diagnostics.into_vec()),
+        }
+    }
+    compilation
+}
+
+fn review(chart: Chart, plan: Plan, mut diagnostics: Diagnostics) -> Machine {
+    checks::review(&chart, &plan, &mut diagnostics);
+    Machine { chart, plan, diagnostics: diagnostics.into_vec() }
+}

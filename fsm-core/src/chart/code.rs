@@ -1,0 +1,98 @@
+//! The user's Rust, with what it uses of the machine.
+
+use proc_macro2::{Ident, Span, TokenTree};
+
+use super::{EventId, FieldId, GuardId, StateId};
+
+/// An expression, or the inside of a block.
+#[derive(Default)]
+pub struct Code {
+    pub tokens: Vec<TokenTree>,
+    /// The fields in scope that it may use, in order.
+    pub fields: Vec<(FieldId, Mention)>,
+    /// `None` where there is no context, or a binding or field hides it.
+    pub context: Option<Mention>,
+    /// The rule's bindings that it may use, by name.
+    pub bindings: Vec<String>,
+    pub raises: Vec<Raise>,
+    /// The states of its `active!`s, in written order.
+    pub actives: Vec<StateId>,
+    pub uses_elapsed: bool,
+    pub has_return: bool,
+    /// It has a `?`, a `break`, a `continue` or a macro, any of which might jump out of it.
+    pub may_jump: bool,
+    /// It has an `.await`, or a macro that might hide one.
+    pub may_await: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mention {
+    /// In scope only so that rustc and the editor can suggest it.
+    Unused,
+    /// The name appears, but may turn out to mean something else.
+    Possible,
+    Certain,
+}
+
+pub struct Raise {
+    /// `None` if the event is not written as a variant.
+    pub event: Option<EventId>,
+    pub span: Span,
+    /// It is a statement of the action itself, with no way out of the action before it.
+    pub is_certain: bool,
+}
+
+/// A name that an event pattern or a `let` guard binds.
+#[derive(Clone)]
+pub struct Binding {
+    pub ident: Ident,
+    pub name: String,
+    pub is_mut: bool,
+}
+
+pub struct Guard {
+    /// As written.
+    pub tokens: Vec<TokenTree>,
+    pub condition: Condition,
+    /// What its `let`s bind.
+    pub bindings: Vec<Binding>,
+}
+
+pub enum Condition {
+    Constant(bool),
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    Named(GuardId),
+    Active(StateId, Span),
+    /// Only at the top of a guard, or in its top `All`.
+    Let {
+        pattern: Vec<TokenTree>,
+        value: Code,
+    },
+    Opaque(Code),
+}
+
+impl Condition {
+    /// Calls `visit` on each part that is not `Not`, `All` or `Any`. Named guards are not opened.
+    pub fn each_atom<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        match self {
+            Self::Not(inner) => inner.each_atom(visit),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().for_each(|part| part.each_atom(visit))
+            }
+            atom => visit(atom),
+        }
+    }
+
+    /// The user's own code in it.
+    pub fn code(&self) -> Vec<&Code> {
+        let mut pieces = Vec::new();
+        self.each_atom(&mut |atom| {
+            if let Self::Opaque(code) | Self::Let { value: code, .. } = atom {
+                pieces.push(code);
+            }
+        });
+        pieces
+    }
+}

@@ -1,0 +1,63 @@
+//! A chart's parts as text, for messages, observers and diagrams.
+
+use super::{Argument, Chart, Delay, Node, RuleId, TargetId, Trigger};
+use crate::tokens::print;
+
+impl Chart {
+    /// `on Shot { damage } if damage > 2`, `when near`, `after 5s`.
+    pub fn trigger_text(&self, rule: RuleId) -> String {
+        let rule = &self[rule];
+        let guard = rule.guard.as_ref().map(|guard| print(&guard.tokens));
+        let trigger = match &rule.trigger {
+            Trigger::When => return format!("when {}", guard.unwrap_or_default()),
+            Trigger::On(pattern) => format!("on {}", print(&pattern.tokens)),
+            Trigger::Timer(timer) => {
+                let keyword = if timer.repeats { "every" } else { "after" };
+                match &timer.delay {
+                    Delay::Literal { text, .. } => format!("{keyword} {text}"),
+                    Delay::Computed(code) => format!("{keyword} {}", print(&code.tokens)),
+                }
+            }
+            Trigger::Always => "always".to_owned(),
+            Trigger::Done => "done".to_owned(),
+        };
+        guard.map_or_else(|| trigger.clone(), |guard| format!("{trigger} if {guard}"))
+    }
+
+    /// `Combat(at) + Crush`.
+    pub fn targets_text(&self, targets: &[TargetId]) -> String {
+        let target = |&target: &TargetId| {
+            let target = &self[target];
+            let name = self.name_of(target.node);
+            let argument = |argument: &Argument| match argument {
+                Argument::Value(code) => print(&code.tokens),
+                Argument::Move(field, _) => format!("move {}", self[*field].name),
+            };
+            let arguments: Vec<_> = target.arguments.iter().map(argument).collect();
+            if arguments.is_empty() {
+                name.to_owned()
+            } else {
+                format!("{name}({})", arguments.join(", "))
+            }
+        };
+        targets.iter().map(target).collect::<Vec<_>>().join(" + ")
+    }
+
+    /// The trigger and the targets of one arm: `after 5s => Explode`.
+    pub fn arm_text(&self, rule: RuleId, arm: usize) -> String {
+        let (trigger, targets) = (self.trigger_text(rule), &self[rule].arms[arm].targets);
+        let reenter = if self[rule].reenter { "reenter " } else { "" };
+        if targets.is_empty() {
+            trigger
+        } else {
+            format!("{trigger} => {reenter}{}", self.targets_text(targets))
+        }
+    }
+
+    pub fn name_of(&self, node: Node) -> &str {
+        match node {
+            Node::State(state) => &self[state].name,
+            Node::History(history) => &self[history].name,
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! A machine with every name looked up: vectors and typed ids, in written order.
+
+mod attributes;
+mod code;
+mod ids;
+mod label;
+mod resolve;
+mod rule;
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+
+pub use self::attributes::{Attributes, Derive, Derived};
+pub use self::code::{Binding, Code, Condition, Guard, Mention, Raise};
+pub use self::ids::{EventId, FieldId, GuardId, HistoryId, RuleId, StateId, TargetId};
+pub(crate) use self::resolve::{resolve, unit_meant_by};
+pub use self::rule::{
+    Alternative, Argument, Arm, Delay, Node, Pattern, Rule, Target, Timer, Trigger,
+};
+use crate::diagnostic::Location;
+
+pub struct Chart {
+    pub signature: Signature,
+    /// The machine itself comes first.
+    pub states: Vec<State>,
+    pub histories: Vec<History>,
+    pub rules: Vec<Rule>,
+    pub fields: Vec<Field>,
+    pub guards: Vec<NamedGuard>,
+    /// The declared variants or, for an existing enum, those that the chart mentions.
+    pub events: Vec<Event>,
+    pub targets: Vec<Target>,
+    pub assertions: Vec<Assertion>,
+    /// The machine and every region. The active states of a lane always form one chain.
+    pub lanes: Vec<StateId>,
+    /// Names in the parts that were left out as faulty. A state named here may have had a way in.
+    pub names_in_faults: BTreeSet<String>,
+}
+
+/// What the machine shows to the Rust around it.
+pub struct Signature {
+    pub visibility: TokenStream,
+    pub is_async: bool,
+    pub generics: syn::Generics,
+    pub context: Option<Context>,
+    pub events: Option<EventType>,
+    pub time: TimeKind,
+    /// The time type as the user wrote it, if they did.
+    pub time_as_written: Option<Vec<TokenTree>>,
+    pub error: Option<Vec<TokenTree>>,
+    pub queue: usize,
+    /// The derives that reach the machine's private parts.
+    pub derives: Vec<Derive>,
+    /// The machine's `#[cfg]` attributes, which go on every generated item.
+    pub cfgs: TokenStream,
+}
+
+pub struct Context {
+    pub name: Ident,
+    pub ty: Vec<TokenTree>,
+}
+
+pub enum EventType {
+    Declared { attributes: Box<Attributes>, generics: syn::Generics, variants: Vec<syn::Variant> },
+    Existing(Vec<TokenTree>),
+}
+
+pub struct Event {
+    pub name: Ident,
+    pub attributes: Attributes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeKind {
+    Duration,
+    Millis,
+    Ticks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateKind {
+    /// A leaf, or a compound state with one active child.
+    Plain,
+    Parallel,
+    Final,
+}
+
+pub struct State {
+    pub ident: Ident,
+    /// The name without `r#`.
+    pub name: String,
+    pub kind: StateKind,
+    pub attributes: Attributes,
+    pub parent: Option<StateId>,
+    pub children: Vec<StateId>,
+    /// The id just past the last descendant.
+    pub end: StateId,
+    /// A position in `Chart::lanes`.
+    pub lane: usize,
+    pub histories: Vec<HistoryId>,
+    /// Empty for a state that starts in its first child.
+    pub initial: Vec<TargetId>,
+    /// The parameters, then the `let`s.
+    pub fields: Vec<FieldId>,
+    pub guards: Vec<GuardId>,
+    pub rules: Vec<RuleId>,
+    pub entry: Vec<Hook>,
+    pub exit: Vec<Hook>,
+    pub tick: Vec<Hook>,
+    /// Whether any code of this state uses `elapsed!()`.
+    pub is_timed: bool,
+}
+
+impl State {
+    /// Whether exactly one of its children is active at a time.
+    pub fn is_compound(&self) -> bool {
+        self.kind == StateKind::Plain && !self.children.is_empty()
+    }
+
+    pub fn is_parallel(&self) -> bool {
+        self.kind == StateKind::Parallel
+    }
+
+    pub fn is_final(&self) -> bool {
+        self.kind == StateKind::Final
+    }
+}
+
+/// An `entry`, `exit` or `tick` block.
+pub struct Hook {
+    pub attributes: Attributes,
+    /// The name in `tick(dt)`.
+    pub parameter: Option<Ident>,
+    pub code: Code,
+}
+
+pub struct History {
+    pub ident: Ident,
+    pub name: String,
+    pub attributes: Attributes,
+    pub parent: StateId,
+    pub deep: bool,
+    pub default: Vec<TargetId>,
+}
+
+pub struct Field {
+    pub ident: Ident,
+    pub name: String,
+    pub attributes: Attributes,
+    /// Not empty for a field that gets accessors.
+    pub visibility: TokenStream,
+    pub ty: Vec<TokenTree>,
+    pub state: StateId,
+    /// `None` for a parameter.
+    pub initialiser: Option<Code>,
+}
+
+pub struct NamedGuard {
+    pub ident: Ident,
+    pub name: String,
+    pub attributes: Attributes,
+    pub state: StateId,
+    pub guard: Guard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssertionKind {
+    Never,
+    Reachable,
+    Recoverable,
+}
+
+impl AssertionKind {
+    pub const ALL: [Self; 3] = [Self::Never, Self::Reachable, Self::Recoverable];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Never => "never",
+            Self::Reachable => "reachable",
+            Self::Recoverable => "recoverable",
+        }
+    }
+}
+
+pub struct Assertion {
+    pub kind: AssertionKind,
+    pub attributes: Attributes,
+    pub keyword: Span,
+    /// Made of `Not`, `All`, `Any`, `Active`, `Constant`, and `Named` guards made of the same.
+    pub formula: Guard,
+}
+
+impl Assertion {
+    pub fn location(&self) -> Location {
+        Location::from(self.keyword).to(&self.formula.tokens[..])
+    }
+}
+
+impl Chart {
+    pub fn root(&self) -> &State {
+        &self[StateId::ROOT]
+    }
+
+    /// `state`, its parent, and so on up to the machine.
+    pub fn lineage(&self, state: StateId) -> impl Iterator<Item = StateId> + Clone {
+        std::iter::successors(Some(state), |&state| self[state].parent)
+    }
+
+    /// `state` and its descendants.
+    pub fn subtree(
+        &self,
+        state: StateId,
+    ) -> impl DoubleEndedIterator<Item = StateId> + Clone + use<> {
+        (state.0..self[state].end.0).map(StateId)
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub fn contains(&self, outer: StateId, inner: StateId) -> bool {
+        outer <= inner && inner < self[outer].end
+    }
+
+    /// The state that a state or history is written in.
+    pub fn parent_of(&self, node: Node) -> Option<StateId> {
+        match node {
+            Node::State(state) => self[state].parent,
+            Node::History(history) => Some(self[history].parent),
+        }
+    }
+
+    /// Whether `node` lies strictly inside `outer`.
+    pub fn is_inside(&self, node: Node, outer: StateId) -> bool {
+        self.parent_of(node).is_some_and(|parent| self.contains(outer, parent))
+    }
+
+    /// The innermost state that contains both.
+    pub fn common_ancestor(&self, a: StateId, b: StateId) -> StateId {
+        self.lineage(a).find(|&outer| self.contains(outer, b)).unwrap_or(StateId::ROOT)
+    }
+
+    /// Whether the two lie in different regions of one parallel state.
+    pub fn are_orthogonal(&self, a: StateId, b: StateId) -> bool {
+        let common = self.common_ancestor(a, b);
+        common != a && common != b && self[common].is_parallel()
+    }
+
+    pub fn parameters(&self, state: StateId) -> impl Iterator<Item = FieldId> + Clone {
+        self[state].fields.iter().copied().take_while(|&field| self[field].initialiser.is_none())
+    }
+
+    /// The top-level final states, which end the machine.
+    pub fn endings(&self) -> impl Iterator<Item = StateId> + Clone {
+        self.root().children.iter().copied().filter(|&child| self[child].is_final())
+    }
+
+    /// The code of every `entry`, `exit`, `tick` and `do`.
+    pub fn actions(&self) -> impl Iterator<Item = &Code> {
+        let hooks = self
+            .states
+            .iter()
+            .flat_map(|state| state.entry.iter().chain(&state.exit).chain(&state.tick));
+        hooks
+            .map(|hook| &hook.code)
+            .chain(self.rules.iter().filter_map(|rule| rule.action.as_ref()))
+    }
+}

@@ -1,0 +1,313 @@
+//! Finds what a piece of the user's code uses of the machine.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Delimiter, Group, Ident, Literal, TokenTree};
+
+use super::{Resolver, delay};
+use crate::chart::{Code, FieldId, Mention, Node, Raise, StateId};
+use crate::tokens::{self, is_punct, macro_arguments};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Guard,
+    Action,
+    Initialiser,
+    Argument,
+    Delay,
+    Weight,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub state: StateId,
+    pub role: Role,
+    /// Names that hide fields and the context.
+    pub bindings: &'a [String],
+    /// For a `let`: the field itself, which like the later ones does not exist yet.
+    pub before: Option<FieldId>,
+}
+
+impl Scope<'_> {
+    pub fn new(state: StateId, role: Role) -> Self {
+        Self { state, role, bindings: &[], before: None }
+    }
+}
+
+#[derive(Default)]
+struct Scan {
+    code: Code,
+    /// How sure it is that each name's first mention is a use of an outer variable.
+    names: BTreeMap<String, Mention>,
+    /// After an attribute, any code may be configured away.
+    has_attributes: bool,
+    /// After `fn` or `impl`, `self`, `?` and `.await` may belong to an inner item.
+    has_items: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    is_top: bool,
+    in_macro: bool,
+}
+
+impl Resolver<'_> {
+    pub(super) fn code(&mut self, tokens: Vec<TokenTree>, scope: &Scope) -> Code {
+        let mut scan = Scan::default();
+        self.scan(&tokens, scope, Place { is_top: true, in_macro: false }, &mut scan);
+        let Scan { mut code, names, .. } = scan;
+        let context =
+            self.chart.signature.context.as_ref().map(|context| tokens::plain_name(&context.name));
+        let is_hidden =
+            |name: &String| scope.bindings.contains(name) || self.field(name, scope).is_some();
+        code.context = context
+            .filter(|name| !is_hidden(name))
+            .map(|name| names.get(&name).copied().unwrap_or(Mention::Unused));
+        for (name, &mention) in &names {
+            if scope.bindings.contains(name) {
+                code.bindings.push(name.clone());
+            } else if let Some(field) = self.field(name, scope) {
+                code.fields.push((field, mention));
+            }
+        }
+        self.offer_similar_fields(&names, scope, &mut code);
+        code.fields.sort();
+        code.tokens = tokens;
+        self.chart[scope.state].is_timed |= code.uses_elapsed;
+        code
+    }
+
+    /// The innermost field of this name that the scope can see.
+    pub(super) fn field(&self, name: &str, scope: &Scope) -> Option<FieldId> {
+        let mut owners =
+            self.chart.lineage(scope.state).filter(|&state| !self.chart[state].fields.is_empty());
+        owners.find_map(|state| {
+            let field = *self.fields.get(&(state, name.to_owned()))?;
+            (state != scope.state || scope.before.is_none_or(|before| field < before))
+                .then_some(field)
+        })
+    }
+
+    /// Brings in the fields that a half-typed or misspelt name may stand for.
+    fn offer_similar_fields(
+        &self,
+        names: &BTreeMap<String, Mention>,
+        scope: &Scope,
+        code: &mut Code,
+    ) {
+        const CONSIDERED: usize = 32;
+        let nearby = self
+            .chart
+            .lineage(scope.state)
+            .flat_map(|state| &self.chart[state].fields)
+            .take(CONSIDERED);
+        let context =
+            self.chart.signature.context.as_ref().map(|context| tokens::plain_name(&context.name));
+        let is_known = |name: &String| {
+            scope.bindings.contains(name)
+                || context.as_ref() == Some(name)
+                || self.field(name, scope).is_some()
+        };
+        let mut unknown = None;
+        for &field in nearby {
+            let name = &self.chart[field].name;
+            let unknown = unknown.get_or_insert_with(|| {
+                names.keys().filter(|name| !is_known(name)).take(CONSIDERED).collect::<Vec<_>>()
+            });
+            let resembles = |written: &&String| {
+                (written.len() > 1 && name.starts_with(*written))
+                    || (written.len() > 3
+                        && crate::suggest::nearest(written, [name.as_str()]).is_some())
+            };
+            let is_visible =
+                !scope.bindings.contains(name) && self.field(name, scope) == Some(field);
+            if is_visible && !names.contains_key(name) && unknown.iter().any(resembles) {
+                code.fields.push((field, Mention::Unused));
+            }
+        }
+    }
+
+    fn scan(&mut self, tokens: &[TokenTree], scope: &Scope, place: Place, scan: &mut Scan) {
+        let mut at = 0;
+        while let Some(token) = tokens.get(at) {
+            let (before, after) = (&tokens[..at], &tokens[at + 1..]);
+            at += 1;
+            match token {
+                TokenTree::Group(group) => {
+                    self.scan(
+                        &tokens::contents(group),
+                        scope,
+                        Place { is_top: false, ..place },
+                        scan,
+                    );
+                }
+                TokenTree::Literal(literal) => self.literal(literal, place, scan),
+                TokenTree::Punct(punct) => match punct.as_char() {
+                    '#' => scan.has_attributes = true,
+                    '?' => scan.code.may_jump = true,
+                    '\'' => at += 1,
+                    _ => {}
+                },
+                TokenTree::Ident(name) => match macro_arguments(name, after) {
+                    Some(arguments) => {
+                        at += 2;
+                        let starts_statement = before.is_empty()
+                            || is_punct(before.last(), ';')
+                            || tokens::as_group(before.last(), Delimiter::Brace).is_some();
+                        let is_ours = !is_punct(before.last(), ':')
+                            && self.intrinsic(
+                                name,
+                                arguments,
+                                scope,
+                                place.is_top && starts_statement,
+                                scan,
+                            );
+                        if !is_ours {
+                            scan.code.may_jump = true;
+                            scan.code.may_await = true;
+                        }
+                        if !is_ours || name == "raise" {
+                            let inside =
+                                Place { is_top: false, in_macro: place.in_macro || !is_ours };
+                            self.scan(&tokens::contents(arguments), scope, inside, scan);
+                        }
+                    }
+                    None => self.name(name, before, after, scope, place, scan),
+                },
+            }
+        }
+    }
+
+    fn name(
+        &mut self,
+        ident: &Ident,
+        before: &[TokenTree],
+        after: &[TokenTree],
+        scope: &Scope,
+        place: Place,
+        scan: &mut Scan,
+    ) {
+        let last = before.last();
+        let second_last = before.len().checked_sub(2).map(|at| &before[at]);
+        let is_member = is_punct(last, '.') && !is_punct(second_last, '.');
+        let in_path =
+            (is_punct(last, ':') && is_punct(second_last, ':')) || tokens::operator(after) == "::";
+        match ident.to_string().as_str() {
+            "return" => scan.code.has_return = true,
+            "break" | "continue" | "loop" => scan.code.may_jump = true,
+            "fn" | "impl" | "trait" | "async" => scan.has_items = true,
+            "await" => {
+                scan.code.may_await = true;
+                if !scan.has_items && !place.in_macro {
+                    self.check_await(ident, scope);
+                }
+            }
+            "self" if !in_path && !scan.has_items => {
+                let help = match &self.chart.signature.context {
+                    Some(context) => format!("reach your own data through the context, `{}`; a state's fields go by their names", context.name),
+                    None => "declare a context, `context name: Type;`, and use its name; a state's fields go by their names".to_owned(),
+                };
+                self.fault(ident, "there is no `self` in a machine", help);
+            }
+            _ if is_member || in_path || tokens::operator(after) == ":" => {}
+            _ => {
+                let looks_used = tokens::operator(after) == "." || is_punct(last, '*');
+                let is_certain =
+                    looks_used && !place.in_macro && !scan.has_attributes && !scan.has_items;
+                scan.names.entry(tokens::plain_name(ident)).or_insert(if is_certain {
+                    Mention::Certain
+                } else {
+                    Mention::Possible
+                });
+            }
+        }
+    }
+
+    fn check_await(&mut self, keyword: &Ident, scope: &Scope) {
+        if matches!(scope.role, Role::Guard | Role::Delay | Role::Weight) {
+            let help =
+                "await it in an action, and keep the result in the context or a state's data";
+            self.fault(keyword, "guards, times and weights can't `.await`", help);
+        } else if !self.chart.signature.is_async {
+            self.fault(
+                keyword,
+                "`.await` needs an async machine",
+                format!("write `async machine {}`", self.chart.root().name),
+            );
+            self.chart.signature.is_async = true;
+        }
+    }
+
+    fn literal(&mut self, literal: &Literal, place: Place, scan: &mut Scan) {
+        let text = literal.to_string();
+        if place.in_macro {
+            // A format string may capture `{name}`, or `{:name$}` for a width.
+            for placeholder in text.split('{').skip(1).filter_map(|rest| rest.split('}').next()) {
+                for name in
+                    placeholder.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                {
+                    scan.names.entry(name.to_owned()).or_insert(Mention::Possible);
+                }
+            }
+        } else if let Some(spelling) = delay::as_rust(&text, self.chart.signature.time) {
+            let message = "a time with a unit can only stand alone, after `after` or `every`";
+            self.fault(literal.span(), message, format!("write `{spelling}`"));
+        }
+    }
+
+    /// Takes in `active!`, `raise!` or `elapsed!`; false for any other macro.
+    fn intrinsic(
+        &mut self,
+        name: &Ident,
+        arguments: &Group,
+        scope: &Scope,
+        is_statement: bool,
+        scan: &mut Scan,
+    ) -> bool {
+        match name.to_string().as_str() {
+            "active" if scope.role == Role::Guard => scan.code.actives.extend(self.active(arguments)),
+            "active" => self.fault(
+                name,
+                "`active!` can only be used in a guard",
+                "while actions run, the states are changing: write two rules, one of them with `if active!(…)`",
+            ),
+            "raise" if scope.role == Role::Action => {
+                let event = self.raised_event(name, arguments);
+                let is_certain = is_statement && !scan.code.has_return && !scan.code.may_jump && !scan.has_attributes;
+                scan.code.raises.push(Raise { event, span: name.span(), is_certain });
+            }
+            "raise" => self.fault(name, "`raise!` can only be used in an action", "move it to `do`, `entry`, `exit` or `tick`"),
+            "elapsed" if arguments.stream().is_empty() => scan.code.uses_elapsed = true,
+            "elapsed" => self.fault(
+                arguments.span(),
+                "`elapsed!()` takes no arguments: it is the time in the state where it is written",
+                "for an outer state's time, declare a guard in that state and use it here",
+            ),
+            _ => return false,
+        }
+        true
+    }
+
+    /// The state named in `active!(…)`.
+    pub(super) fn active(&mut self, arguments: &Group) -> Option<StateId> {
+        let [TokenTree::Ident(name)] = &tokens::contents(arguments)[..] else {
+            self.fault(
+                arguments.span(),
+                "`active!` takes one state's name",
+                "for several states, write `active!(A) || active!(B)`",
+            );
+            return None;
+        };
+        match self.node(name)? {
+            Node::State(state) => Some(state),
+            Node::History(history) => {
+                let help = format!(
+                    "name `{}`, or a state inside it",
+                    self.chart[self.chart[history].parent].name
+                );
+                self.fault(name, format!("`{name}` is a history, which is never active"), help);
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Converts the literal times of `after` and `every`, exactly.
+
+use proc_macro2::TokenTree;
+
+use super::Resolver;
+use super::code::{Role, Scope};
+use crate::chart::{Delay, StateId, TimeKind, Timer};
+use crate::diagnostic::Diagnostic;
+use crate::tokens;
+
+/// Each unit, its length in nanoseconds, and what else people call it.
+const UNITS: [(&str, u128, &[&str]); 6] = [
+    ("ns", 1, &["nanos", "nsec", "nanoseconds"]),
+    ("us", 1_000, &["µs", "μs", "micros", "usec", "microseconds"]),
+    ("ms", 1_000_000, &["milli", "millis", "msec", "msecs", "milliseconds"]),
+    ("s", 1_000_000_000, &["sec", "secs", "second", "seconds"]),
+    ("min", 60_000_000_000, &["m", "mins", "minute", "minutes"]),
+    ("h", 3_600_000_000_000, &["hr", "hrs", "hour", "hours"]),
+];
+
+pub fn unit_meant_by(written: &str) -> Option<&'static str> {
+    let written = written.to_lowercase();
+    UNITS
+        .iter()
+        .find(|(unit, _, others)| *unit == written || others.contains(&written.as_str()))
+        .map(|unit| unit.0)
+}
+
+/// The digits of a number, in base 10, and its suffix.
+fn number(text: &str) -> Option<(String, String)> {
+    if !text.starts_with(|first: char| first.is_ascii_digit()) || text.len() > 80 {
+        return None;
+    }
+    match syn::parse_str(text).ok()? {
+        syn::Lit::Int(int) => Some((int.base10_digits().to_owned(), int.suffix().to_owned())),
+        syn::Lit::Float(float) => {
+            Some((float.base10_digits().to_owned(), float.suffix().to_owned()))
+        }
+        _ => None,
+    }
+}
+
+/// `digits × scale` as a whole number and whether that is exact; `None` if it is huge.
+fn scaled(digits: &str, scale: u128, divisor: u128) -> Option<(u128, bool)> {
+    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let shift = exponent.parse::<i32>().ok()?.checked_sub(i32::try_from(fraction.len()).ok()?)?;
+    let value = format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(scale)?;
+    let power = 10_u128.checked_pow(shift.unsigned_abs())?;
+    let (value, divisor) = if shift < 0 {
+        (value, divisor.checked_mul(power)?)
+    } else {
+        (value.checked_mul(power)?, divisor)
+    };
+    Some((value / divisor, value % divisor == 0))
+}
+
+/// How to write a literal with a unit as a Rust expression; `None` if it has no unit.
+pub fn as_rust(literal: &str, time: TimeKind) -> Option<String> {
+    if !literal.ends_with(['s', 'n', 'h']) {
+        return None;
+    }
+    let (digits, suffix) = number(literal)?;
+    let (nanos, _) = scaled(&digits, UNITS.iter().find(|unit| unit.0 == suffix)?.1, 1)?;
+    Some(match time {
+        TimeKind::Millis => format!("Millis({})", nanos / 1_000_000),
+        TimeKind::Ticks => "Ticks(…)".to_owned(),
+        TimeKind::Duration if nanos % 1_000_000_000 == 0 => {
+            format!("Duration::from_secs({})", nanos / 1_000_000_000)
+        }
+        TimeKind::Duration if nanos % 1_000_000 == 0 => {
+            format!("Duration::from_millis({})", nanos / 1_000_000)
+        }
+        TimeKind::Duration => format!("Duration::from_nanos({nanos})"),
+    })
+}
+
+/// The literal in the machine's own unit, or the fault and its mend.
+fn count(text: &str, time: TimeKind) -> Result<u64, (String, String)> {
+    let example = if time == TimeKind::Ticks { "30" } else { "500ms" };
+    let (digits, suffix) = number(text).ok_or_else(|| {
+        ("this is not a time".to_owned(), format!("write one such as `{example}`"))
+    })?;
+    let unit = UNITS.iter().find(|unit| unit.0 == suffix);
+    let (scale, step, most, step_name) = match (time, unit) {
+        (TimeKind::Ticks, _) if suffix.is_empty() => (1, 1, u32::MAX.into(), "ticks"),
+        (TimeKind::Ticks, _) => {
+            return Err((
+                "this machine counts in `Ticks`, which have no unit".to_owned(),
+                "write a bare number of ticks".to_owned(),
+            ));
+        }
+        (TimeKind::Millis, Some(unit)) => (unit.1, 1_000_000, u32::MAX.into(), "milliseconds"),
+        (TimeKind::Duration, Some(unit)) => (unit.1, 1, u64::MAX, "nanoseconds"),
+        (_, None) if suffix.is_empty() => {
+            return Err((
+                format!("`{text}` needs a unit"),
+                format!("write `{text}s` or `{text}ms`; to count frames, add `time: Ticks;`"),
+            ));
+        }
+        (_, None) => {
+            let help = match unit_meant_by(&suffix) {
+                Some(meant) => format!("did you mean `{digits}{meant}`?"),
+                None => "the units are `ns`, `us`, `ms`, `s`, `min` and `h`".to_owned(),
+            };
+            return Err((format!("there is no unit `{suffix}`"), help));
+        }
+    };
+    let fitting = scaled(&digits, scale, step)
+        .and_then(|(count, is_exact)| Some((u64::try_from(count).ok()?, is_exact)));
+    match fitting.filter(|&(count, _)| count <= most) {
+        Some((count, true)) => Ok(count),
+        Some(_) => Err((
+            format!("`{text}` is not a whole number of {step_name}"),
+            format!("round it: `{time:?}` can't hold it exactly"),
+        )),
+        None => Err((
+            format!("`{text}` is out of the range of `{time:?}`"),
+            format!("a timer holds up to {most} {step_name}"),
+        )),
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn timer(
+        &mut self,
+        written: Vec<TokenTree>,
+        repeats: bool,
+        state: StateId,
+    ) -> Timer {
+        let [TokenTree::Literal(literal)] = &written[..] else {
+            return Timer {
+                repeats,
+                delay: Delay::Computed(self.code(written, &Scope::new(state, Role::Delay))),
+            };
+        };
+        let text = tokens::print(&written);
+        let counted = count(&text, self.chart.signature.time).and_then(|count| match count {
+            0 if repeats => Err((
+                format!("`every {text}` would fire for ever"),
+                "use `tick { … }` for work on every frame".to_owned(),
+            )),
+            count => Ok(count),
+        });
+        let count = counted.unwrap_or_else(|(message, help)| {
+            if !(self.was_skipped("time") && self.diagnostics.has_errors()) {
+                self.report(
+                    Diagnostic::error(literal.span(), message).help(help).harmless_to_code(),
+                );
+            }
+            1
+        });
+        Timer { repeats, delay: Delay::Literal { count, text } }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::count;
+    use crate::chart::TimeKind::{Duration, Millis, Ticks};
+
+    #[test]
+    fn literals_convert_exactly_or_not_at_all() {
+        for (text, time, expected) in [
+            ("0.2s", Duration, Some(200_000_000)),
+            ("1_500us", Duration, Some(1_500_000)),
+            ("0.1h", Millis, Some(360_000)),
+            ("1.5e3ms", Millis, Some(1_500)),
+            ("18446744073709551615ns", Duration, Some(u64::MAX)),
+            ("0x10", Ticks, Some(16)),
+            ("18446744073709551616ns", Duration, None),
+            ("0.5ns", Duration, None),
+            ("250us", Millis, None),
+            ("1200h", Millis, None),
+            ("1e999s", Duration, None),
+            ("1.5", Ticks, None),
+            ("5s", Ticks, None),
+            ("5", Duration, None),
+        ] {
+            assert_eq!(count(text, time).ok(), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,311 @@
+//! Takes guards apart at `!`, `&&` and `||`, and finds the named guards in them.
+
+use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+
+use super::Resolver;
+use super::code::{Role, Scope};
+use super::patterns::collect_bindings;
+use crate::chart::{Assertion, AssertionKind, Binding, Condition, Guard, GuardId, StateId};
+use crate::tokens::pieces::{self, Joint, JointKind};
+use crate::{limits, suggest, tokens};
+
+/// One guard being read.
+struct Reading {
+    state: StateId,
+    /// The event's bindings, and those of the `let`s so far.
+    names: Vec<String>,
+    bindings: Vec<Binding>,
+}
+
+impl Reading {
+    fn scope(&self) -> Scope<'_> {
+        Scope { bindings: &self.names, ..Scope::new(self.state, Role::Guard) }
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn guard(
+        &mut self,
+        tokens: Vec<TokenTree>,
+        state: StateId,
+        event_bindings: &[String],
+    ) -> Guard {
+        let mut reading = Reading { state, names: event_bindings.to_vec(), bindings: Vec::new() };
+        let condition = self.condition(&tokens, true, &mut reading);
+        Guard { tokens, condition, bindings: reading.bindings }
+    }
+
+    fn condition(
+        &mut self,
+        tokens: &[TokenTree],
+        allows_let: bool,
+        reading: &mut Reading,
+    ) -> Condition {
+        let expression = pieces::expression(tokens);
+        let is_looser = |joint: &Joint| match joint.kind {
+            JointKind::Infix(mark) => {
+                mark.starts_with("..")
+                    || (mark.ends_with('=') && !["==", "!=", "<=", ">="].contains(&mark))
+            }
+            kind => kind == JointKind::Swallowing,
+        };
+        if expression.len < tokens.len() || expression.joints.iter().any(is_looser) {
+            if let Some(joint) =
+                expression.joints.iter().find(|joint| joint.kind == JointKind::Infix("="))
+            {
+                self.fault(
+                    tokens[joint.at].span(),
+                    "a guard can't assign",
+                    "to compare, write `==`",
+                );
+            }
+            return self.opaque(tokens, reading);
+        }
+        for (mark, allows_let) in [("||", false), ("&&", allows_let)] {
+            let cuts: Vec<_> = expression
+                .joints
+                .iter()
+                .filter(|joint| joint.kind == JointKind::Infix(mark))
+                .map(|joint| joint.at)
+                .collect();
+            let starts = [0].into_iter().chain(cuts.iter().map(|cut| cut + 2));
+            let parts: Vec<_> = starts
+                .zip(cuts.iter().copied().chain([tokens.len()]))
+                .map(|(start, end)| &tokens[start..end])
+                .collect();
+            if parts.iter().any(|part| part.is_empty()) {
+                return self.opaque(tokens, reading);
+            }
+            if parts.len() > 1 {
+                let parts =
+                    parts.iter().map(|part| self.condition(part, allows_let, reading)).collect();
+                return if mark == "||" { Condition::Any(parts) } else { Condition::All(parts) };
+            }
+        }
+        match expression.joints.first() {
+            Some(&Joint { at, kind: JointKind::LetValue }) if at + 1 < tokens.len() => {
+                self.let_condition(tokens, at, allows_let, reading)
+            }
+            Some(_) => self.opaque(tokens, reading),
+            None => {
+                let nots =
+                    tokens.iter().take_while(|token| tokens::is_punct(Some(token), '!')).count();
+                match self.operand(&tokens[nots..], reading) {
+                    None => self.opaque(tokens, reading),
+                    Some(operand) if nots % 2 == 1 => Condition::Not(Box::new(operand)),
+                    Some(operand) => operand,
+                }
+            }
+        }
+    }
+
+    fn operand(&mut self, tokens: &[TokenTree], reading: &mut Reading) -> Option<Condition> {
+        Some(match tokens {
+            [] => return None,
+            [TokenTree::Ident(word)] if word == "true" || word == "false" => {
+                Condition::Constant(word == "true")
+            }
+            [TokenTree::Ident(name)] => self
+                .named_guard(name, reading)
+                .map_or_else(|| self.opaque(tokens, reading), Condition::Named),
+            [TokenTree::Group(group)]
+                if matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None) =>
+            {
+                let inner = tokens::contents(group);
+                if inner.is_empty() || pieces::expression(&inner).len < inner.len() {
+                    return None;
+                }
+                self.condition(&inner, false, reading)
+            }
+            [TokenTree::Ident(name), _, TokenTree::Group(arguments)]
+                if name == "active" && tokens::is_punct(tokens.get(1), '!') =>
+            {
+                self.active(arguments).map_or(Condition::Constant(true), |state| {
+                    Condition::Active(state, arguments.span())
+                })
+            }
+            _ => self.opaque(tokens, reading),
+        })
+    }
+
+    fn opaque(&mut self, tokens: &[TokenTree], reading: &Reading) -> Condition {
+        Condition::Opaque(self.code(tokens.to_vec(), &reading.scope()))
+    }
+
+    fn let_condition(
+        &mut self,
+        tokens: &[TokenTree],
+        equals: usize,
+        is_allowed: bool,
+        reading: &mut Reading,
+    ) -> Condition {
+        if !is_allowed || !tokens::is_word(tokens.first(), "let") {
+            let help = "join it to the other conditions with `&&` alone, outside any parentheses; for `||`, write two rules";
+            self.fault(&tokens[..equals], "a `let` can't stand here in a guard", help);
+            return Condition::Constant(true);
+        }
+        let pattern = tokens[1..equals].to_vec();
+        let value = self.code(tokens[equals + 1..].to_vec(), &reading.scope());
+        for binding in collect_bindings(&pattern) {
+            reading.names.push(binding.name.clone());
+            reading.bindings.retain(|earlier| earlier.name != binding.name);
+            reading.bindings.push(binding);
+        }
+        Condition::Let { pattern, value }
+    }
+
+    fn visible_guard(&self, name: &str, state: StateId) -> Option<GuardId> {
+        let mut owners =
+            self.chart.lineage(state).filter(|&state| !self.chart[state].guards.is_empty());
+        owners.find_map(|state| self.guards.get(&(state, name.to_owned())).copied())
+    }
+
+    /// The guard that a bare name means. Any other name is left to rustc, unless it is clearly a slip.
+    fn named_guard(&mut self, ident: &Ident, reading: &Reading) -> Option<GuardId> {
+        let name = tokens::plain_name(ident);
+        if reading.names.contains(&name) {
+            return None;
+        }
+        let (guard, field) =
+            (self.visible_guard(&name, reading.state), self.field(&name, &reading.scope()));
+        if let Some(field) = field.filter(|&field| {
+            guard.is_none_or(|guard| self.chart[guard].state < self.chart[field].state)
+        }) {
+            if tokens::print(&self.chart[field].ty) == "bool" {
+                self.fault(
+                    ident,
+                    format!("a guard sees the field `{name}` as `&bool`"),
+                    format!("write `*{name}`"),
+                );
+            }
+            return None;
+        }
+        if guard.is_some() || self.diagnostics.is_full() || self.was_skipped(&name) {
+            return guard;
+        }
+        if let Some(hidden) = self.chart.guards.iter().find(|guard| guard.name == name) {
+            let owner = &self.chart[hidden.state].name;
+            let (message, shared) = (
+                format!("the guard `{name}` is only known inside `{owner}`"),
+                self.chart.common_ancestor(hidden.state, reading.state),
+            );
+            self.fault(ident, message, format!("move it up to `{}`", self.chart[shared].name));
+        } else if matches!(self.nodes.get(&name), Some(crate::chart::Node::State(_)))
+            && name.chars().any(char::is_lowercase)
+        {
+            self.fault(
+                ident,
+                format!("`{name}` is a state, not a condition"),
+                format!("write `active!({name})`"),
+            );
+        } else if self.events.contains_key(&name) && name.chars().any(char::is_lowercase) {
+            self.fault(
+                ident,
+                format!("`{name}` is an event, not a condition"),
+                format!("write `on {name}`"),
+            );
+        } else if !tokens::is_capitalised(ident) {
+            // It may be a `const` or a `static`, so only a near miss is faulted.
+            let visible =
+                self.chart.lineage(reading.state).flat_map(|state| &self.chart[state].guards);
+            let meant =
+                suggest::nearest(&name, visible.map(|&guard| self.chart[guard].name.as_str()))?
+                    .to_owned();
+            self.fault(
+                ident,
+                format!("there is no guard `{name}`"),
+                format!("did you mean `{meant}`?"),
+            );
+        }
+        None
+    }
+
+    /// Reports and cuts the named guards that use themselves, or too long a chain of others.
+    pub(super) fn check_guard_depths(&mut self) {
+        let mut depths = vec![Depth::Unknown; self.chart.guards.len()];
+        for guard in self.chart.guard_ids() {
+            self.guard_depth(guard, 0, &mut depths);
+        }
+    }
+
+    fn guard_depth(&mut self, id: GuardId, above: usize, depths: &mut [Depth]) -> usize {
+        let message = match depths[id.0] {
+            Depth::Known(depth) => return depth,
+            Depth::Measuring => "is defined in terms of itself".to_owned(),
+            Depth::Unknown => {
+                depths[id.0] = Depth::Measuring;
+                let mut depth = above;
+                if above <= limits::GUARD_DEPTH {
+                    let used = used_guards(&self.chart[id].guard.condition);
+                    depth = used
+                        .into_iter()
+                        .map(|used| self.guard_depth(used, above + 1, depths) + 1)
+                        .max()
+                        .unwrap_or(0);
+                }
+                if depth <= limits::GUARD_DEPTH {
+                    depths[id.0] = Depth::Known(depth);
+                    return depth;
+                }
+                format!("is in a chain of more than {} named guards", limits::GUARD_DEPTH)
+            }
+        };
+        let ident = self.chart[id].ident.clone();
+        self.fault(&ident, format!("the guard `{ident}` {message}"), "write its condition out");
+        self.chart[id].guard.condition = Condition::Constant(true);
+        depths[id.0] = Depth::Known(0);
+        0
+    }
+
+    pub(super) fn assertion(
+        &mut self,
+        kind: AssertionKind,
+        formula: Vec<TokenTree>,
+        attributes: &[Group],
+        keyword: &Ident,
+    ) {
+        let attributes = self.docs_and_lints(attributes);
+        let had_errors = self.diagnostics.has_errors();
+        let formula = self.guard(formula, StateId::ROOT, &[]);
+        let mut seen = std::collections::BTreeSet::new();
+        let mut open = vec![&formula.condition];
+        let mut is_about_states = true;
+        while let Some(condition) = open.pop() {
+            is_about_states &= condition.code().is_empty();
+            let used = used_guards(condition).into_iter().filter(|&guard| seen.insert(guard));
+            open.extend(used.map(|guard| &self.chart[guard].guard.condition));
+        }
+        if is_about_states {
+            self.chart.assertions.push(Assertion {
+                kind,
+                attributes,
+                keyword: keyword.span(),
+                formula,
+            });
+        } else if had_errors || !self.diagnostics.has_errors() {
+            let help = "join `active!(State)`s with `!`, `&&` and `||`; for a fact about data, use `assert!` in an action";
+            self.fault(
+                &formula.tokens[..],
+                "an assertion is checked at compile time, so it can only speak of states",
+                help,
+            );
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Depth {
+    Unknown,
+    Measuring,
+    Known(usize),
+}
+
+fn used_guards(condition: &Condition) -> Vec<GuardId> {
+    let mut used = Vec::new();
+    condition.each_atom(&mut |atom| {
+        if let Condition::Named(guard) = atom {
+            used.push(*guard);
+        }
+    });
+    used
+}

@@ -1,0 +1,128 @@
+//! Resolves the items that belong to the machine as a whole.
+
+use proc_macro2::{Group, Ident, TokenTree};
+use quote::ToTokens;
+
+use super::{Resolver, last_name};
+use crate::chart::{Context, Event, EventId, EventType, TimeKind};
+use crate::syntax::tree::Header;
+use crate::{suggest, tokens};
+
+impl Resolver<'_> {
+    /// Takes in any header but an assertion.
+    pub(super) fn header(&mut self, header: Header, keyword: &Ident, attributes: &[Group]) {
+        let signature = &self.chart.signature;
+        let is_repeated = match &header {
+            Header::Context(..) => signature.context.is_some(),
+            Header::DeclaredEvents(..) | Header::ExistingEvents(_) => signature.events.is_some(),
+            Header::Time(_) => signature.time_as_written.is_some(),
+            Header::Error(_) => signature.error.is_some(),
+            Header::Assert(..) => false,
+        };
+        if is_repeated {
+            if let Header::DeclaredEvents(_, variants) = &header {
+                variants.iter().for_each(|variant| self.excuse(&variant.ident));
+            }
+            let help = match header {
+                Header::Context(..) => "gather what the machine needs in one struct, or a tuple",
+                _ => "keep one of them",
+            };
+            return self.fault(keyword, format!("a machine has only one `{keyword}`"), help);
+        }
+        if let Header::DeclaredEvents(generics, variants) = header {
+            return self.declared_events(generics, variants, attributes);
+        }
+        self.docs_and_lints(attributes);
+        match header {
+            Header::Context(name, ty) => self.chart.signature.context = Some(Context { name, ty }),
+            Header::ExistingEvents(ty) => {
+                self.chart.signature.events = Some(EventType::Existing(tokens::open_fragment(ty)))
+            }
+            Header::Time(ty) => self.time(ty),
+            Header::Error(ty) => self.chart.signature.error = Some(ty),
+            Header::DeclaredEvents(..) | Header::Assert(..) => {}
+        }
+    }
+
+    fn time(&mut self, ty: Vec<TokenTree>) {
+        const KINDS: [(&str, TimeKind); 3] = [
+            ("Duration", TimeKind::Duration),
+            ("Millis", TimeKind::Millis),
+            ("Ticks", TimeKind::Ticks),
+        ];
+        let name = last_name(&ty);
+        let names = KINDS.iter().map(|(name, _)| *name);
+        let meant = suggest::nearest(&name, names.clone());
+        self.chart.signature.time = KINDS
+            .iter()
+            .find(|(name, _)| Some(*name) == meant)
+            .map_or(TimeKind::Duration, |kind| kind.1);
+        if meant == Some(&name) {
+            self.chart.signature.time_as_written = Some(ty);
+        } else {
+            self.chart.names_in_faults.insert("time".to_owned());
+            let message = format!("a machine can't count time in `{}`", tokens::print(&ty));
+            self.fault(&ty[..], message, suggest::choices(&name, "time types", names));
+        }
+    }
+
+    fn declared_events(
+        &mut self,
+        generics: syn::Generics,
+        written: Vec<syn::Variant>,
+        attributes: &[Group],
+    ) {
+        let machine = &self.chart.signature.generics;
+        let name_of = |parameter: &syn::GenericParam| match parameter {
+            syn::GenericParam::Type(parameter) => Some(parameter.ident.clone()),
+            syn::GenericParam::Const(parameter) => Some(parameter.ident.clone()),
+            syn::GenericParam::Lifetime(_) => None,
+        };
+        let known: Vec<_> = machine.params.iter().filter_map(name_of).collect();
+        let strangers: Vec<_> = generics
+            .params
+            .iter()
+            .filter_map(name_of)
+            .filter(|name| !known.contains(name))
+            .collect();
+        for name in &strangers {
+            let message = format!(
+                "the type parameters of `events` are the machine's, and it has no `{name}`"
+            );
+            self.fault(
+                name,
+                message,
+                format!("write `machine {}<{name}>`", self.chart.root().name),
+            );
+        }
+        let mended = generics
+            .params
+            .iter()
+            .filter(|parameter| name_of(parameter).is_some_and(|name| strangers.contains(&name)));
+        self.chart.signature.generics.params.extend(mended.cloned());
+        let mut variants = Vec::new();
+        for mut variant in written {
+            let name = tokens::plain_name(&variant.ident);
+            if let Some(&first) = self.events.get(&name) {
+                let first = self.chart[first].name.clone();
+                self.duplicate(&variant.ident, &first, "an event", "remove or rename one of them");
+                continue;
+            }
+            let brackets = std::mem::take(&mut variant.attrs)
+                .into_iter()
+                .flat_map(ToTokens::into_token_stream);
+            let brackets: Vec<_> = brackets
+                .filter_map(
+                    |token| if let TokenTree::Group(group) = token { Some(group) } else { None },
+                )
+                .collect();
+            let attributes = self.attributes(&brackets);
+            self.events.insert(name, EventId(self.chart.events.len()));
+            self.chart.events.push(Event { name: variant.ident.clone(), attributes });
+            variants.push(variant);
+        }
+        let attributes = self.attributes(attributes);
+        self.chart.signature.events =
+            Some(EventType::Declared { attributes: Box::new(attributes), generics, variants });
+    }
+}

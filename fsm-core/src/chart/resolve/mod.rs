@@ -1,0 +1,143 @@
+//! Looks up the names in a syntax tree. A faulty part is reported and left out, so the chart that
+//! comes back is always legal.
+
+mod attributes;
+mod code;
+mod delay;
+mod guards;
+mod headers;
+mod patterns;
+mod rules;
+mod states;
+mod targets;
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+
+pub use self::delay::unit_meant_by;
+use super::{Chart, EventId, FieldId, GuardId, Node, Signature, StateId, TimeKind};
+use crate::diagnostic::{Diagnostic, Diagnostics, Location};
+use crate::syntax::tree;
+use crate::{suggest, tokens};
+
+struct Resolver<'d> {
+    chart: Chart,
+    diagnostics: &'d mut Diagnostics,
+    nodes: HashMap<String, Node>,
+    events: HashMap<String, EventId>,
+    fields: HashMap<(StateId, String), FieldId>,
+    guards: HashMap<(StateId, String), GuardId>,
+}
+
+pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
+    let signature = Signature {
+        visibility: machine.visibility.into_iter().collect(),
+        is_async: machine.is_async,
+        generics: machine.generics,
+        context: None,
+        events: None,
+        time: TimeKind::Duration,
+        time_as_written: None,
+        error: None,
+        queue: 16,
+        derives: Vec::new(),
+        cfgs: TokenStream::new(),
+    };
+    let chart = Chart {
+        signature,
+        states: Vec::new(),
+        histories: Vec::new(),
+        rules: Vec::new(),
+        fields: Vec::new(),
+        guards: Vec::new(),
+        events: Vec::new(),
+        targets: Vec::new(),
+        assertions: Vec::new(),
+        lanes: Vec::new(),
+        names_in_faults: machine.skipped_names,
+    };
+    let (nodes, events, fields, guards) = Default::default();
+    let mut resolver = Resolver { chart, diagnostics, nodes, events, fields, guards };
+    let attributes = resolver.machine_attributes(&machine.attributes);
+    let mut bodies = Vec::new();
+    resolver.declare_state(machine.root, attributes, None, &mut bodies);
+    resolver.check_accessors();
+    resolver.define(bodies);
+    resolver.chart
+}
+
+impl Resolver<'_> {
+    fn report(&mut self, fault: Diagnostic) {
+        self.diagnostics.push(fault);
+    }
+
+    fn fault(
+        &mut self,
+        at: impl Into<Location>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) {
+        self.report(Diagnostic::error(at, message).help(help));
+    }
+
+    /// Whether a part that did not parse may have declared `name`.
+    fn was_skipped(&self, name: &str) -> bool {
+        self.chart.names_in_faults.contains(name)
+    }
+
+    fn excuse(&mut self, name: &Ident) {
+        self.chart.names_in_faults.insert(tokens::plain_name(name));
+    }
+
+    /// The state or history called `name`. An unknown name is reported.
+    fn node(&mut self, ident: &Ident) -> Option<Node> {
+        let name = tokens::plain_name(ident);
+        if let Some(&node) = self.nodes.get(&name) {
+            return Some(node);
+        }
+        if self.was_skipped(&name) && self.diagnostics.has_errors() {
+            return None;
+        }
+        let fault = Diagnostic::error(
+            ident,
+            format!("there is no state `{name}` in `{}`", self.chart.root().name),
+        );
+        if self.diagnostics.is_full() {
+            self.report(fault);
+            return None;
+        }
+        let states = self.chart.states[1..].iter().map(|state| state.name.as_str());
+        let names = states.chain(self.chart.histories.iter().map(|history| history.name.as_str()));
+        let meant = suggest::nearest(&name, names.clone()).map(str::to_owned);
+        let help = match &meant {
+            _ if name == self.chart.root().name => {
+                "the machine itself is never entered again: name its first state".to_owned()
+            }
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!(
+                "declare it with `state {name};`; {}",
+                suggest::choices(&name, "states", names)
+            ),
+        };
+        self.report(fault.help(help));
+        self.chart.names_in_faults.extend(meant);
+        None
+    }
+
+    fn duplicate(&mut self, second: &Ident, first: &Ident, kind: &str, help: &str) {
+        let fault = Diagnostic::error(
+            second,
+            format!("there is already {kind} `{}`", tokens::plain_name(first)),
+        );
+        self.report(fault.help(help));
+    }
+}
+
+/// The last name of a path such as `core::time::Duration`.
+fn last_name(path: &[TokenTree]) -> String {
+    match tokens::open_fragment(path.to_vec()).last() {
+        Some(TokenTree::Ident(name)) => name.to_string(),
+        _ => String::new(),
+    }
+}

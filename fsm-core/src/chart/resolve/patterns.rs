@@ -1,0 +1,210 @@
+//! Resolves the events that patterns and `raise!` name, and finds what patterns bind.
+
+use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+
+use super::Resolver;
+use crate::chart::{Alternative, Attributes, Binding, Event, EventId, EventType, Pattern};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::suggest;
+use crate::tokens::{self, is_punct, is_word};
+
+impl Resolver<'_> {
+    pub(super) fn pattern(&mut self, tokens: Vec<TokenTree>) -> Option<Pattern> {
+        let mut pattern =
+            Pattern { tokens: Vec::new(), alternatives: Vec::new(), bindings: Vec::new() };
+        self.check_has_events(Location::from(&tokens[..]), "`on`")?;
+        self.alternatives(&tokens, &mut pattern)?;
+        let mut seen = std::collections::BTreeSet::new();
+        pattern.bindings.retain(|binding| seen.insert(binding.name.clone()));
+        Some(Pattern { tokens, ..pattern })
+    }
+
+    fn alternatives(&mut self, tokens: &[TokenTree], pattern: &mut Pattern) -> Option<()> {
+        let mut is_whole = true;
+        for mut alternative in tokens::split(tokens, '|') {
+            if let Some(at) = alternative.iter().rposition(|token| is_punct(Some(token), '@')) {
+                pattern.bindings.extend(collect_bindings(&alternative[..=at]));
+                alternative = &alternative[at + 1..];
+            }
+            is_whole &= self.alternative(alternative, tokens, pattern).is_some();
+        }
+        if pattern.alternatives.is_empty() && is_whole {
+            self.fault(
+                tokens,
+                "expected an event",
+                "name a variant of the machine's events, or write `_`",
+            );
+            return None;
+        }
+        is_whole.then_some(())
+    }
+
+    fn alternative(
+        &mut self,
+        tokens: &[TokenTree],
+        whole: &[TokenTree],
+        pattern: &mut Pattern,
+    ) -> Option<()> {
+        let is_declared = matches!(self.chart.signature.events, Some(EventType::Declared { .. }));
+        let alternative = match tokens {
+            [word] if is_word(Some(word), "_") => Alternative::Any,
+            [TokenTree::Group(group)] if is_grouping(group) => {
+                return self.alternatives(&tokens::contents(group), pattern);
+            }
+            [TokenTree::Ident(name)] if name != "true" && name != "false" => {
+                Alternative::Variant { event: self.event(name)?, payload: None }
+            }
+            [TokenTree::Ident(name), TokenTree::Group(payload)] => {
+                pattern.bindings.extend(collect_bindings(&tokens::contents(payload)));
+                Alternative::Variant { event: self.event(name)?, payload: Some(payload.clone()) }
+            }
+            [TokenTree::Ident(_), rest @ ..] if tokens::operator(rest) == "::" => {
+                return self.path_fault(tokens);
+            }
+            _ if is_declared || tokens.is_empty() => {
+                let at = if tokens.is_empty() { whole } else { tokens };
+                self.fault(
+                    at,
+                    "expected an event",
+                    "a rule is written `on Event if guard => Target do action;`",
+                );
+                return None;
+            }
+            _ => {
+                pattern.bindings.extend(collect_bindings(tokens));
+                Alternative::Other(tokens.to_vec())
+            }
+        };
+        pattern.alternatives.push(alternative);
+        Some(())
+    }
+
+    fn path_fault<T>(&mut self, tokens: &[TokenTree]) -> Option<T> {
+        let variant =
+            tokens.iter().rposition(|token| is_punct(Some(token), ':')).map_or(0, |at| at + 1);
+        self.fault(
+            &tokens[..variant],
+            "events are written without their enum's name",
+            format!("write `{}`", tokens::print(&tokens[variant..])),
+        );
+        None
+    }
+
+    fn check_has_events(&mut self, at: Location, user: &str) -> Option<()> {
+        if self.chart.signature.events.is_some() {
+            return Some(());
+        }
+        if self.chart.names_in_faults.insert("events".to_owned()) {
+            let message =
+                format!("{user} needs events, and `{}` declares none", self.chart.root().name);
+            self.fault(at, message, "add `events { First, Second }` to the machine, or `events: Enum;` for an enum of yours");
+        }
+        None
+    }
+
+    fn event(&mut self, ident: &Ident) -> Option<EventId> {
+        let name = tokens::plain_name(ident);
+        if let Some(&event) = self.events.get(&name) {
+            return Some(event);
+        }
+        if matches!(self.chart.signature.events, Some(EventType::Existing(_))) {
+            let id = EventId(self.chart.events.len());
+            self.chart
+                .events
+                .push(Event { name: ident.clone(), attributes: Attributes::default() });
+            self.events.insert(name, id);
+            return Some(id);
+        }
+        if self.was_skipped(&name) && self.diagnostics.has_errors() {
+            return None;
+        }
+        let mut fault = Diagnostic::error(
+            ident,
+            format!("there is no event `{name}` in `{}`", self.chart.root().name),
+        );
+        if !self.diagnostics.is_full() {
+            let names: Vec<_> =
+                self.chart.events.iter().map(|event| tokens::plain_name(&event.name)).collect();
+            let names = names.iter().map(String::as_str);
+            fault = fault.help(match suggest::nearest(&name, names.clone()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if self.chart.guards.iter().any(|guard| guard.name == name) => {
+                    format!("`{name}` is a guard: write `when {name}`")
+                }
+                None if name.starts_with(char::is_lowercase) => {
+                    format!("to bind any event, write `{name} @ _`")
+                }
+                None => format!("add it to `events`; {}", suggest::choices(&name, "events", names)),
+            });
+        }
+        self.report(fault);
+        None
+    }
+
+    /// The variant in `raise!(…)`; `None` after a fault, or if the event is any other expression.
+    pub(super) fn raised_event(&mut self, keyword: &Ident, arguments: &Group) -> Option<EventId> {
+        self.check_has_events(keyword.into(), "`raise!`")?;
+        let written = tokens::open_fragment(tokens::contents(arguments));
+        match &written[..] {
+            [TokenTree::Ident(name)] | [TokenTree::Ident(name), TokenTree::Group(_)] => {
+                self.event(name)
+            }
+            [TokenTree::Ident(_), rest @ ..] if tokens::operator(rest) == "::" => {
+                self.path_fault(&written)
+            }
+            [TokenTree::Literal(_)]
+                if matches!(self.chart.signature.events, Some(EventType::Existing(_))) =>
+            {
+                None
+            }
+            _ => {
+                self.fault(
+                    arguments.span(),
+                    "`raise!` takes one event",
+                    "write `raise!(Event)` or `raise!(Event(payload))`",
+                );
+                None
+            }
+        }
+    }
+}
+
+/// Whether these brackets only group a pattern, and make no tuple.
+fn is_grouping(group: &Group) -> bool {
+    matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None)
+        && !group.stream().into_iter().any(|token| is_punct(Some(&token), ','))
+}
+
+/// The names that a pattern binds. A capitalised name is taken for a constant.
+pub fn collect_bindings(pattern: &[TokenTree]) -> Vec<Binding> {
+    let mut bindings: Vec<Binding> = Vec::new();
+    for (at, token) in pattern.iter().enumerate() {
+        let (last, after) = (pattern.get(at.wrapping_sub(1)), &pattern[at + 1..]);
+        let second_last = pattern.get(at.wrapping_sub(2));
+        match token {
+            TokenTree::Group(_) if is_punct(last, '!') => {}
+            TokenTree::Group(group) => bindings.extend(collect_bindings(&tokens::contents(group))),
+            TokenTree::Ident(ident) => {
+                let next = tokens::operator(after);
+                let is_keyword =
+                    ["_", "ref", "mut", "true", "false"].iter().any(|word| ident == word);
+                let names_item = matches!(next, "::" | ":" | "!")
+                    || matches!(after.first(), Some(TokenTree::Group(_)))
+                    || (is_punct(last, ':') && is_punct(second_last, ':'))
+                    || (tokens::is_capitalised(ident) && next != "@");
+                if !is_keyword && !names_item {
+                    let is_mut = is_word(last, "mut")
+                        && !is_word(second_last, "ref")
+                        && !is_punct(second_last, '&');
+                    bindings.push(Binding {
+                        ident: ident.clone(),
+                        name: tokens::plain_name(ident),
+                        is_mut,
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+    bindings
+}

@@ -1,0 +1,93 @@
+//! Resolves rules.
+
+use proc_macro2::Group;
+
+use super::Resolver;
+use super::code::{Role, Scope};
+use crate::chart::{Arm, Rule, RuleId, StateId, Trigger};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::tree::{self, Destination};
+
+impl Resolver<'_> {
+    pub(super) fn rule(&mut self, source: StateId, written: tree::Rule, attributes: &[Group]) {
+        let attributes = self.docs_and_lints(attributes);
+        let trigger = match written.trigger {
+            tree::Trigger::On(pattern) => self.pattern(pattern).map(Trigger::On),
+            tree::Trigger::After(delay) => Some(Trigger::Timer(self.timer(delay, false, source))),
+            tree::Trigger::Every(delay) => Some(Trigger::Timer(self.timer(delay, true, source))),
+            tree::Trigger::When => Some(Trigger::When),
+            tree::Trigger::Always => Some(Trigger::Always),
+            tree::Trigger::Done => Some(Trigger::Done),
+        };
+        let mut bindings = Vec::new();
+        if let Some(Trigger::On(pattern)) = &trigger {
+            bindings.extend(pattern.bindings.iter().map(|binding| binding.name.clone()));
+        }
+        let guard = written.guard.map(|guard| self.guard(guard, source, &bindings));
+        bindings.extend(
+            guard.iter().flat_map(|guard| &guard.bindings).map(|binding| binding.name.clone()),
+        );
+        let scope = |role| Scope { bindings: &bindings, ..Scope::new(source, role) };
+
+        let mut reenter = written.reenter.is_some();
+        if let (Some(keyword), StateId::ROOT) = (written.reenter, source) {
+            let fault = Diagnostic::error(
+                keyword,
+                "the machine is never left, so its rules can't `reenter`",
+            );
+            self.report(fault.help("remove `reenter`, or wrap the states in one state and put the rule on that").harmless_to_code());
+            reenter = false;
+        }
+        if matches!((&trigger, &written.destination), (Some(Trigger::When), Destination::Stay)) {
+            let fault = Diagnostic::error(written.head, "a `when` needs a target");
+            self.report(
+                fault
+                    .help("add `=> Target`; to act on every frame, write `tick { if … { … } }`")
+                    .harmless_to_code(),
+            );
+        }
+        let (random, arms) = match written.destination {
+            Destination::Stay | Destination::Unfinished => (None, vec![(None, Vec::new())]),
+            Destination::Targets(targets) => (None, vec![(None, targets)]),
+            Destination::Random(keyword, arms) => (
+                Some(keyword),
+                arms.into_iter().map(|(weight, targets)| (Some(weight), targets)).collect(),
+            ),
+        };
+        if let (Some(keyword), None, false) =
+            (random, &self.chart.signature.context, self.was_skipped("context"))
+        {
+            self.fault(
+                keyword,
+                "`random` draws from the context, and this machine has none",
+                "add `context name: Type;`, with a type that implements `Random`",
+            );
+        }
+        if trigger.is_none() {
+            arms.iter()
+                .flat_map(|(_, targets)| targets)
+                .for_each(|target| self.excuse(&target.name));
+        }
+        let arm = |(weight, targets): (Option<tree::Tokens>, _)| Arm {
+            weight: weight.map(|weight| self.code(weight, &scope(Role::Weight))),
+            targets: self.targets(targets, &scope(Role::Argument), true),
+        };
+        let arms = arms.into_iter().map(arm).collect();
+        let action = written.action.map(|action| self.code(action, &scope(Role::Action)));
+        if let Some(trigger) = trigger {
+            let id = RuleId(self.chart.rules.len());
+            self.chart.rules.push(Rule {
+                attributes,
+                head: written.head,
+                source,
+                trigger,
+                guard,
+                reenter,
+                arms,
+                random,
+                action,
+            });
+            self.chart[source].rules.push(id);
+        }
+    }
+}

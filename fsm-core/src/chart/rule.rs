@@ -1,0 +1,115 @@
+//! Rules, their triggers and their targets.
+
+use proc_macro2::{Group, Ident, Span, TokenTree};
+
+use super::{Attributes, Binding, Code, EventId, FieldId, Guard, HistoryId, StateId, TargetId};
+use crate::diagnostic::Location;
+
+pub struct Rule {
+    pub attributes: Attributes,
+    /// From the keyword to the end of the guard.
+    pub head: Location,
+    pub source: StateId,
+    pub trigger: Trigger,
+    /// For `when`, the condition.
+    pub guard: Option<Guard>,
+    pub reenter: bool,
+    /// One arm, or one for each arm of a `random`.
+    pub arms: Vec<Arm>,
+    /// The keyword `random`, if the rule has it.
+    pub random: Option<Span>,
+    pub action: Option<Code>,
+}
+
+impl Rule {
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match &self.trigger {
+            Trigger::On(pattern) => Some(pattern),
+            _ => None,
+        }
+    }
+
+    pub fn timer(&self) -> Option<&Timer> {
+        match &self.trigger {
+            Trigger::Timer(timer) => Some(timer),
+            _ => None,
+        }
+    }
+}
+
+pub enum Trigger {
+    On(Pattern),
+    Timer(Timer),
+    When,
+    Always,
+    Done,
+}
+
+pub struct Timer {
+    /// `every`, not `after`.
+    pub repeats: bool,
+    pub delay: Delay,
+}
+
+pub enum Delay {
+    /// `count` is in nanoseconds, milliseconds or ticks, as the machine's time type has it.
+    Literal {
+        count: u64,
+        text: String,
+    },
+    Computed(Code),
+}
+
+pub struct Pattern {
+    /// As written.
+    pub tokens: Vec<TokenTree>,
+    /// What the top level matches, with `|`, `@` and parentheses taken apart.
+    pub alternatives: Vec<Alternative>,
+    pub bindings: Vec<Binding>,
+}
+
+impl Pattern {
+    /// The variants that it can match; `None` if it is not tied to particular ones.
+    pub fn variants(&self) -> Option<Vec<EventId>> {
+        let variant = |alternative: &Alternative| match alternative {
+            Alternative::Variant { event, .. } => Some(*event),
+            _ => None,
+        };
+        self.alternatives.iter().map(variant).collect()
+    }
+}
+
+pub enum Alternative {
+    /// `_`
+    Any,
+    /// `payload` is the `( … )` or `{ … }` after the name.
+    Variant { event: EventId, payload: Option<Group> },
+    /// A literal, a range or the like, for an event type that is not an enum.
+    Other(Vec<TokenTree>),
+}
+
+pub struct Arm {
+    pub weight: Option<Code>,
+    /// Empty for a rule that leaves nothing.
+    pub targets: Vec<TargetId>,
+}
+
+pub struct Target {
+    pub ident: Ident,
+    pub node: Node,
+    /// One for each parameter, or none if the target was written without arguments.
+    pub arguments: Vec<Argument>,
+    /// The state whose rule, `initial` or history this target is written in.
+    pub scope: StateId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Node {
+    State(StateId),
+    History(HistoryId),
+}
+
+pub enum Argument {
+    Value(Code),
+    Move(FieldId, Span),
+}

@@ -1,0 +1,142 @@
+//! Errors and warnings, gathered so that one compile reports them all.
+
+use proc_macro2::{Ident, Span, TokenTree};
+
+use crate::chart::{RuleId, StateId};
+use crate::limits;
+use crate::lint::Lint;
+
+/// A stretch of the user's tokens. Stable Rust can't join spans, so both ends are kept.
+#[derive(Clone, Copy, Debug)]
+pub struct Location {
+    pub first: Span,
+    pub last: Span,
+}
+
+impl Location {
+    pub fn to(self, end: impl Into<Self>) -> Self {
+        Self { first: self.first, last: end.into().last }
+    }
+}
+
+impl From<Span> for Location {
+    fn from(span: Span) -> Self {
+        Self { first: span, last: span }
+    }
+}
+
+impl From<&Ident> for Location {
+    fn from(name: &Ident) -> Self {
+        name.span().into()
+    }
+}
+
+impl From<&[TokenTree]> for Location {
+    fn from(tokens: &[TokenTree]) -> Self {
+        let span = |token: Option<&TokenTree>| token.map_or_else(Span::call_site, TokenTree::span);
+        Self { first: span(tokens.first()), last: span(tokens.last()) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+/// The part of a chart that a diagram marks as faulty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    State(StateId),
+    Rule(RuleId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub lint: Option<Lint>,
+    pub subject: Option<Subject>,
+    pub at: Location,
+    pub message: String,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    harmless_to_code: bool,
+}
+
+impl Diagnostic {
+    pub fn error(at: impl Into<Location>, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            lint: None,
+            subject: None,
+            at: at.into(),
+            message: message.into(),
+            notes: Vec::new(),
+            help: None,
+            harmless_to_code: false,
+        }
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Marks a fault that leaves the machine's code fit to generate, so that rustc and the editor
+    /// still see it.
+    pub fn harmless_to_code(mut self) -> Self {
+        self.harmless_to_code = true;
+        self
+    }
+
+    pub fn stops_generation(&self) -> bool {
+        self.severity == Severity::Error && !self.harmless_to_code
+    }
+
+    /// The message, with the notes and the help on lines of their own.
+    pub fn text(&self) -> String {
+        let notes = self.notes.iter().map(|note| format!("\nnote: {note}"));
+        let help = self.help.iter().map(|help| format!("\nhelp: {help}"));
+        self.message.clone() + &notes.chain(help).collect::<String>()
+    }
+}
+
+/// The reports for one machine.
+#[derive(Default)]
+pub struct Diagnostics {
+    reports: Vec<Diagnostic>,
+    /// Stands for all that came when the list was full: the gravest of them.
+    overflow: Option<Diagnostic>,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let gravity =
+            |report: &Diagnostic| (report.severity == Severity::Error, report.stops_generation());
+        if !self.is_full() {
+            self.reports.push(diagnostic);
+        } else if self.overflow.as_ref().is_none_or(|kept| gravity(kept) < gravity(&diagnostic)) {
+            self.overflow = Some(diagnostic);
+        }
+    }
+
+    /// Whether further reports will go unread, so that no effort should go into their wording.
+    pub fn is_full(&self) -> bool {
+        self.reports.len() >= limits::DIAGNOSTICS
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.reports.iter().chain(&self.overflow).any(|report| report.severity == Severity::Error)
+    }
+
+    pub fn into_vec(mut self) -> Vec<Diagnostic> {
+        let note = format!("reports on this machine stop after {}", limits::DIAGNOSTICS);
+        self.reports.extend(self.overflow.map(|last| last.note(note)));
+        self.reports
+    }
+}

@@ -1,0 +1,17 @@
+//! The sizes past which a chart is refused, so that the macro neither hangs nor overflows its stack.
+
+pub const STATES: usize = 10_000;
+pub const RULES: usize = 100_000;
+/// States inside states.
+pub const NESTING: usize = 64;
+/// Brackets inside brackets, of states and of code together.
+pub const BRACKETS: usize = 192;
+/// Operators and brackets inside one another in a type.
+pub const TYPE_DEPTH: usize = 64;
+/// Named guards that use named guards.
+pub const GUARD_DEPTH: usize = 64;
+/// The states that all rules together name or pass through on the way to their targets.
+pub const PLANNED_ENTRIES: usize = 500_000;
+pub const QUEUE: usize = 4_096;
+/// Reports for one machine.
+pub const DIAGNOSTICS: usize = 100;

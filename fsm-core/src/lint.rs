@@ -1,0 +1,65 @@
+//! The lints' names and levels.
+
+use proc_macro2::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lint {
+    UnreachableState,
+    DeadRule,
+    EndlessLoop,
+    ShadowedGuard,
+    DeadEnd,
+    UnusedEvent,
+    UnusedGuard,
+    RestartsParallel,
+}
+
+impl Lint {
+    pub const ALL: [Self; 8] = [
+        Self::UnreachableState,
+        Self::DeadRule,
+        Self::EndlessLoop,
+        Self::ShadowedGuard,
+        Self::DeadEnd,
+        Self::UnusedEvent,
+        Self::UnusedGuard,
+        Self::RestartsParallel,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnreachableState => "unreachable_state",
+            Self::DeadRule => "dead_rule",
+            Self::EndlessLoop => "endless_loop",
+            Self::ShadowedGuard => "shadowed_guard",
+            Self::DeadEnd => "dead_end",
+            Self::UnusedEvent => "unused_event",
+            Self::UnusedGuard => "unused_guard",
+            Self::RestartsParallel => "restarts_parallel",
+        }
+    }
+
+    pub fn default_level(self) -> Level {
+        match self {
+            Self::UnreachableState | Self::DeadRule | Self::EndlessLoop => Level::Deny,
+            _ => Level::Warn,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Allow,
+    Expect,
+    Warn,
+    Deny,
+}
+
+/// One `fsm::name` in a lint attribute.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    /// `None` for `fsm::all`.
+    pub lint: Option<Lint>,
+    pub level: Level,
+    pub span: Span,
+}

@@ -1,0 +1,192 @@
+//! Steps through the tokens of one bracket.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
+
+use super::tree::Tokens;
+use super::{Parsed, rust};
+use crate::diagnostic::Diagnostic;
+use crate::tokens::{self, pieces};
+
+pub struct Cursor {
+    tokens: Tokens,
+    at: usize,
+    /// The closing bracket, for faults at the very end.
+    end: Span,
+}
+
+impl Cursor {
+    pub fn new(tokens: Tokens, end: Span) -> Self {
+        Self { tokens, at: 0, end }
+    }
+
+    pub fn inside(group: &Group) -> Self {
+        Self::new(tokens::contents(group), group.span_close())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.at == self.tokens.len()
+    }
+
+    pub fn rest(&self) -> &[TokenTree] {
+        &self.tokens[self.at..]
+    }
+
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    pub fn since(&self, position: usize) -> &[TokenTree] {
+        &self.tokens[position..self.at]
+    }
+
+    pub fn peek(&self) -> Option<&TokenTree> {
+        self.tokens.get(self.at)
+    }
+
+    pub fn span(&self) -> Span {
+        self.peek().map_or(self.end, TokenTree::span)
+    }
+
+    pub fn previous_span(&self) -> Span {
+        match self.tokens[..self.at].last() {
+            Some(TokenTree::Group(group)) => group.span_close(),
+            other => other.map_or(self.end, TokenTree::span),
+        }
+    }
+
+    pub fn take(&mut self, len: usize) -> Tokens {
+        self.at += len;
+        self.since(self.at - len).to_vec()
+    }
+
+    pub fn sees_word(&self, word: &str) -> bool {
+        tokens::is_word(self.peek(), word)
+    }
+
+    pub fn sees(&self, operator: &str) -> bool {
+        tokens::operator(self.rest()) == operator
+    }
+
+    pub fn sees_group(&self, delimiter: Delimiter) -> bool {
+        tokens::as_group(self.peek(), delimiter).is_some()
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let seen = self.sees_word(word);
+        self.at += usize::from(seen);
+        seen
+    }
+
+    pub fn eat(&mut self, operator: &str) -> bool {
+        let seen = self.sees(operator);
+        if seen {
+            self.at += operator.len();
+        }
+        seen
+    }
+
+    pub fn eat_group(&mut self, delimiter: Delimiter) -> Option<Group> {
+        let group = tokens::as_group(self.peek(), delimiter)?.clone();
+        self.at += 1;
+        Some(group)
+    }
+
+    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let found = match self.peek() {
+            None => {
+                return Diagnostic::error(
+                    self.previous_span(),
+                    format!("expected {what} after this"),
+                )
+                .into();
+            }
+            Some(TokenTree::Punct(_)) => tokens::operator(self.rest()).to_owned(),
+            Some(TokenTree::Group(group)) => match group.delimiter() {
+                Delimiter::Parenthesis => "(".to_owned(),
+                Delimiter::Brace => "{".to_owned(),
+                Delimiter::Bracket => "[".to_owned(),
+                Delimiter::None => tokens::print(&self.rest()[..1]),
+            },
+            Some(other) => other.to_string(),
+        };
+        Diagnostic::error(self.span(), format!("expected {what}, found `{found}`")).into()
+    }
+
+    pub fn expect(&mut self, operator: &str) -> Parsed<()> {
+        if self.eat(operator) { Ok(()) } else { Err(self.expected(&format!("`{operator}`"))) }
+    }
+
+    /// A name that the user chooses; `what` describes it.
+    pub fn name(&mut self, what: &str) -> Parsed<Ident> {
+        let Some(TokenTree::Ident(name)) = self.peek() else { return Err(self.expected(what)) };
+        let name = name.clone();
+        rust::check_name(&name, what)?;
+        self.at += 1;
+        Ok(name)
+    }
+
+    pub fn expression(&mut self, what: &str) -> Parsed<Tokens> {
+        match pieces::expression(self.rest()).len {
+            0 => Err(self.expected(what)),
+            len => Ok(self.take(len)),
+        }
+    }
+
+    pub fn ty(&mut self) -> Parsed<Tokens> {
+        let ty = match pieces::type_len(self.rest()) {
+            0 => return Err(self.expected("a type")),
+            len => self.take(len),
+        };
+        rust::parse(&ty, <syn::Type as syn::parse::Parse>::parse)?;
+        Ok(ty)
+    }
+
+    /// The inside of `{ … }`.
+    pub fn block(&mut self) -> Parsed<Tokens> {
+        let block =
+            self.eat_group(Delimiter::Brace).ok_or_else(|| self.expected("a block, `{ … }`"))?;
+        Ok(block.stream().into_iter().collect())
+    }
+
+    pub fn attributes(&mut self) -> Parsed<Vec<Group>> {
+        let mut attributes = Vec::new();
+        while self.eat("#") {
+            if self.eat("!") {
+                self.eat_group(Delimiter::Bracket);
+                let fault = Diagnostic::error(
+                    self.previous_span(),
+                    "inner attributes and `//!` comments have no place in a chart",
+                );
+                return Err(fault.help("write `#[…]` or `///` before the machine or state").into());
+            }
+            attributes
+                .push(self.eat_group(Delimiter::Bracket).ok_or_else(|| self.expected("`[`"))?);
+        }
+        Ok(attributes)
+    }
+
+    pub fn visibility(&mut self) -> Parsed<Tokens> {
+        let start = self.at;
+        if self.eat_word("pub") {
+            self.eat_group(Delimiter::Parenthesis);
+            rust::parse(self.since(start), <syn::Visibility as syn::parse::Parse>::parse)?;
+        }
+        Ok(self.since(start).to_vec())
+    }
+
+    /// Parses the inside of a bracket as a list with commas.
+    pub fn list<T>(
+        group: &Group,
+        mut element: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        let mut cursor = Self::inside(group);
+        let mut elements = Vec::new();
+        while !cursor.is_empty() {
+            elements.push(element(&mut cursor)?);
+            if !cursor.is_empty() {
+                cursor.expect(",")?;
+            }
+        }
+        Ok(elements)
+    }
+}

@@ -1,0 +1,275 @@
+//! Parses what a machine or a state holds.
+
+use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+
+use super::cursor::Cursor;
+use super::tree::{Field, Item, ItemKind, State};
+use super::{Parsed, Parser};
+use crate::chart::StateKind;
+use crate::diagnostic::Diagnostic;
+use crate::{limits, suggest, tokens};
+
+const KEYWORDS: [&str; 22] = [
+    "state", "parallel", "final", "history", "deep", "initial", "let", "guard", "entry", "exit",
+    "tick", "on", "when", "after", "every", "always", "done", "context", "events", "time", "error",
+    "assert",
+];
+
+/// Whether these tokens look like the start of an item, and not of Rust code.
+pub fn starts_item(rest: &[TokenTree]) -> bool {
+    match rest {
+        [TokenTree::Ident(word), rest @ ..] => {
+            (word == "pub" || KEYWORDS.iter().any(|keyword| word == keyword))
+                && !matches!(tokens::operator(rest), "." | "::" | "=" | "," | ";")
+        }
+        _ => tokens::operator(rest) == "#",
+    }
+}
+
+impl Parser {
+    pub(super) fn items(&mut self, body: &Group, depth: usize) -> Vec<Item> {
+        let mut cursor = Cursor::inside(body);
+        let mut items = Vec::new();
+        while !cursor.is_empty() && self.refusal.is_none() {
+            let start = cursor.position();
+            if cursor.eat(";") {
+                continue;
+            }
+            match self.item(&mut cursor, depth) {
+                Ok(item) => items.push(item),
+                Err(fault) => {
+                    self.diagnostics.push(*fault);
+                    self.skip_item(&mut cursor, start);
+                }
+            }
+        }
+        items
+    }
+
+    /// Moves on to the item after the one that began at `start`.
+    pub(super) fn skip_item(&mut self, cursor: &mut Cursor, start: usize) {
+        while !cursor.is_empty() && !cursor.eat(";") {
+            let last = cursor.since(start).last();
+            if last.is_some() && !tokens::is_punct(last, '.') && starts_item(cursor.rest()) {
+                break;
+            }
+            cursor.take(1);
+        }
+        self.skip_names(cursor.since(start));
+    }
+
+    fn item(&mut self, cursor: &mut Cursor, depth: usize) -> Parsed<Item> {
+        let attributes = cursor.attributes()?;
+        let visibility = cursor.visibility()?;
+        let Some(TokenTree::Ident(keyword)) = cursor.peek().cloned() else {
+            return Err(cursor.expected("a state, a rule or another item").help(ITEMS).into());
+        };
+        let word = self.keyword(&keyword, cursor.rest())?;
+        cursor.take(1);
+        if !visibility.is_empty() && word != "let" {
+            let fault = Diagnostic::error(&visibility[..], format!("`{word}` takes no visibility"));
+            let help = "remove it: states and events are as visible as their machine";
+            self.diagnostics.push(fault.help(help).harmless_to_code());
+        }
+        let kind = match word {
+            "state" => self.state(cursor, StateKind::Plain, depth)?,
+            "parallel" | "final" => {
+                self.second_word(cursor, word, "state");
+                let kind = if word == "final" { StateKind::Final } else { StateKind::Parallel };
+                self.state(cursor, kind, depth)?
+            }
+            "history" => self.history(cursor, false)?,
+            "deep" => {
+                self.second_word(cursor, word, "history");
+                self.history(cursor, true)?
+            }
+            "initial" => {
+                if cursor.eat(":") || cursor.eat("=") || cursor.eat("=>") {
+                    let fault = Diagnostic::error(
+                        cursor.previous_span(),
+                        "`initial` is followed by the state's name",
+                    );
+                    self.diagnostics.push(fault.help("write `initial Name;`").harmless_to_code());
+                }
+                let targets = super::rule::targets(cursor)?;
+                self.semicolon(cursor)?;
+                ItemKind::Initial(targets)
+            }
+            "let" => {
+                let field = Field { visibility, ..self.field(cursor)? };
+                let value = self.definition(cursor, "a first value")?;
+                ItemKind::Let(field, value)
+            }
+            "guard" => ItemKind::Guard(
+                cursor.name("the guard's name")?,
+                self.definition(cursor, "a condition")?,
+            ),
+            "entry" => ItemKind::Entry(hook(cursor, word)?),
+            "exit" => ItemKind::Exit(hook(cursor, word)?),
+            "tick" => ItemKind::Tick(tick_parameter(cursor)?, hook(cursor, word)?),
+            "context" | "events" | "time" | "error" | "assert" => {
+                ItemKind::Header(self.header(cursor, word)?)
+            }
+            _ => ItemKind::Rule(self.rule(cursor, word)?),
+        };
+        Ok(Item { attributes, keyword, kind })
+    }
+
+    /// The keyword that starts an item. A misspelt one is reported, and read as it was meant.
+    fn keyword(&mut self, written: &Ident, item: &[TokenTree]) -> Parsed<&'static str> {
+        let word = written.to_string();
+        if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == word) {
+            return Ok(keyword);
+        }
+        let fault = Diagnostic::error(
+            written,
+            format!("expected a state, a rule or another item, found `{word}`"),
+        );
+        let meant = match word.as_str() {
+            "defer" | "use" | "choose" => {
+                let fault = Diagnostic::error(
+                    written,
+                    format!("`{word}` is kept for a later version of `fsm!`"),
+                );
+                return Err(fault
+                    .help(match word.as_str() {
+                        "defer" => "keep the event in a state's data, and `raise!` it on exit",
+                        "use" => "put imports outside `fsm!`: a machine sees the names around it",
+                        _ => "write several rules with guards: the first that holds fires",
+                    })
+                    .into());
+            }
+            "fn" | "impl" | "struct" | "enum" | "const" | "type" => {
+                return Err(fault
+                    .help("put Rust items outside `fsm!`: a machine sees the names around it")
+                    .into());
+            }
+            "enter" | "on_entry" | "on_enter" => Some("entry"),
+            "on_exit" | "leave" => Some("exit"),
+            "update" => Some("tick"),
+            "if" => Some("when"),
+            "region" => Some("state"),
+            _ if tokens::is_capitalised(written)
+                && !matches!(item.get(1), Some(TokenTree::Ident(_))) =>
+            {
+                return Err(fault.help(format!("a state is written `state {word} {{ … }}`, and a rule `on {word} => Target;`")).into());
+            }
+            _ if matches!(tokens::operator(&item[1..]), "." | "::" | "=" | "+=" | "-=") => {
+                return Err(fault
+                    .help("code goes in `entry { … }`, `exit { … }`, `tick { … }` or after `do`")
+                    .into());
+            }
+            _ => suggest::nearest(&word, KEYWORDS),
+        };
+        let Some(meant) = meant else { return Err(fault.help(ITEMS).into()) };
+        self.diagnostics.push(fault.help(format!("did you mean `{meant}`?")));
+        Ok(meant)
+    }
+
+    fn second_word(&mut self, cursor: &mut Cursor, first: &str, second: &str) {
+        if !cursor.eat_word(second) {
+            let fault = cursor
+                .expected(&format!("`{second}`"))
+                .help(format!("write `{first} {second} Name`"));
+            self.diagnostics.push(fault.harmless_to_code());
+        }
+    }
+
+    fn state(&mut self, cursor: &mut Cursor, kind: StateKind, depth: usize) -> Parsed<ItemKind> {
+        let name = cursor.name("the state's name")?;
+        self.count_state(&name, depth);
+        let parameters = self.parameters(cursor);
+        let items = match cursor.eat_group(Delimiter::Brace) {
+            Some(body) => self.items(&body, depth + 1),
+            None => self
+                .semicolon(cursor)
+                .map(|()| Vec::new())
+                .map_err(|_| cursor.expected("`{` or `;`"))?,
+        };
+        Ok(ItemKind::State(State { kind, name, parameters, items }))
+    }
+
+    fn count_state(&mut self, name: &Ident, depth: usize) {
+        self.states += 1;
+        let message = if self.states > limits::STATES {
+            format!("a machine has at most {} states, and `{name}` is one more", limits::STATES)
+        } else if depth >= limits::NESTING {
+            format!("states nest at most {} deep, and `{name}` is deeper", limits::NESTING)
+        } else {
+            return;
+        };
+        self.refusal =
+            Some(Diagnostic::error(name, message).help("split the chart into several machines"));
+    }
+
+    fn history(&mut self, cursor: &mut Cursor, deep: bool) -> Parsed<ItemKind> {
+        let name = cursor.name("the history's name")?;
+        self.count_state(&name, 0);
+        let default = if self.arrow(cursor) { super::rule::targets(cursor)? } else { Vec::new() };
+        self.semicolon(cursor)?;
+        Ok(ItemKind::History { deep, name, default })
+    }
+
+    pub(super) fn parameters(&mut self, cursor: &mut Cursor) -> Vec<(Vec<Group>, Field)> {
+        let Some(list) = cursor.eat_group(Delimiter::Parenthesis) else { return Vec::new() };
+        let parsed = Cursor::list(&list, |cursor| {
+            let (attributes, visibility) = (cursor.attributes()?, cursor.visibility()?);
+            Ok((attributes, Field { visibility, ..self.field(cursor)? }))
+        });
+        parsed.unwrap_or_else(|fault| {
+            self.diagnostics.push(*fault);
+            self.skip_names(cursor.since(cursor.position() - 2));
+            Vec::new()
+        })
+    }
+
+    fn field(&mut self, cursor: &mut Cursor) -> Parsed<Field> {
+        if cursor.eat_word("mut") {
+            let fault = Diagnostic::error(cursor.previous_span(), "a state's data needs no `mut`");
+            self.diagnostics.push(
+                fault.help("remove it: actions see every field as `&mut T`").harmless_to_code(),
+            );
+        }
+        let name = cursor.name("a field's name")?;
+        if !cursor.eat(":") {
+            let fault = Diagnostic::error(
+                &name,
+                format!("`{name}` needs a name and a type, since it is a field of the machine"),
+            );
+            return Err(fault.help("write it as in a struct: `name: Type`").into());
+        }
+        Ok(Field { visibility: Vec::new(), name, ty: cursor.ty()? })
+    }
+
+    /// `= expression;`
+    fn definition(&mut self, cursor: &mut Cursor, what: &str) -> Parsed<Vec<TokenTree>> {
+        if !cursor.eat("=") {
+            return Err(cursor.expected(&format!("`=` and {what}")));
+        }
+        let expression = cursor.expression(what)?;
+        self.semicolon(cursor)?;
+        Ok(expression)
+    }
+}
+
+const ITEMS: &str = "an item starts with `state`, `on`, `when`, `after`, `every`, `always`, `done`, `entry`, `exit`, `tick`, `let`, `guard`, `initial` or `history`";
+
+fn hook(cursor: &mut Cursor, word: &str) -> Parsed<Vec<TokenTree>> {
+    cursor.block().map_err(|fault| fault.help(format!("write `{word} {{ … }}`")).into())
+}
+
+fn tick_parameter(cursor: &mut Cursor) -> Parsed<Option<Ident>> {
+    let Some(brackets) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(None) };
+    let mut inner = Cursor::inside(&brackets);
+    if inner.is_empty() || (inner.eat_word("_") && inner.is_empty()) {
+        return Ok(None);
+    }
+    let name = inner.name("a name for the time step")?;
+    if !inner.is_empty() {
+        let help = format!(
+            "write `tick({name})`: it has the machine's time type, and the context is in scope already"
+        );
+        return Err(Diagnostic::error(inner.rest(), "`tick` takes a name alone").help(help).into());
+    }
+    Ok(Some(name))
+}

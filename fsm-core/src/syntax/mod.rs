@@ -1,0 +1,142 @@
+//! Turns tokens into a syntax tree, going on at the next item after each fault.
+
+mod cursor;
+mod header;
+mod item;
+mod rule;
+mod rust;
+pub mod tree;
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+
+use self::cursor::Cursor;
+use crate::chart::StateKind;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::{limits, tokens};
+
+type Parsed<T> = Result<T, Box<Diagnostic>>;
+
+/// Parses one machine.
+#[derive(Default)]
+struct Parser {
+    diagnostics: Diagnostics,
+    skipped_names: BTreeSet<String>,
+    states: usize,
+    rules: usize,
+    /// Set on passing a limit. The rest of the machine is not read.
+    refusal: Option<Diagnostic>,
+}
+
+/// Each machine of the input, unless it is past saving, with its faults.
+pub fn parse(input: TokenStream) -> Vec<(Option<tree::Machine>, Diagnostics)> {
+    if let Some(fault) = too_many_brackets(&input) {
+        return vec![refused(fault)];
+    }
+    let mut cursor = Cursor::new(tokens::unwrap_fragments(input), Span::call_site());
+    if cursor.is_empty() {
+        let fault = Diagnostic::error(Span::call_site(), "expected a machine");
+        return vec![refused(fault.help("write `machine Name { state First; }`"))];
+    }
+    let mut machines = Vec::new();
+    while !cursor.is_empty() {
+        let mut parser = Parser::default();
+        match (parser.machine(&mut cursor), parser.refusal) {
+            (Ok(machine), None) => machines.push((Some(machine), parser.diagnostics)),
+            (Ok(_), Some(fault)) => machines.push(refused(fault)),
+            (Err(fault), _) => {
+                machines.push(refused(*fault));
+                let next = cursor
+                    .rest()
+                    .iter()
+                    .skip(1)
+                    .position(|token| tokens::is_word(Some(token), "machine"));
+                cursor.take(next.map_or(cursor.rest().len(), |skipped| skipped + 1));
+            }
+        }
+    }
+    machines
+}
+
+fn refused(fault: Diagnostic) -> (Option<tree::Machine>, Diagnostics) {
+    let mut diagnostics = Diagnostics::default();
+    diagnostics.push(fault);
+    (None, diagnostics)
+}
+
+/// Checked first and without recursion, so that everything after it may recurse.
+fn too_many_brackets(input: &TokenStream) -> Option<Diagnostic> {
+    let mut open = vec![input.clone().into_iter()];
+    while let Some(innermost) = open.last_mut() {
+        match innermost.next() {
+            Some(TokenTree::Group(group)) if open.len() > limits::BRACKETS => {
+                let message = format!(
+                    "this is nested too deeply: the limits are {} levels of states, and {} of brackets in all",
+                    limits::NESTING,
+                    limits::BRACKETS
+                );
+                let help = "flatten the chart, or move deep code into a function";
+                return Some(Diagnostic::error(group.span_open(), message).help(help));
+            }
+            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
+            Some(_) => {}
+            None => drop(open.pop()),
+        }
+    }
+    None
+}
+
+impl Parser {
+    fn machine(&mut self, cursor: &mut Cursor) -> Parsed<tree::Machine> {
+        let attributes = cursor.attributes()?;
+        let visibility = cursor.visibility()?;
+        let is_async = cursor.eat_word("async");
+        if !cursor.eat_word("machine") {
+            let fault =
+                cursor.expected("`machine`").help("a chart is written `machine Name { … }`");
+            match cursor.rest() {
+                [TokenTree::Ident(word), TokenTree::Ident(_), ..] if word != "state" => {
+                    drop(cursor.take(1))
+                }
+                [TokenTree::Ident(_), TokenTree::Group(_)] => {}
+                _ => return Err(fault.into()),
+            }
+            self.diagnostics.push(fault.harmless_to_code());
+        }
+        let name = cursor.name("the machine's name")?;
+        let mut generics = rust::generics(cursor)?;
+        let parameters = self.parameters(cursor);
+        generics.where_clause = rust::where_clause(cursor)?;
+        let body = cursor
+            .eat_group(Delimiter::Brace)
+            .ok_or_else(|| cursor.expected("the machine's body, `{ … }`"))?;
+        let root =
+            tree::State { kind: StateKind::Plain, name, parameters, items: self.items(&body, 0) };
+        let skipped_names = std::mem::take(&mut self.skipped_names);
+        Ok(tree::Machine { attributes, visibility, is_async, generics, root, skipped_names })
+    }
+
+    fn skip_names(&mut self, skipped: &[TokenTree]) {
+        tokens::each_name(skipped.iter().cloned(), &mut |name| {
+            self.skipped_names.insert(tokens::plain_name(name));
+        });
+    }
+
+    /// Ends an item. A missing `;` before the next item is reported, and parsing goes on.
+    fn semicolon(&mut self, cursor: &mut Cursor) -> Parsed<()> {
+        if cursor.eat(";") {
+            return Ok(());
+        }
+        let fault = if cursor.eat(",") {
+            Diagnostic::error(cursor.previous_span(), "expected `;`, found `,`")
+                .help("the items of a chart end with `;`")
+        } else if cursor.is_empty() || item::starts_item(cursor.rest()) {
+            Diagnostic::error(cursor.previous_span(), "expected `;` after this").help("add `;`")
+        } else {
+            return Err(cursor.expected("`;`"));
+        };
+        self.diagnostics.push(fault.harmless_to_code());
+        Ok(())
+    }
+}

@@ -1,0 +1,251 @@
+//! Parses rules and their targets.
+
+use proc_macro2::{Delimiter, TokenTree};
+
+use super::cursor::Cursor;
+use super::item::starts_item;
+use super::tree::{Argument, Destination, Rule, Target, Tokens, Trigger};
+use super::{Parsed, Parser};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::{limits, tokens};
+
+impl Parser {
+    /// Parses what follows the trigger's keyword, `word`.
+    pub(super) fn rule(&mut self, cursor: &mut Cursor, word: &str) -> Parsed<Rule> {
+        let (start, keyword) = (cursor.position(), cursor.previous_span());
+        self.rules += 1;
+        if self.rules > limits::RULES {
+            let fault = Diagnostic::error(
+                keyword,
+                format!("a machine has at most {} rules", limits::RULES),
+            );
+            self.refusal = Some(fault.help("split the chart into several machines"));
+        }
+        let trigger = match word {
+            "on" => Trigger::On(pattern(cursor)?),
+            "after" => Trigger::After(duration(cursor)?),
+            "every" => Trigger::Every(duration(cursor)?),
+            "when" => Trigger::When,
+            "always" => Trigger::Always,
+            _ => Trigger::Done,
+        };
+        let guard = self.guard(cursor, &trigger)?;
+        let head = Location::from(keyword).to(cursor.previous_span());
+        let mut rule = Rule {
+            head,
+            trigger,
+            guard,
+            reenter: None,
+            destination: Destination::Stay,
+            action: None,
+        };
+        // A rule that breaks off is kept, so that the editor can complete the guard being typed.
+        if let Err(fault) = self.consequences(cursor, &mut rule) {
+            self.diagnostics.push(fault.harmless_to_code());
+            self.skip_item(cursor, start - 1);
+            if matches!(rule.destination, Destination::Stay) {
+                rule.destination = Destination::Unfinished;
+            }
+        }
+        Ok(rule)
+    }
+
+    fn guard(&mut self, cursor: &mut Cursor, trigger: &Trigger) -> Parsed<Option<Tokens>> {
+        if !matches!(trigger, Trigger::When) {
+            if cursor.sees_word("when") {
+                let fault =
+                    cursor.expected("`if`").help("a guard after a trigger starts with `if`");
+                self.diagnostics.push(fault.harmless_to_code());
+                cursor.take(1);
+            } else if !cursor.eat_word("if") {
+                return Ok(None);
+            }
+        }
+        cursor.expression("a condition").map(Some)
+    }
+
+    fn consequences(&mut self, cursor: &mut Cursor, rule: &mut Rule) -> Parsed<()> {
+        let has_arrow = self.arrow(cursor);
+        if has_arrow {
+            if cursor.sees_word("reenter")
+                && matches!(cursor.rest().get(1), Some(TokenTree::Ident(next)) if next != "do")
+            {
+                rule.reenter = Some(cursor.span());
+                cursor.take(1);
+            }
+            rule.destination = self.destination(cursor)?;
+        }
+        if !cursor.eat_word("do") {
+            if cursor.is_empty()
+                || cursor.sees(";")
+                || cursor.sees(",")
+                || starts_item(cursor.rest())
+            {
+                return self.semicolon(cursor);
+            }
+            let fault = misplaced(cursor, has_arrow)?;
+            self.diagnostics.push(fault.harmless_to_code());
+        }
+        if cursor.sees_group(Delimiter::Brace) {
+            rule.action = Some(cursor.block()?);
+        } else {
+            rule.action = Some(cursor.expression("an action")?);
+            if !cursor.sees("=>") {
+                return self.semicolon(cursor);
+            }
+        }
+        if cursor.sees("=>") {
+            let fault = Diagnostic::error(cursor.span(), "a rule's target comes before its action");
+            return Err(fault.help("write `… => Target do action;`").into());
+        }
+        Ok(())
+    }
+
+    /// Takes `=>`, or reports and takes what people write in its place.
+    pub(super) fn arrow(&mut self, cursor: &mut Cursor) -> bool {
+        if cursor.sees("->") {
+            let at = Location::from(&cursor.take(2)[..]);
+            let fault = Diagnostic::error(at, "expected `=>`, found `->`")
+                .help("write `=>`, as in a `match`");
+            self.diagnostics.push(fault.harmless_to_code());
+            return true;
+        }
+        cursor.eat("=>")
+    }
+
+    fn destination(&mut self, cursor: &mut Cursor) -> Parsed<Destination> {
+        let arms = tokens::as_group(cursor.rest().get(1), Delimiter::Brace).cloned();
+        let (true, Some(arms)) = (cursor.sees_word("random"), arms) else {
+            let is_code = cursor.sees_group(Delimiter::Brace)
+                || cursor.sees_word("do")
+                || matches!(cursor.rest(), [TokenTree::Ident(name), rest @ ..] if !tokens::is_capitalised(name) && tokens::operator(rest) == ".");
+            if is_code {
+                let fault = Diagnostic::error(
+                    cursor.span(),
+                    "`=>` is followed by a state, and this is an action",
+                );
+                return Err(fault.help("write `=> Target do action;`, or `do action;` with no `=>` to stay in the state").into());
+            }
+            return targets(cursor).map(Destination::Targets);
+        };
+        let keyword = cursor.span();
+        cursor.take(2);
+        let parsed = Cursor::list(&arms, |arm| {
+            let weight = arm.expression("a weight")?;
+            if !self.arrow(arm) {
+                return Err(arm
+                    .expected("`=>`")
+                    .help("an arm is a weight and a target: `3 => Run`")
+                    .into());
+            }
+            Ok((weight, targets(arm)?))
+        })?;
+        if parsed.is_empty() {
+            let fault = Diagnostic::error(arms.span(), "`random` needs at least one arm");
+            return Err(fault.help("write `random { 3 => Run, 1 => Dodge }`").into());
+        }
+        Ok(Destination::Random(keyword, parsed))
+    }
+}
+
+/// Explains what stands where `do` or `;` belongs. It is `Ok` if an action can be read from here.
+fn misplaced(cursor: &Cursor, after_targets: bool) -> Parsed<Diagnostic> {
+    let rest = cursor.rest();
+    let fault = *cursor.expected(if after_targets { "`do` or `;`" } else { "`=>`, `do` or `;`" });
+    let help = match rest.first() {
+        Some(TokenTree::Ident(word)) if word == "if" || word == "else" => {
+            "a guard comes before the target, and each case is a rule of its own: `on Event if condition => Target;`".to_owned()
+        }
+        Some(TokenTree::Ident(name)) if tokens::is_capitalised(name) && tokens::operator(&rest[1..]) != "::" => {
+            if after_targets { format!("join several targets with `+`: `… + {name}`") } else { format!("put `=>` before the target: `=> {name}`") }
+        }
+        Some(TokenTree::Punct(punct)) if punct.as_char() != '*' => "a rule is written `trigger if guard => Target do action;`".to_owned(),
+        _ => return Ok(fault.help("put `do` before the action")),
+    };
+    Err(fault.help(help).into())
+}
+
+fn pattern(cursor: &mut Cursor) -> Parsed<Tokens> {
+    let rest = cursor.rest();
+    let ends_pattern = |&at: &usize| match &rest[at] {
+        TokenTree::Ident(word) => {
+            let last = rest.get(at.wrapping_sub(1));
+            let follows_operand = !matches!(last, None | Some(TokenTree::Punct(_)))
+                && !tokens::is_word(last, "ref")
+                && !tokens::is_word(last, "mut");
+            word == "if" || word == "do" || follows_operand
+        }
+        _ => matches!(tokens::operator(&rest[at..]), "=>" | "->" | ";" | ","),
+    };
+    let len = (0..rest.len()).find(ends_pattern).unwrap_or(rest.len());
+    if len == 0 {
+        return Err(cursor.expected("an event"));
+    }
+    let pattern = cursor.take(len);
+    if cursor.sees(",") && !starts_item(&cursor.rest()[1..]) {
+        return Err(cursor
+            .expected("`=>`")
+            .help("join several events with `|`: `on First | Second`")
+            .into());
+    }
+    Ok(pattern)
+}
+
+fn duration(cursor: &mut Cursor) -> Parsed<Tokens> {
+    let duration = cursor.expression("a time, such as `500ms`")?;
+    if let ([TokenTree::Literal(number)], Some(TokenTree::Ident(unit))) =
+        (&duration[..], cursor.peek())
+        && let Some(meant) = crate::chart::unit_meant_by(&unit.to_string())
+    {
+        let fault = Diagnostic::error(
+            Location::from(number.span()).to(unit),
+            "a unit is written against its number",
+        );
+        return Err(fault.help(format!("write `{number}{meant}`")).into());
+    }
+    Ok(duration)
+}
+
+pub fn targets(cursor: &mut Cursor) -> Parsed<Vec<Target>> {
+    let mut targets = vec![target(cursor)?];
+    while cursor.eat("+") {
+        targets.push(target(cursor)?);
+    }
+    Ok(targets)
+}
+
+fn target(cursor: &mut Cursor) -> Parsed<Target> {
+    if cursor.sees_word("self") || cursor.sees_word("Self") {
+        let help = "name the state to restart it, or leave out `=>` to stay in it";
+        return Err(cursor.expected("a state's name").help(help).into());
+    }
+    let name = cursor.name("a state's name")?;
+    if cursor.sees("::") || cursor.sees(".") {
+        let fault = Diagnostic::error(
+            Location::from(&name).to(cursor.span()),
+            "a target is a state's name alone, with no path",
+        );
+        return Err(fault
+            .help("state names are unique in a machine, so write only the last name")
+            .into());
+    }
+    let arguments =
+        cursor.eat_group(Delimiter::Parenthesis).map(|list| Cursor::list(&list, argument));
+    Ok(Target { name, arguments: arguments.transpose()? })
+}
+
+fn argument(cursor: &mut Cursor) -> Parsed<Argument> {
+    if !matches!(cursor.rest(), [word, TokenTree::Ident(_), ..] if tokens::is_word(Some(word), "move"))
+    {
+        return cursor.expression("an argument").map(Argument::Value);
+    }
+    cursor.take(1);
+    let name = cursor.name("a field's name")?;
+    if !cursor.is_empty() && !cursor.sees(",") {
+        return Err(cursor
+            .expected("`,` or `)`")
+            .help("`move` takes a whole field, by its name alone")
+            .into());
+    }
+    Ok(Argument::Move(name))
+}

@@ -1,0 +1,132 @@
+//! Reads the user's Rust without parsing it.
+//!
+//! Expressions, blocks and patterns stay the tokens that the user wrote, so rustc and the editor
+//! report on them in place, even while they are half typed.
+
+pub mod pieces;
+mod print;
+
+pub use print::print;
+use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenTree};
+
+pub fn is_word(token: Option<&TokenTree>, word: &str) -> bool {
+    matches!(token, Some(TokenTree::Ident(ident)) if ident == word)
+}
+
+pub fn is_punct(token: Option<&TokenTree>, mark: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == mark)
+}
+
+pub fn as_group(token: Option<&TokenTree>, delimiter: Delimiter) -> Option<&Group> {
+    match token {
+        Some(TokenTree::Group(group)) if group.delimiter() == delimiter => Some(group),
+        _ => None,
+    }
+}
+
+/// A name without its `r#`.
+pub fn plain_name(ident: &Ident) -> String {
+    let name = ident.to_string();
+    name.strip_prefix("r#").map(str::to_owned).unwrap_or(name)
+}
+
+pub fn is_capitalised(ident: &Ident) -> bool {
+    plain_name(ident).starts_with(char::is_uppercase)
+}
+
+/// The longest operator that starts at `tokens[0]`; empty if that is not punctuation.
+pub fn operator(tokens: &[TokenTree]) -> &'static str {
+    const LONG: [&str; 24] = [
+        "<<=", ">>=", "..=", "...", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=",
+        "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>", "..",
+    ];
+    const MARKS: &str = "=<>!~+-*/%^&|@.,;:#$?'";
+    let Some(TokenTree::Punct(first)) = tokens.first() else { return "" };
+    if first.spacing() == Spacing::Joint {
+        let mut written = String::new();
+        for token in tokens.iter().take(3) {
+            let TokenTree::Punct(punct) = token else { break };
+            written.push(punct.as_char());
+            if punct.spacing() == Spacing::Alone {
+                break;
+            }
+        }
+        if let Some(long) = LONG.iter().find(|long| written.starts_with(**long)) {
+            return long;
+        }
+    }
+    MARKS.find(first.as_char()).map_or("", |at| &MARKS[at..=at])
+}
+
+/// The tokens in a group, with `macro_rules!` fragments of a single token unwrapped.
+pub fn contents(group: &Group) -> Vec<TokenTree> {
+    unwrap_fragments(group.stream())
+}
+
+/// Unwraps the `macro_rules!` fragments whose wrapping means nothing: those of one token or none,
+/// and visibilities.
+pub fn unwrap_fragments(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<TokenTree> {
+    let mut unwrapped = Vec::new();
+    for token in tokens {
+        match as_group(Some(&token), Delimiter::None).map(contents) {
+            Some(inner)
+                if inner.len() <= 1 || (inner.len() == 2 && is_word(inner.first(), "pub")) =>
+            {
+                unwrapped.extend(inner);
+            }
+            _ => unwrapped.push(token),
+        }
+    }
+    unwrapped
+}
+
+/// The inside of `tokens`, if they are a single `macro_rules!` fragment; else the tokens.
+pub fn open_fragment(mut tokens: Vec<TokenTree>) -> Vec<TokenTree> {
+    while let (1, Some(fragment)) = (tokens.len(), as_group(tokens.first(), Delimiter::None)) {
+        tokens = contents(fragment);
+    }
+    tokens
+}
+
+/// Cuts at each `mark`, and leaves out empty parts.
+pub fn split(tokens: &[TokenTree], mark: char) -> impl Iterator<Item = &[TokenTree]> {
+    tokens.split(move |token| is_punct(Some(token), mark)).filter(|part| !part.is_empty())
+}
+
+/// Calls `visit` with every name in `tokens`, at any depth.
+pub fn each_name(tokens: impl IntoIterator<Item = TokenTree>, visit: &mut impl FnMut(&Ident)) {
+    for token in tokens {
+        match token {
+            TokenTree::Ident(name) => visit(&name),
+            TokenTree::Group(group) => each_name(group.stream(), visit),
+            _ => {}
+        }
+    }
+}
+
+/// How many tokens reach from the `<` at `tokens[0]` to its `>`, both included.
+pub fn angle_brackets_len(tokens: &[TokenTree]) -> Option<usize> {
+    let mut depth = 0_usize;
+    let mut at = 0;
+    while at < tokens.len() {
+        match operator(&tokens[at..]) {
+            "->" => at += 1,
+            ";" | "=>" => return None,
+            _ if is_punct(tokens.get(at), '<') => depth += 1,
+            _ if is_punct(tokens.get(at), '>') => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        at += 1;
+        if depth == 0 {
+            return Some(at);
+        }
+    }
+    None
+}
+
+/// The brackets of a macro call, if `name` and the tokens after it are one.
+pub fn macro_arguments<'a>(name: &Ident, after: &'a [TokenTree]) -> Option<&'a Group> {
+    const BEFORE_NOT: [&str; 6] = ["if", "while", "match", "return", "in", "break"];
+    let [bang, TokenTree::Group(arguments), ..] = after else { return None };
+    (is_punct(Some(bang), '!') && !BEFORE_NOT.iter().any(|word| name == word)).then_some(arguments)
+}
