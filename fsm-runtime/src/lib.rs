@@ -14,6 +14,8 @@ mod machine;
 mod observer;
 mod outcome;
 mod random;
+#[cfg(feature = "std")]
+mod recorder;
 mod time;
 
 #[doc(hidden)]
@@ -28,6 +30,8 @@ pub use machine::{Machine, State, Statechart};
 pub use observer::{Elapsed, Observer, Rule};
 pub use outcome::{Outcome, Overrun};
 pub use random::Random;
+#[cfg(feature = "std")]
+pub use recorder::Recorder;
 pub use time::{Millis, Ticks, Time};
 
 /// Compiles charts of states, rules and guards into plain enums and `match`.

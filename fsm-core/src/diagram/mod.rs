@@ -1,5 +1,9 @@
 //! Draws a machine.
 
+pub mod markdown;
+mod text;
+
+pub use self::markdown::rustdoc;
 use crate::Machine;
 
 pub fn dot(machine: &Machine) -> String {

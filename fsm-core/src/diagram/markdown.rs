@@ -1,0 +1,113 @@
+//! Markdown tables of a machine's states and rules.
+
+use crate::Machine;
+use crate::chart::{Chart, RuleId, StateId, StateKind};
+use crate::tokens::print;
+
+/// The tables that the macro appends to the machine's own docs.
+pub fn rustdoc(machine: &Machine) -> String {
+    let chart = &machine.chart;
+    let mut page = String::from("# States\n\n| State | In | Kind | Description |\n|-|-|-|-|\n");
+    for id in chart.state_ids().skip(1) {
+        let state = &chart[id];
+        let parent = state.parent.filter(|&parent| parent != StateId::ROOT);
+        let parent = parent.map(|parent| code(&chart[parent].name)).unwrap_or_default();
+        let description = prose(&state.attributes.summary());
+        row(&mut page, &[&code(&state.name), &parent, kind(chart, id), &description]);
+    }
+    if !chart.rules.is_empty() {
+        page.push_str("\n# Rules\n\n| In | Trigger | Target | Description |\n|-|-|-|-|\n");
+    }
+    for id in chart.rule_ids() {
+        let (source, trigger) = (code(&chart[chart[id].source].name), chart.trigger_text(id));
+        let description = prose(&chart[id].attributes.summary());
+        row(&mut page, &[&source, &code(&trigger), &destination(chart, id), &description]);
+    }
+    page
+}
+
+/// `parallel`, `region`, `final`, or nothing.
+pub fn kind(chart: &Chart, state: StateId) -> &'static str {
+    match chart[state].kind {
+        StateKind::Parallel => "parallel",
+        StateKind::Final => "final",
+        _ if chart[state].parent.is_some_and(|parent| chart[parent].is_parallel()) => "region",
+        StateKind::Plain => "",
+    }
+}
+
+/// What follows a rule's `=>`, as a cell.
+pub fn destination(chart: &Chart, rule: RuleId) -> String {
+    let rule = &chart[rule];
+    let mut text = String::from(if rule.reenter { "reenter " } else { "" });
+    for (position, arm) in rule.arms.iter().enumerate() {
+        if let Some(weight) = &arm.weight {
+            text += if position == 0 { "random { " } else { ", " };
+            text += &print(&weight.tokens);
+            text += " => ";
+        }
+        text += &chart.targets_text(&arm.targets);
+    }
+    text += if rule.random.is_some() { " }" } else { "" };
+    code(&text)
+}
+
+pub fn row(page: &mut String, cells: &[&str]) {
+    for cell in cells {
+        page.push_str("| ");
+        page.push_str(cell);
+        page.push(' ');
+    }
+    page.push_str("|\n");
+}
+
+/// A code span that is safe in a table's cell. Nothing for no text.
+pub fn code(text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'_' | b'a'..=b'{' | b'}')) {
+        return ["`", text, "`"].concat();
+    }
+    let longest_run = text.split(|mark| mark != '`').map(str::len).max().unwrap_or(0);
+    let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    // Renderers differ on a backslash just before a bar, so a word joiner keeps the two apart.
+    let text = super::text::visible(text).replace("\\|", "\\\u{2060}|").replace('|', "\\|");
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// A line of a doc comment as a cell. Its code spans stay code, and the rest is plain text.
+pub fn prose(mut text: &str) -> String {
+    let mut cell = String::new();
+    while let Some((before, span, after)) = next_code_span(text) {
+        // The brackets of a link such as [`Name`] mean nothing outside the item's own docs.
+        let link = before.strip_suffix('[').zip(after.strip_prefix(']'));
+        let (before, after) = link.unwrap_or((before, after));
+        plain(before, &mut cell);
+        cell += &code(span.trim());
+        text = after;
+    }
+    plain(text, &mut cell);
+    cell
+}
+
+fn next_code_span(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.split_at(text.find('`')?);
+    let (fence, rest) = rest.split_at(rest.len() - rest.trim_start_matches('`').len());
+    let (span, after) = rest.split_once(fence)?;
+    Some((before, span, after))
+}
+
+fn plain(text: &str, cell: &mut String) {
+    let mut last = ' ';
+    for mark in super::text::visible(text).chars() {
+        match mark {
+            // rustdoc takes a backslash before a bracket for a slip, and warns of bare URLs.
+            '[' | ']' | '<' | '>' | '&' => *cell += &format!("&#{};", u32::from(mark)),
+            '/' if last == ':' => *cell += "&#47;",
+            '\\' | '`' | '*' | '_' | '|' | '~' | '$' => cell.extend(['\\', mark]),
+            _ => cell.push(mark),
+        }
+        last = mark;
+    }
+}
