@@ -1,7 +1,29 @@
-//! The procedural macro behind `fsm_runtime::fsm!`.
+//! The procedural macro behind `fsm_runtime::fsm!`. Depend on `fsm-runtime`, not on this crate.
+
+mod codegen;
+mod layout;
+mod report;
+
+use proc_macro2::TokenStream;
+use quote::quote;
 
 /// Expands the machines that follow the path of the runtime crate.
+#[doc(hidden)]
 #[proc_macro]
 pub fn fsm(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    input
+    expand(input.into()).into()
+}
+
+fn expand(input: TokenStream) -> TokenStream {
+    let mut input = input.into_iter();
+    let runtime: TokenStream = input.next().into_iter().collect();
+    let compilation = fsm_core::compile(input.collect());
+    let mut output: TokenStream = compilation.diagnostics.iter().map(report::item).collect();
+    for machine in &compilation.machines {
+        let cfgs = &machine.chart.signature.cfgs;
+        let reports = machine.diagnostics.iter().map(report::item);
+        let items = reports.chain(codegen::items(machine, &runtime));
+        output.extend(items.map(|item| if cfgs.is_empty() { item } else { quote!(#cfgs #item) }));
+    }
+    output
 }

@@ -21,7 +21,7 @@ pub trait State: Copy + Ord + Hash + Debug + Display + Send + Sync + Tables {
 
     /// The state that this one is written in, or `None` at the top level.
     fn parent(self) -> Option<Self> {
-        Self::STATES.get(usize::from(Self::PARENTS[self.position()])).copied()
+        crate::__private::parent(self.position())
     }
 }
 

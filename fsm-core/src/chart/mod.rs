@@ -248,6 +248,15 @@ impl Chart {
         self[state].fields.iter().copied().take_while(|&field| self[field].initialiser.is_none())
     }
 
+    /// A target's arguments, each with the parameter that it is for.
+    pub fn arguments_of(&self, target: TargetId) -> impl Iterator<Item = (FieldId, &Argument)> {
+        let fields = match self[target].node {
+            Node::State(state) => &self[state].fields[..],
+            Node::History(_) => &[],
+        };
+        fields.iter().copied().zip(&self[target].arguments)
+    }
+
     /// The top-level final states, which end the machine.
     pub fn endings(&self) -> impl Iterator<Item = StateId> + Clone {
         self.root().children.iter().copied().filter(|&child| self[child].is_final())

@@ -130,3 +130,9 @@ pub fn macro_arguments<'a>(name: &Ident, after: &'a [TokenTree]) -> Option<&'a G
     let [bang, TokenTree::Group(arguments), ..] = after else { return None };
     (is_punct(Some(bang), '!') && !BEFORE_NOT.iter().any(|word| name == word)).then_some(arguments)
 }
+
+/// Whether these brackets only group a pattern, and make no tuple.
+pub fn is_grouping(group: &Group) -> bool {
+    matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None)
+        && !group.stream().into_iter().any(|token| is_punct(Some(&token), ','))
+}

@@ -7,10 +7,7 @@ use core::fmt;
 
 use crate::State;
 
-/// Stands in the tables for the machine itself, which has no variant in the state enum.
-pub const NO_STATE: u16 = u16::MAX;
-
-/// A chart's shape. States go by their position in written order.
+/// A chart's shape. States go by their position in written order, and the machine by `u16::MAX`.
 pub trait Tables: Sized + 'static {
     const MACHINE_NAME: &'static str;
     /// Tells this chart's traces from those of any other chart.
@@ -41,6 +38,20 @@ pub trait Lanes<S> {
 pub fn contains<S: State>(state: S, inner: S) -> bool {
     let (position, inner) = (state.position(), inner.position());
     position <= inner && S::ENDS.get(position).is_some_and(|&end| inner < usize::from(end))
+}
+
+/// Whether `state` is active in a machine with these leaves.
+#[inline]
+pub fn is_in<S: State>(state: S, leaves: &[Option<S>]) -> bool {
+    let leaf = S::LANES.get(state.position()).and_then(|&lane| *leaves.get(usize::from(lane))?);
+    leaf.is_some_and(|leaf| contains(state, leaf))
+}
+
+/// The parent of the state at `position`.
+#[inline]
+pub const fn parent<S: State>(position: usize) -> Option<S> {
+    let parent = S::PARENTS[position] as usize;
+    if parent < S::STATES.len() { Some(S::STATES[parent]) } else { None }
 }
 
 /// The active states of one lane, from its leaf outwards.

@@ -7,11 +7,11 @@ mod run;
 mod timers;
 
 pub use audience::{Audience, NOT_PICKED, Nobody, Watch};
-pub use configuration::{Lanes, List, NO_STATE, Tables, active, contains};
+pub use configuration::{Lanes, List, Tables, active, contains, is_in, parent};
 pub use fsm_macros::fsm;
 pub use queue::{Queue, Queued};
 pub use run::{CallResult, Run, merge};
-pub use timers::{Count, earliest};
+pub use timers::{Count, earliest, next_due};
 
 use crate::Random;
 
@@ -35,4 +35,10 @@ pub fn draw<R: Random + ?Sized, const ARMS: usize>(weights: [u32; ARMS], source:
         drawn < end
     };
     weights.iter().position(holds_draw).unwrap_or(ARMS - 1)
+}
+
+/// A copy of the event for one of several rules that bind from it in one step.
+#[inline]
+pub fn for_each_region<Event: Clone>(event: &Option<Event>) -> Option<Event> {
+    event.clone()
 }

@@ -17,7 +17,11 @@ pub struct Queue<E, const EVENTS: usize, const ROOM: usize> {
 }
 
 impl<E, const EVENTS: usize, const ROOM: usize> Queue<E, EVENTS, ROOM> {
-    pub const EMPTY: Self = Self { places: None, head: 0, len: 0, events: 0, overflowed: false };
+    #[inline(always)]
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    pub fn new() -> Self {
+        Self { places: None, head: 0, len: 0, events: 0, overflowed: false }
+    }
 
     #[inline]
     pub fn raise(&mut self, event: E) {

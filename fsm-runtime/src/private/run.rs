@@ -20,7 +20,11 @@ pub struct Run {
 }
 
 impl Run {
-    pub const NEW: Self = Self { outcome: Outcome::Ignored, steps: 0, overrun: None };
+    #[inline(always)]
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    pub fn new() -> Self {
+        Self { outcome: Outcome::Ignored, steps: 0, overrun: None }
+    }
 
     /// Takes in the outcome of a step or of a due timer.
     #[inline]

@@ -154,7 +154,9 @@ impl Resolver<'_> {
                         let starts_statement = before.is_empty()
                             || is_punct(before.last(), ';')
                             || tokens::as_group(before.last(), Delimiter::Brace).is_some();
-                        let is_ours = !is_punct(before.last(), ':')
+                        let in_path = before.len() > 1
+                            && tokens::operator(&before[before.len() - 2..]) == "::";
+                        let is_ours = !in_path
                             && self.intrinsic(
                                 name,
                                 arguments,

@@ -1,6 +1,6 @@
 //! Resolves the events that patterns and `raise!` name, and finds what patterns bind.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+use proc_macro2::{Group, Ident, TokenTree};
 
 use super::Resolver;
 use crate::chart::{Alternative, Attributes, Binding, Event, EventId, EventType, Pattern};
@@ -48,7 +48,7 @@ impl Resolver<'_> {
         let is_declared = matches!(self.chart.signature.events, Some(EventType::Declared { .. }));
         let alternative = match tokens {
             [word] if is_word(Some(word), "_") => Alternative::Any,
-            [TokenTree::Group(group)] if is_grouping(group) => {
+            [TokenTree::Group(group)] if tokens::is_grouping(group) => {
                 return self.alternatives(&tokens::contents(group), pattern);
             }
             [TokenTree::Ident(name)] if name != "true" && name != "false" => {
@@ -167,12 +167,6 @@ impl Resolver<'_> {
             }
         }
     }
-}
-
-/// Whether these brackets only group a pattern, and make no tuple.
-fn is_grouping(group: &Group) -> bool {
-    matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None)
-        && !group.stream().into_iter().any(|token| is_punct(Some(&token), ','))
 }
 
 /// The names that a pattern binds. A capitalised name is taken for a constant.

@@ -1,0 +1,133 @@
+//! The machine's generic parameters, on the items that repeat them.
+
+use std::collections::BTreeSet;
+
+use fsm_core::tokens;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use super::Generator;
+
+impl Generator<'_> {
+    /// `Drone<T>`
+    pub(super) fn machine_type(&self) -> TokenStream {
+        let (name, (_, arguments, _)) =
+            (super::ours(&self.chart.root().ident), self.chart.signature.generics.split_for_impl());
+        quote!(#name #arguments)
+    }
+
+    pub(super) fn inherent_impl(&self, items: TokenStream) -> TokenStream {
+        let (parameters, _, where_clause) = self.chart.signature.generics.split_for_impl();
+        let (lints, machine) = (&self.chart.root().attributes.rust_lints, self.machine_type());
+        quote!(#lints impl #parameters #machine #where_clause { #items })
+    }
+
+    /// `impl<…> Trait for Type where …`, with `bounds` added to the machine's own.
+    pub(super) fn impl_header(
+        &self,
+        extra: &[TokenStream],
+        name: &TokenStream,
+        ty: &TokenStream,
+        bounds: &[TokenStream],
+    ) -> TokenStream {
+        let generics = &self.chart.signature.generics;
+        let without_default = |parameter: &syn::GenericParam| {
+            let mut parameter = parameter.clone();
+            match &mut parameter {
+                syn::GenericParam::Type(parameter) => parameter.default = None,
+                syn::GenericParam::Const(parameter) => parameter.default = None,
+                syn::GenericParam::Lifetime(_) => {}
+            }
+            quote!(#parameter)
+        };
+        let is_lifetime = |parameter: &TokenStream| {
+            tokens::is_punct(parameter.clone().into_iter().next().as_ref(), '\'')
+        };
+        let (lifetimes, others): (Vec<_>, Vec<_>) = generics
+            .params
+            .iter()
+            .map(without_default)
+            .chain(extra.iter().cloned())
+            .partition(is_lifetime);
+        let parameters = (!lifetimes.is_empty() || !others.is_empty())
+            .then(|| quote!(<#(#lifetimes,)* #(#others),*>));
+        let own = generics
+            .where_clause
+            .iter()
+            .flat_map(|clause| &clause.predicates)
+            .map(|bound| quote!(#bound));
+        let bounds: Vec<_> = own.chain(bounds.iter().cloned()).collect();
+        let where_clause = (!bounds.is_empty()).then(|| quote!(where #(#bounds),*));
+        let lints = &self.chart.root().attributes.rust_lints;
+        quote!(#lints #[automatically_derived] impl #parameters #name for #ty #where_clause)
+    }
+
+    /// A type that uses every parameter and holds none of them, if there are any to use.
+    pub(super) fn phantom(&self) -> Option<TokenStream> {
+        let generics = &self.chart.signature.generics;
+        let lifetimes =
+            generics.lifetimes().map(|parameter| &parameter.lifetime).map(|name| quote!(&#name ()));
+        let types = generics
+            .type_params()
+            .map(|parameter| &parameter.ident)
+            .map(|name| quote!(::core::marker::PhantomData<#name>));
+        let used: Vec<_> = lifetimes.chain(types).collect();
+        (!used.is_empty()).then(|| quote!(::core::marker::PhantomData<fn() -> (#(#used,)*)>))
+    }
+
+    pub(super) fn mentions_generics(&self, ty: &[TokenTree]) -> bool {
+        let name_of = |parameter: &syn::GenericParam| match parameter {
+            syn::GenericParam::Lifetime(parameter) => parameter.lifetime.ident.clone(),
+            syn::GenericParam::Type(parameter) => parameter.ident.clone(),
+            syn::GenericParam::Const(parameter) => parameter.ident.clone(),
+        };
+        let names: Vec<_> = self.chart.signature.generics.params.iter().map(name_of).collect();
+        let mut is_mentioned = false;
+        if !names.is_empty() {
+            tokens::each_name(ty.iter().cloned(), &mut |name| is_mentioned |= names.contains(name));
+        }
+        is_mentioned
+    }
+
+    /// What a derive asks of the parameters: `bound` on those that the data holds, and on no other.
+    pub(super) fn data_bounds(&self, bound: &TokenStream) -> Vec<TokenStream> {
+        let mut bounded = Vec::new();
+        for field in &self.chart.fields {
+            self.held_parameters(&field.ty, &field.ty, &mut bounded);
+        }
+        let mut seen = BTreeSet::new();
+        bounded.retain(|ty| seen.insert(tokens::print(ty)));
+        bounded.iter().map(|ty| quote!(#(#ty)*: #bound)).collect()
+    }
+
+    fn held_parameters(
+        &self,
+        whole: &[TokenTree],
+        part: &[TokenTree],
+        held: &mut Vec<Vec<TokenTree>>,
+    ) {
+        for (at, token) in part.iter().enumerate() {
+            match (token, &part[at + 1..]) {
+                (TokenTree::Group(group), _) => {
+                    self.held_parameters(whole, &tokens::contents(group), held)
+                }
+                (TokenTree::Ident(name), after)
+                    if self.chart.signature.generics.type_params().any(|it| it.ident == *name) =>
+                {
+                    let is_plain_projection =
+                        tokens::operator(after) == "::" && !tokens::is_punct(after.get(3), '<');
+                    held.push(match part.get(at..at + 4) {
+                        Some(projection) if is_plain_projection => projection.to_vec(),
+                        _ if tokens::operator(after) == "::"
+                            || tokens::is_word(after.first(), "as") =>
+                        {
+                            whole.to_vec()
+                        }
+                        _ => vec![token.clone()],
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+}

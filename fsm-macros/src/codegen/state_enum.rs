@@ -1,0 +1,110 @@
+//! The public enum of a machine's states, and the tables of the chart's shape.
+
+use fsm_core::chart::StateId;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::{Generator, number};
+
+impl Generator<'_> {
+    pub(super) fn state_enum(&self) -> [TokenStream; 5] {
+        let (name, private, visibility) =
+            (&self.state_enum, &self.private, &self.chart.signature.visibility);
+        let variants = self.chart.state_ids().skip(1).map(|state| {
+            let (attributes, variant) = (&self.chart[state].attributes, &self.variants[state.0]);
+            let (docs, other) = (&attributes.doc_tokens, &attributes.other);
+            if docs.is_empty() {
+                quote!(#[doc = " A state."] #other #variant,)
+            } else {
+                quote!(#docs #other #variant,)
+            }
+        });
+        let docs = format!(" The states of `{}`, in written order.", self.chart.root().name);
+        let (all, count) = (&self.variants[1..], number(self.variants.len() - 1));
+        let format = |name_of_trait| {
+            quote! {
+                impl ::core::fmt::#name_of_trait for #name {
+                    fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        __formatter.pad(<#name as #private::Tables>::NAMES[*self as ::core::primitive::usize])
+                    }
+                }
+            }
+        };
+        [
+            quote! {
+                #[doc = #docs]
+                #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord, ::core::hash::Hash)]
+                #visibility enum #name { #(#variants)* }
+            },
+            quote! {
+                impl #name {
+                    /// Every state, in written order.
+                    pub const ALL: [Self; #count] = [#(Self::#all),*];
+
+                    /// The state's name, as written.
+                    #[must_use]
+                    pub const fn name(self) -> &'static ::core::primitive::str {
+                        <Self as #private::Tables>::NAMES[self as ::core::primitive::usize]
+                    }
+
+                    /// The state that this one is written in, or `None` at the top level.
+                    #[must_use]
+                    pub const fn parent(self) -> ::core::option::Option<Self> {
+                        #private::parent(self as ::core::primitive::usize)
+                    }
+                }
+            },
+            format(quote!(Debug)),
+            format(quote!(Display)),
+            self.tables(),
+        ]
+    }
+
+    fn tables(&self) -> TokenStream {
+        let (chart, name, private) = (self.chart, &self.state_enum, &self.private);
+        let position = |state: StateId| number(state.0.checked_sub(1).unwrap_or(u16::MAX.into()));
+        let states = &chart.states[1..];
+        let names = states.iter().map(|state| &state.name);
+        let parents = states.iter().map(|state| position(state.parent.unwrap_or(StateId::ROOT)));
+        let ends = states.iter().map(|state| position(state.end));
+        let lanes = states.iter().map(|state| number(state.lane));
+        let transitions = self.plan.transitions.iter().map(|transition| {
+            let (text, source) = (
+                chart.arm_text(transition.rule, transition.arm),
+                position(chart[transition.rule].source),
+            );
+            let left = transition
+                .change
+                .as_ref()
+                .map_or(0..0, |change| change.domain.0..chart[change.domain].end.0 - 1);
+            let (start, end) = (number(left.start), number(left.end));
+            quote!((#text, #source, #start, #end))
+        });
+        let (machine, fingerprint) =
+            (&chart.root().name, Literal::u64_unsuffixed(self.plan.fingerprint(chart)));
+        let (text, index) =
+            (quote!(&'static ::core::primitive::str), quote!(::core::primitive::u16));
+        let all = if chart.states.iter().any(|state| state.name == "ALL") {
+            quote!([])
+        } else {
+            quote!(Self::ALL)
+        };
+        quote! {
+            impl #private::Tables for #name {
+                const MACHINE_NAME: #text = #machine;
+                const FINGERPRINT: ::core::primitive::u64 = #fingerprint;
+                const STATES: &'static [Self] = &#all;
+                const NAMES: &'static [#text] = &[#(#names),*];
+                const PARENTS: &'static [#index] = &[#(#parents),*];
+                const ENDS: &'static [#index] = &[#(#ends),*];
+                const LANES: &'static [#index] = &[#(#lanes),*];
+                const TRANSITIONS: &'static [(#text, #index, #index, #index)] = &[#(#transitions),*];
+
+                #[inline(always)]
+                fn position(self) -> ::core::primitive::usize {
+                    self as ::core::primitive::usize
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The machine's struct, and the private enums inside it.
+
+use fsm_core::chart::StateId;
+use fsm_core::diagram;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Generator, none, number};
+use crate::layout::{Part, SlotId, StandIn, Store};
+
+impl Generator<'_> {
+    pub(super) fn storage(&self) -> Vec<TokenStream> {
+        let enums =
+            self.private_slots().flat_map(|slot| [self.slot_enum(slot), self.slot_leaf(slot)]);
+        [self.machine_struct()].into_iter().chain(enums).collect()
+    }
+
+    pub(super) fn private_slots(&self) -> impl Iterator<Item = SlotId> {
+        (0..self.layout.slots.len()).map(SlotId).filter(|&slot| !self.layout[slot].is_plain)
+    }
+
+    fn machine_struct(&self) -> TokenStream {
+        let (root, signature) = (self.chart.root(), &self.chart.signature);
+        let (name, visibility, generics) =
+            (&root.ident, &signature.visibility, &signature.generics);
+        let (docs, lints, other) =
+            (&root.attributes.doc_tokens, &root.attributes.rust_lints, &root.attributes.other);
+        let docs =
+            if docs.is_empty() { quote!(#[doc = " A state machine."]) } else { docs.clone() };
+        let tables = format!("\n{}", diagram::rustdoc(self.machine));
+        let (where_clause, members) = (&generics.where_clause, self.members(StateId::ROOT));
+        let stores = self.layout.memory.stores().map(|store| {
+            let (name, ty) = (Self::store_name(store), self.store_type(store));
+            quote!(#name: #ty,)
+        });
+        let phantom = self.phantom().map(|ty| quote!(__generics: #ty,));
+        quote! {
+            #docs
+            #[cfg_attr(doc, doc = #tables)]
+            #lints
+            #other
+            #visibility struct #name #generics #where_clause { #members #(#stores)* #phantom }
+        }
+    }
+
+    pub(super) fn store_type(&self, store: Store) -> TokenStream {
+        let (len, state) = (number(self.layout.memory.len(store)), &self.state_enum);
+        let element = match store {
+            Store::Timers | Store::Ages => self.raw_time(),
+            Store::Spent => quote!(::core::primitive::bool),
+            Store::History => quote!(::core::option::Option<#state>),
+        };
+        quote!([#element; #len])
+    }
+
+    /// A store in which nothing has started.
+    pub(super) fn empty_store(&self, store: Store) -> TokenStream {
+        let (len, raw) = (number(self.layout.memory.len(store)), self.raw_time());
+        let element = match store {
+            Store::Timers => quote!(#raw::MAX),
+            Store::Ages => quote!(0),
+            Store::Spent => quote!(false),
+            Store::History => none(),
+        };
+        quote!([#element; #len])
+    }
+
+    /// The machine's value, from its parts and from references named after its stores.
+    pub(super) fn machine_value(&self, parts: &[(Part, TokenStream)]) -> TokenStream {
+        let (parts, stores) =
+            (self.initialisers(parts), self.layout.memory.stores().map(Self::store_name));
+        let phantom = self.phantom().map(|_| quote!(__generics: ::core::marker::PhantomData,));
+        quote!(Self { #parts #(#stores: *#stores,)* #phantom })
+    }
+
+    /// `member: value,` for each part.
+    pub(super) fn initialisers(&self, parts: &[(Part, TokenStream)]) -> TokenStream {
+        let initialiser = |(part, value): &(Part, TokenStream)| {
+            let member = self.member(*part);
+            quote!(#member: #value,)
+        };
+        parts.iter().map(initialiser).collect()
+    }
+
+    fn members(&self, state: StateId) -> TokenStream {
+        let typed: Vec<_> =
+            self.layout.parts(state).into_iter().map(|part| (part, self.part_type(part))).collect();
+        self.initialisers(&typed)
+    }
+
+    pub(super) fn part_type(&self, part: Part) -> TokenStream {
+        match part {
+            Part::Field(field) => self.chart[field].ty.iter().cloned().collect(),
+            Part::Slot(slot) => {
+                let (name, (_, arguments, _)) =
+                    (self.slot_name(slot), self.chart.signature.generics.split_for_impl());
+                if self.is_generic(slot) { quote!(#name #arguments) } else { quote!(#name) }
+            }
+        }
+    }
+
+    /// A slot takes all of the machine's parameters or none, since their bounds may tie them together.
+    pub(super) fn is_generic(&self, slot: SlotId) -> bool {
+        !self.chart.signature.generics.params.is_empty()
+            && self
+                .layout
+                .fields_inside(self.layout[slot].owner)
+                .any(|field| self.mentions_generics(&self.chart[field].ty))
+    }
+
+    fn slot_enum(&self, slot: SlotId) -> TokenStream {
+        let variants = self.layout[slot].variants.iter().map(|&state| {
+            let (name, members) = (&self.variants[state.0], self.members(state));
+            if members.is_empty() { quote!(#name,) } else { quote!(#name { #members },) }
+        });
+        let vacant =
+            (self.layout[slot].stand_in == Some(StandIn::Vacant)).then(|| quote!(__Vacant,));
+        let generics = self.is_generic(slot).then_some(&self.chart.signature.generics);
+        let where_clause = generics.map(|generics| &generics.where_clause);
+        let phantom = generics
+            .and(self.phantom())
+            .map(|ty| quote!(__Generics(#ty, ::core::convert::Infallible),));
+        let (name, lints) = (self.slot_name(slot), &self.chart.root().attributes.rust_lints);
+        quote!(#lints enum #name #generics #where_clause { #(#variants)* #vacant #phantom })
+    }
+
+    /// The arms for a slot's variants that are no state, and that no finished step leaves in it.
+    pub(super) fn filler_arms(&self, slot: SlotId, vacant: &TokenStream) -> TokenStream {
+        let vacant = (self.layout[slot].stand_in == Some(StandIn::Vacant))
+            .then(|| quote!(Self::__Vacant => #vacant,));
+        let phantom = (self.is_generic(slot) && self.phantom().is_some())
+            .then(|| quote!(Self::__Generics(_, __never) => match *__never {},));
+        quote!(#vacant #phantom)
+    }
+
+    fn slot_leaf(&self, slot: SlotId) -> TokenStream {
+        let variants = &self.layout[slot].variants;
+        let arms = variants.iter().map(|&state| {
+            let variant = &self.variants[state.0];
+            if self.chart[state].is_compound() {
+                let inner = self.layout.slot_inside(state);
+                let (member, leaf) =
+                    (self.member(Part::Slot(inner)), self.leaf_of(inner, &quote!(*__inner)));
+                quote!(Self::#variant { #member: __inner, .. } => #leaf,)
+            } else {
+                let path = self.state_path(state);
+                quote!(Self::#variant { .. } => #path,)
+            }
+        });
+        let fillers = self.filler_arms(slot, &self.state_path(variants[0]));
+        let (parameters, _, where_clause) = self.chart.signature.generics.split_for_impl();
+        let (parameters, where_clause) =
+            self.is_generic(slot).then_some((parameters, where_clause)).unzip();
+        let (ty, state) = (self.part_type(Part::Slot(slot)), &self.state_enum);
+        quote! {
+            impl #parameters #ty #where_clause {
+                #[inline]
+                fn leaf(&self) -> #state {
+                    match self { #(#arms)* #fillers }
+                }
+            }
+        }
+    }
+
+    /// The innermost state of its lane that the slot at `place` holds.
+    pub(super) fn leaf_of(&self, slot: SlotId, place: &TokenStream) -> TokenStream {
+        let name = self.slot_name(slot);
+        if self.layout[slot].is_plain { place.clone() } else { quote!(#name::leaf(&#place)) }
+    }
+}

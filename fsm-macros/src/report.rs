@@ -1,0 +1,30 @@
+//! Turns diagnostics into items that make rustc print them.
+
+use fsm_core::diagnostic::{Diagnostic, Severity};
+use fsm_core::lint::Lint;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+pub fn item(diagnostic: &Diagnostic) -> TokenStream {
+    let (text, at) = (diagnostic.text(), diagnostic.at);
+    match diagnostic.severity {
+        // rustc underlines from the call's first token to its last.
+        Severity::Error => {
+            let call = quote_spanned!(at.first=> ::core::compile_error!);
+            quote_spanned!(at.last=> #call { #text })
+        }
+        // A deprecation is the only warning that a macro can cause on stable Rust.
+        Severity::Warning => {
+            let name = diagnostic.lint.map_or("fsm", Lint::name);
+            let (declared, used) =
+                (Ident::new(name, Span::call_site()), Ident::new(name, at.first));
+            quote! {
+                const _: () = {
+                    #[deprecated(note = #text)]
+                    const #declared: () = ();
+                    #used
+                };
+            }
+        }
+    }
+}
