@@ -60,7 +60,7 @@ impl<E, const EVENTS: usize, const ROOM: usize> Queue<E, EVENTS, ROOM> {
 
     #[inline]
     fn push(&mut self, queued: Queued<E>) {
-        let places = self.places.get_or_insert_with(|| [const { None }; ROOM]);
+        let places = self.places.get_or_insert([const { None }; ROOM]);
         places[(self.head + self.len) % ROOM] = Some(queued);
         self.len += 1;
     }
