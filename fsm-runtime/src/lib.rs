@@ -10,6 +10,11 @@ extern crate std;
 
 mod clock;
 mod clocked;
+#[cfg(feature = "defmt")]
+mod defmt_observer;
+mod event_loop;
+#[cfg(feature = "rand_core")]
+mod from_rng;
 mod machine;
 mod observer;
 mod outcome;
@@ -17,6 +22,8 @@ mod random;
 #[cfg(feature = "std")]
 mod recorder;
 mod time;
+#[cfg(feature = "tracing")]
+mod tracing_observer;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]
@@ -26,6 +33,11 @@ pub mod __private;
 pub use clock::SystemClock;
 pub use clock::{Clock, ManualClock};
 pub use clocked::Clocked;
+#[cfg(feature = "defmt")]
+pub use defmt_observer::DefmtObserver;
+pub use event_loop::{EventLoop, Sleep, Wake};
+#[cfg(feature = "rand_core")]
+pub use from_rng::FromRng;
 pub use machine::{Machine, State, Statechart};
 pub use observer::{Elapsed, Observer, Rule};
 pub use outcome::{Outcome, Overrun};
@@ -33,6 +45,8 @@ pub use random::Random;
 #[cfg(feature = "std")]
 pub use recorder::Recorder;
 pub use time::{Millis, Ticks, Time};
+#[cfg(feature = "tracing")]
+pub use tracing_observer::TracingObserver;
 
 /// Compiles charts of states, rules and guards into plain enums and `match`.
 ///

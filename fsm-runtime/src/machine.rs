@@ -3,7 +3,7 @@
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
 
-use crate::__private::{CallResult, Lanes, Tables};
+use crate::__private::{CallResult, Count, Lanes, Tables};
 use crate::{Observer, Time};
 
 /// The enum of a machine's states, such as `DroneState`.
@@ -46,6 +46,12 @@ pub trait Statechart: Lanes<Self::State> {
     fn next_timeout(&self) -> Option<Self::Time>;
     /// Whether an active state has a `when` rule or a `tick` block, and so needs steady ticks.
     fn is_polling(&self) -> bool;
+
+    /// The time left in each timer's place, running or not, for the event loop to put off.
+    #[doc(hidden)]
+    fn __timers_mut(&mut self) -> &mut [<Self::Time as Count>::Raw] {
+        &mut []
+    }
 }
 
 /// A synchronous machine that runs with the context `Ctx`. One without a context takes any `Ctx`.

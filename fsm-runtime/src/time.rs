@@ -16,6 +16,9 @@ impl Time for Duration {}
 impl Count for Duration {
     type Raw = u64;
 
+    const UNIT: Self = Self::from_nanos(1);
+    const HALF_LAP: Option<Self> = None;
+
     #[inline(always)]
     fn to_raw(self) -> u64 {
         let nanos = self.as_nanos();
@@ -55,6 +58,9 @@ macro_rules! counter {
 
         impl Count for $name {
             type Raw = u32;
+
+            const UNIT: Self = Self(1);
+            const HALF_LAP: Option<Self> = Some(Self(1 << 31));
 
             #[inline(always)]
             fn to_raw(self) -> u32 {

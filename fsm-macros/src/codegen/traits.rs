@@ -25,6 +25,10 @@ impl Generator<'_> {
             .time_as_written
             .as_ref()
             .map_or_else(|| time.clone(), |ty| quote!(#(#ty)*));
+        let raw = self.raw_time();
+        let timers_mut = self.has_timers().then(
+            || quote!(#[inline] fn __timers_mut(&mut self) -> &mut [#raw] { &mut self.__timers }),
+        );
         let mut impls = vec![
             quote!(impl #runtime::State for #state {}),
             quote! {
@@ -45,6 +49,7 @@ impl Generator<'_> {
                     #[inline] fn is_done(&self) -> #bool { Self::is_done(self) }
                     #[inline] fn next_timeout(&self) -> ::core::option::Option<#time> { Self::next_timeout(self) }
                     #[inline] fn is_polling(&self) -> #bool { Self::is_polling(self) }
+                    #timers_mut
                 }
             },
         ];

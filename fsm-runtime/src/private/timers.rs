@@ -2,8 +2,13 @@
 
 use crate::Elapsed;
 
-pub trait Count {
+pub trait Count: Sized {
     type Raw: Copy + Ord;
+
+    /// The shortest time that is not zero.
+    const UNIT: Self;
+    /// Half the time in which a clock wraps round, if it does.
+    const HALF_LAP: Option<Self>;
 
     fn to_raw(self) -> Self::Raw;
     fn from_raw(raw: Self::Raw) -> Self;

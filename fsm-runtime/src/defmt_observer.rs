@@ -1,0 +1,54 @@
+//! Logging through `defmt`.
+
+use defmt::{debug, error, trace};
+
+use crate::{Observer, Overrun, Rule, State};
+
+/// Logs what any machine does through [`defmt`], in lines such as `Switch: entered On`.
+///
+/// Exits, rules and entries are at the level `debug`, ignored events at `trace` and overruns at
+/// `error`. Choose with `DEFMT_LOG=fsm_runtime=debug` at build time. The wording is interned, but
+/// the names of states and rules are kept in flash and sent as text.
+///
+/// ```
+/// use fsm_runtime::{DefmtObserver, fsm};
+///
+/// fsm! {
+///     machine Switch {
+///         events { Flip }
+///         state Off { on Flip => On; }
+///         state On { on Flip => Off; }
+///     }
+/// }
+///
+/// fn on_button(switch: &mut Switch) {
+///     switch.step_with(SwitchEvent::Flip, &mut DefmtObserver);
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DefmtObserver;
+
+impl<S: State> Observer<S> for DefmtObserver {
+    fn exited(&mut self, state: S) {
+        debug!("{=str}: exited {=str}", S::MACHINE, state.name());
+    }
+
+    fn fired(&mut self, rule: Rule<S>) {
+        debug!("{=str}: fired {=str}", S::MACHINE, rule.text());
+    }
+
+    fn entered(&mut self, state: S) {
+        debug!("{=str}: entered {=str}", S::MACHINE, state.name());
+    }
+
+    fn ignored(&mut self, event: Option<&'static str>) {
+        trace!("{=str}: ignored {=str}", S::MACHINE, event.unwrap_or("an event"));
+    }
+
+    fn overran(&mut self, cause: Overrun) {
+        match cause {
+            Overrun::QueueFull => error!("{=str}: overran, the queue is full", S::MACHINE),
+            Overrun::TooManySteps => error!("{=str}: overran, too many steps", S::MACHINE),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! `EventLoop`, on a mock timer and executor.
+
+mod events;
+mod sleeping;
+mod stalls;
+mod world;
