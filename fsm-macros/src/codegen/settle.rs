@@ -29,7 +29,11 @@ impl Generator<'_> {
     /// Declares the queue and the score of a call that settles.
     pub(super) fn begin_run(&self) -> Option<TokenStream> {
         let private = &self.private;
-        let queue = self.has_queue.then(|| quote!(let __queue = &mut #private::Queue::new();));
+        let queue = self.has_queue.then(|| {
+            // Spelled out, since a `tick` with nothing to do never uses it.
+            let ty = self.queue_type(&self.event_type_for("'_"));
+            quote!(let __queue: &mut #ty = &mut #private::Queue::new();)
+        });
         self.settles().then(|| quote!(#queue let __run = &mut #private::Run::new();))
     }
 
