@@ -1,6 +1,6 @@
 //! The flashlight's firmware: one button, one LED.
 
-use fsm_runtime::fsm;
+use fsm_runtime::{Millis, fsm};
 
 /// The hardware that the flashlight drives.
 pub trait Led {

@@ -1,0 +1,130 @@
+//! Times the compiler, in scratch crates that depend on one library each, as a user's would.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::running::words;
+use crate::table::{HAND, Table};
+use crate::{OURS, Options, charts};
+
+pub const SMALL: &str = "100 states";
+pub const LARGE: &str = "1,000 states";
+pub const PLAIN: &str = "128 plain states";
+pub const REGIONS: &str = "16 regions of 8";
+pub const BUILD: &str = "cargo build";
+pub const CHECK: &str = "cargo check";
+pub const MEGABYTES: &str = "peak MB";
+const SECONDS: &str = "CPU seconds";
+
+/// The quickest of this many runs counts.
+const RUNS: usize = 3;
+
+/// The lock file decides the versions.
+const DEPENDENCIES: [(&str, &str); 6] = [
+    (OURS, "fsm-runtime.path = '../../../../fsm-runtime'"),
+    ("statig", "statig = '*'"),
+    ("smlang", "smlang = '*'"),
+    ("rust_fsm", "rust-fsm = '*'"),
+    ("sml", "stateforward-sml = '*'"),
+    ("hsmc", "hsmc = '*'"),
+];
+
+pub fn check(shell: &Shell, options: &Options) -> Result<Table> {
+    let writers: [(_, fn(_) -> _); 3] =
+        [(OURS, charts::plain), (HAND, charts::by_hand), ("statig", charts::statig)];
+    let mut table = Table::new(2);
+    for (library, write) in &writers[..if options.quick { 2 } else { 3 }] {
+        let scratch = Scratch::new(shell, library)?;
+        for (row, states) in [(SMALL, 100), (LARGE, 1_000)] {
+            for _ in 0..RUNS {
+                table.add(row, library, scratch.recompile("check", &write(states))?.seconds);
+            }
+        }
+    }
+    Ok(table)
+}
+
+pub fn regions(shell: &Shell) -> Result<Table> {
+    let scratch = Scratch::new(shell, OURS)?;
+    let mut table = Table::new(2);
+    for (row, command) in [(CHECK, "check"), (BUILD, "build")] {
+        for _ in 0..RUNS {
+            table.add(row, PLAIN, scratch.recompile(command, &charts::plain(128))?.seconds);
+            table.add(row, REGIONS, scratch.recompile(command, &charts::regions(16, 8))?.seconds);
+        }
+    }
+    Ok(table)
+}
+
+pub fn cold(shell: &Shell, options: &Options) -> Result<Table> {
+    let mut table = Table::new(1);
+    for _ in 0..RUNS {
+        for (library, _) in &DEPENDENCIES[..if options.quick { 1 } else { DEPENDENCIES.len() }] {
+            let scratch = Scratch::new(shell, library)?;
+            shell.remove_path(scratch.folder.join("target"))?;
+            table.add(BUILD, library, scratch.compile("build", "")?.seconds);
+        }
+    }
+    Ok(table)
+}
+
+pub fn huge(shell: &Shell) -> Result<Table> {
+    let scratch = Scratch::new(shell, OURS)?;
+    let mut table = Table::new(1);
+    for (row, command) in [(CHECK, "check"), (BUILD, "build")] {
+        let cost = scratch.recompile(command, &charts::plain(10_000))?;
+        table.add(row, SECONDS, cost.seconds);
+        table.add(row, MEGABYTES, cost.megabytes);
+    }
+    Ok(table)
+}
+
+struct Scratch<'a> {
+    shell: &'a Shell,
+    folder: PathBuf,
+}
+
+struct Cost {
+    seconds: f64,
+    megabytes: f64,
+}
+
+impl<'a> Scratch<'a> {
+    fn new(shell: &'a Shell, library: &str) -> Result<Self> {
+        let dependency = DEPENDENCIES.iter().find(|(name, _)| *name == library);
+        let manifest = format!(
+            "[workspace]\n[package]\nname = 'scratch'\nedition = '2024'\n[dependencies]\n{}\n",
+            dependency.map_or("", |(_, line)| line)
+        );
+        let folder = shell.create_dir(format!("target/scratch/{library}"))?;
+        shell.write_file(folder.join("Cargo.toml"), manifest)?;
+        shell.write_file(folder.join("src/lib.rs"), "")?;
+        shell.copy_file("Cargo.lock", &folder)?;
+        cmd!(shell, "cargo fetch --quiet --manifest-path {folder}/Cargo.toml").quiet().run()?;
+        Ok(Self { shell, folder })
+    }
+
+    /// The cost of `source` alone, with the dependency built already.
+    fn recompile(&self, command: &str, source: &str) -> Result<Cost> {
+        self.compile(command, "")?;
+        self.shell.remove_path(self.folder.join("target/debug/incremental"))?;
+        self.compile(command, source)
+    }
+
+    fn compile(&self, command: &str, source: &str) -> Result<Cost> {
+        let Self { shell, folder } = self;
+        shell.write_file(folder.join("src/lib.rs"), source)?;
+        cmd!(
+            shell,
+            "time --format '%U %S %M' --output {folder}/cost
+             cargo {command} --quiet --manifest-path {folder}/Cargo.toml --target-dir {folder}/target"
+        )
+        .quiet()
+        .run()?;
+        let cost = shell.read_file(folder.join("cost"))?;
+        let [user, system, kibibytes] = words(&cost)?.map(str::parse::<f64>);
+        Ok(Cost { seconds: user? + system?, megabytes: kibibytes? * 1024.0 / 1e6 })
+    }
+}

@@ -1,0 +1,85 @@
+//! The things that can be measured, each of which makes one table.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use anyhow::Result;
+use xshell::Shell;
+
+use crate::running::{Profile, Runner};
+use crate::table::Table;
+use crate::{Options, compiling, firmware};
+
+pub type Results = BTreeMap<Section, Table>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Instructions,
+    Debug,
+    Time,
+    Size,
+    Code,
+    Check,
+    Regions,
+    Cold,
+    Huge,
+}
+
+impl Section {
+    pub const ALL: &[Self] = &[
+        Self::Instructions,
+        Self::Debug,
+        Self::Time,
+        Self::Size,
+        Self::Code,
+        Self::Check,
+        Self::Regions,
+        Self::Cold,
+        Self::Huge,
+    ];
+
+    /// Its name on the command line and in the manual's markers.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Instructions => "Instructions a call, release build",
+            Self::Debug => "Instructions a call, debug build",
+            Self::Time => "Nanoseconds a call",
+            Self::Size => "Bytes of machine",
+            Self::Code => "Bytes of code on thumbv7em, opt-level \"s\"",
+            Self::Check => "CPU seconds of cargo check",
+            Self::Regions => "CPU seconds for 128 states, with and without regions",
+            Self::Cold => "CPU seconds of a cold build of the dependency",
+            Self::Huge => "10,000 states",
+        }
+    }
+
+    pub fn measure(self, shell: &Shell, options: &Options) -> Result<Table> {
+        let runner = |profile| Runner::build(shell, options, profile);
+        match self {
+            Self::Instructions => runner(Profile::Release)?.instructions(),
+            Self::Debug => runner(Profile::Debug)?.instructions(),
+            Self::Time => runner(Profile::Release)?.nanoseconds(),
+            Self::Size => Ok(runner(Profile::Release)?.sizes()),
+            Self::Code => firmware::code_sizes(shell, options, &runner(Profile::Release)?.entries),
+            Self::Check => compiling::check(shell, options),
+            Self::Regions => compiling::regions(shell),
+            Self::Cold => compiling::cold(shell, options),
+            Self::Huge => compiling::huge(shell),
+        }
+    }
+}
+
+impl FromStr for Section {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL.iter().copied().find(|section| section.name() == name).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|section| section.name()).collect();
+            format!("there is no section `{name}`; choose from {}", names.join(", "))
+        })
+    }
+}
