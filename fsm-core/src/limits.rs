@@ -15,3 +15,9 @@ pub const PLANNED_ENTRIES: usize = 500_000;
 pub const QUEUE: usize = 4_096;
 /// Reports for one machine.
 pub const DIAGNOSTICS: usize = 100;
+/// Visits to configurations: for the search for endless loops, and again for the other lints.
+pub const LINT_VISITS: usize = 50_000;
+/// Visits to configurations, for all of a machine's assertions.
+pub const ASSERTION_VISITS: usize = 250_000;
+/// What each state and each rule adds to those budgets.
+pub const VISITS_PER_ITEM: usize = 10;

@@ -1,0 +1,203 @@
+//! Proves a chart's assertions, or shows the shortest run that breaks them.
+
+use super::hash::Set;
+use super::liveness::{Answer, Liveness};
+use super::model::{Formula, Logic};
+use super::report::Reporter;
+use super::search::{Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
+use super::story;
+use crate::chart::{Assertion, AssertionKind, Chart, Condition, StateId};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::tokens::print;
+
+pub fn check(explorer: &mut Explorer, liveness: &Liveness, reporter: &mut Reporter) {
+    let (model, assertions) = (explorer.model, &explorer.model.chart.assertions);
+    if assertions.is_empty() {
+        return;
+    }
+    explorer.begin_assertions();
+    let followed = liveness.effective_timers(model);
+    for (at, assertion) in assertions.iter().enumerate() {
+        let named = named_states(model.chart, assertion);
+        let slice = explorer.slice(named.iter().copied());
+        let verdict = model.claims[at].ok_or(Exhausted).and_then(|claim| {
+            Prover { explorer, assertion, claim, slice, followed: &followed }
+                .judge(&named, liveness)
+        });
+        match verdict {
+            Ok(None) => {}
+            Ok(Some(fault)) => reporter.error(fault),
+            Err(Exhausted) => {
+                return reporter.error(too_large(assertion, assertions.len() - at - 1));
+            }
+        }
+    }
+}
+
+struct Prover<'a, 'e> {
+    explorer: &'a mut Explorer<'e>,
+    assertion: &'a Assertion,
+    claim: Formula,
+    slice: Slice,
+    followed: &'a [bool],
+}
+
+impl<'e> Prover<'_, 'e> {
+    fn judge(&mut self, named: &[StateId], liveness: &Liveness) -> Verdict {
+        let chart = self.explorer.model.chart;
+        self.explorer.budget.spend(chart.lanes.len() + named.len())?;
+        for &state in named.iter().filter(|state| !liveness.settles[state.0]) {
+            let is_active = |_: &Logic, node: &Node| node.configuration.active.contains(&state);
+            let is_entered = liveness.is_entered[state.0] != Answer::No;
+            if !is_entered || self.find(Mode::Touring, is_active)?.is_none() {
+                return Ok(Some(self.about_absent_state(state, is_entered)));
+            }
+        }
+        match self.assertion.kind {
+            AssertionKind::Never => self.never(),
+            AssertionKind::Reachable => self.reachable(),
+            AssertionKind::Recoverable => self.recoverable(),
+        }
+    }
+
+    fn never(&mut self) -> Verdict {
+        let holds = self.test();
+        // Even where no proof is in reach, a short run may break the assertion.
+        let spare = self.explorer.budget.0 / 8;
+        self.explorer.budget.0 -= spare;
+        let untimed = self.explorer.untimed(&self.slice, self.followed);
+        self.explorer.budget.0 += spare;
+        if let Ok(graph) = untimed {
+            self.explorer.budget.spend(graph.nodes.len())?;
+            if !graph.settled().any(|(_, node)| holds(&self.explorer.logic, node)) {
+                return Ok(None);
+            }
+        }
+        let Some((graph, node)) = self.find(Mode::Timed, holds)? else { return Ok(None) };
+        let fault = self.fault(format!("`{}` can happen", self.formula()));
+        let help = "add a rule or a guard that stops this run; an `always` rule acts before the machine settles";
+        Ok(Some(self.with_story(fault, &graph, node).help(help)))
+    }
+
+    fn reachable(&mut self) -> Verdict {
+        if self.find(Mode::Touring, self.test())?.is_some() {
+            return Ok(None);
+        }
+        let fault = self.fault(format!("`{}` can't happen", self.formula()));
+        let note = "it is false in every settled configuration, whatever the guards say";
+        Ok(Some(
+            fault.note(note).help("add a rule that leads there, or loosen one that leads away"),
+        ))
+    }
+
+    fn recoverable(&mut self) -> Verdict {
+        let (model, holds) = (self.explorer.model, self.test());
+        let graph = self.explorer.search(&self.slice, self.followed, Mode::Timed)?.finish()?;
+        let logic = &self.explorer.logic;
+        let is_goal = |node: &Node| node.status == Status::Settled && holds(logic, node);
+        let recovers = graph.leading_to(is_goal, |_| true);
+        let lost = graph
+            .settled()
+            .filter(|&(at, node)| !recovers[at] && !node.configuration.is_done(model));
+        let Some((node, _)) = lost.min_by_key(|(_, node)| node.distance) else { return Ok(None) };
+        let fault =
+            self.fault(format!("the machine can get where nothing leads to `{}`", self.formula()));
+        Ok(Some(self.with_story(fault, &graph, node).help("add a rule that leads back from there")))
+    }
+
+    /// Tells whether the formula is true in a node.
+    fn test(&self) -> impl Fn(&Logic, &Node) -> bool + use<'e> {
+        let (model, claim) = (self.explorer.model, self.claim);
+        move |logic, node| model.given(logic, claim, &node.configuration.active) == Formula::TRUE
+    }
+
+    /// Searches up to the first settled node that is `wanted`.
+    fn find(
+        &mut self,
+        mode: Mode,
+        wanted: impl Fn(&Logic, &Node) -> bool,
+    ) -> Result<Option<(Graph, usize)>, Exhausted> {
+        let mut search = self.explorer.search(&self.slice, self.followed, mode)?;
+        while let Some(at) = search.explore_next()? {
+            let node = &search.graph.nodes[at];
+            if node.status == Status::Settled && wanted(search.logic, node) {
+                return Ok(Some((search.graph, at)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn formula(&self) -> String {
+        print(&self.assertion.formula.tokens)
+    }
+
+    fn fault(&self, what: String) -> Diagnostic {
+        Diagnostic::error(self.assertion.location(), format!("assertion failed: {what}"))
+    }
+
+    fn with_story(&mut self, fault: Diagnostic, graph: &Graph, node: usize) -> Diagnostic {
+        let model = self.explorer.model;
+        let story = story::tell(model, &mut self.explorer.logic, graph, node);
+        let mut fault = fault.note(format!("the shortest way there:{story}"));
+        if graph.path_to(node).iter().any(|(_, edge)| edge.assumed != Formula::TRUE) {
+            fault = fault.note(
+                "this assumes that the guards can turn out so, which your context may rule out",
+            );
+        }
+        if !graph.nodes[node].is_exact {
+            fault = fault.note("the timers have too many phases to follow, so this assumes that they can fall due in this order");
+        }
+        fault
+    }
+
+    fn about_absent_state(&self, state: StateId, is_entered: bool) -> Diagnostic {
+        let name = &self.explorer.model.chart[state].name;
+        let message =
+            format!("this assertion names `{name}`, which is in no settled configuration");
+        let fault = Diagnostic::error(self.assertion.location(), message);
+        if is_entered {
+            fault
+                .note(
+                    "a state that an `always` rule or a queued event leaves at once is never seen",
+                )
+                .help("name a state in which the machine can stay")
+        } else {
+            fault.note(format!("`{name}` is never entered")).help("add a rule that leads to it")
+        }
+    }
+}
+
+/// The fault, if the assertion has one.
+type Verdict = Result<Option<Diagnostic>, Exhausted>;
+
+/// The states in the formula's `active!`s, and in those of its named guards.
+fn named_states(chart: &Chart, assertion: &Assertion) -> Vec<StateId> {
+    let (mut open, mut seen, mut states) = (vec![&assertion.formula], Set::default(), Vec::new());
+    while let Some(guard) = open.pop() {
+        guard.condition.each_atom(&mut |atom| match atom {
+            Condition::Active(state, _) => states.push(*state),
+            Condition::Named(named) if seen.insert(*named) => open.push(&chart[*named].guard),
+            _ => {}
+        });
+    }
+    states.sort();
+    states.dedup();
+    states
+}
+
+fn too_large(assertion: &Assertion, later: usize) -> Diagnostic {
+    let message = format!(
+        "this assertion could not be checked within the budget of {} visits to configurations",
+        limits::ASSERTION_VISITS
+    );
+    let mut fault = Diagnostic::error(assertion.location(), message)
+        .note("regions that affect one another, through `active!`, raised events or rules that leave them, are explored together");
+    if later > 0 {
+        fault =
+            fault.note(format!("the assertions after it, {later} in all, were not checked either"));
+    }
+    fault.help(
+        "make the regions depend less on one another, split the machine, or check this in a test",
+    )
+}

@@ -1,0 +1,30 @@
+//! Hash tables for small keys of our own. The standard hasher is slow in an unoptimised build,
+//! which is how a macro runs.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasherDefault, Hasher};
+
+pub type Map<K, V> = HashMap<K, V, BuildHasherDefault<Multiplier>>;
+pub type Set<K> = HashSet<K, BuildHasherDefault<Multiplier>>;
+
+#[derive(Default)]
+pub struct Multiplier(u64);
+
+impl Hasher for Multiplier {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_usize(byte.into()));
+    }
+
+    fn write_usize(&mut self, word: usize) {
+        let product = (self.0 ^ word as u64 ^ 1 << 40) as u128 * 0x9e37_79b9_7f4a_7c15;
+        self.0 = product as u64 ^ (product >> 64) as u64;
+    }
+
+    fn write_isize(&mut self, word: isize) {
+        self.write_usize(word as usize);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

@@ -1,0 +1,68 @@
+//! `endless_loop`.
+
+use crate::chart::{Chart, RuleId};
+use crate::checks::hash::Set;
+use crate::checks::liveness::Liveness;
+use crate::checks::loops;
+use crate::checks::report::{Place, Reporter};
+use crate::checks::search::Explorer;
+use crate::checks::story;
+use crate::diagnostic::Diagnostic;
+use crate::lint::{Level, Lint};
+
+const LINT: Lint = Lint::EndlessLoop;
+
+/// True if a loop was reported as an error.
+pub fn endless_loops(
+    explorer: &mut Explorer,
+    liveness: &Liveness,
+    reporter: &mut Reporter,
+) -> bool {
+    let (model, chart) = (explorer.model, explorer.model.chart);
+    explorer.begin_lint();
+    let suspects = loops::suspects(model, &mut explorer.logic, liveness);
+    let is_open = |&rule: &RuleId| {
+        suspects[chart[rule].source.0]
+            && loops::is_instant(model, rule)
+            && reporter.level(LINT, Place::Rule(rule)) != Level::Allow
+    };
+    let mut open: Vec<_> = chart.rule_ids().filter(is_open).collect();
+    if open.is_empty() {
+        return false;
+    }
+    let followed = liveness.effective_timers(model);
+    let (mut reported, mut is_error) = (Set::default(), false);
+    while let Some(slice) = explorer.slice_for_some(|state| {
+        open.binary_search_by_key(&state, |&rule| chart[rule].source).is_ok()
+    }) {
+        let Ok(cycles) = loops::find(explorer, &slice, &followed) else { break };
+        open.retain(|&rule| !slice.has(chart, chart[rule].source));
+        for cycle in cycles {
+            // Allowing any of its rules allows the loop.
+            let instant = cycle.iter().copied().filter(|&rule| loops::is_instant(model, rule));
+            let leniency = |&rule: &RuleId| (reporter.level(LINT, Place::Rule(rule)) as u8, rule);
+            if let Some(rule) = instant.min_by_key(leniency).filter(|&rule| reported.insert(rule)) {
+                is_error |= reporter.level(LINT, Place::Rule(rule)) == Level::Deny;
+                reporter.report(LINT, Place::Rule(rule), || describe(chart, rule, &cycle));
+            }
+        }
+    }
+    super::unchecked(chart, [(LINT, open.into_iter().map(Place::Rule).collect())], reporter);
+    is_error
+}
+
+fn describe(chart: &Chart, rule: RuleId, cycle: &[RuleId]) -> Diagnostic {
+    let (before, from) = cycle.split_at(cycle.iter().position(|&it| it == rule).unwrap_or(0));
+    let mut seen = Set::default();
+    let rules: Vec<_> = from.iter().chain(before).filter(|&&rule| seen.insert(rule)).collect();
+    let steps = story::list(rules.iter().map(|&&rule| story::arm_in_state(chart, rule, 0)), "and");
+    let note = match rules.len() {
+        1 => format!("{steps} is enabled again as soon as it has fired"),
+        _ => format!("{steps} follow one another"),
+    };
+    Diagnostic::error(chart[rule].head, "this rule fires for ever, with no time passing")
+        .note(note + ", whatever the guards say")
+        .help(
+            "add a guard that ends the loop, or wait in it with `when` or a timer that is not zero",
+        )
+}

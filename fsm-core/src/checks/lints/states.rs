@@ -1,0 +1,120 @@
+//! `unreachable_state`, `dead_end` and `restarts_parallel`.
+
+use crate::chart::{Chart, Node, RuleId, StateId};
+use crate::checks::liveness::{Answer, Liveness};
+use crate::checks::model::Model;
+use crate::checks::report::{Place, Reporter};
+use crate::checks::story::{list, rule_in_state};
+use crate::diagnostic::Diagnostic;
+use crate::lint::Lint;
+
+pub fn unreachable_states(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter) {
+    let is_dead = |state: StateId| liveness.is_entered[state.0] == Answer::No;
+    for state in chart.state_ids().filter(|&state| is_dead(state)) {
+        if let Some(parent) = chart[state].parent.filter(|&parent| !is_dead(parent)) {
+            let describe = || why_unreachable(chart, liveness, state, parent);
+            reporter.report(Lint::UnreachableState, Place::State(state), describe);
+        }
+    }
+}
+
+fn why_unreachable(chart: &Chart, liveness: &Liveness, id: StateId, parent: StateId) -> Diagnostic {
+    let (name, outer) = (&chart[id].name, &chart[parent].name);
+    let fault = Diagnostic::error(&chart[id].ident, format!("the state `{name}` is never entered"));
+    let is_within = |node| node == Node::State(id) || chart.is_inside(node, id);
+    let leads_in = |&rule: &RuleId| {
+        let mut targets = chart[rule].arms.iter().flat_map(|arm| &arm.targets);
+        !chart.contains(id, chart[rule].source) && targets.any(|&it| is_within(chart[it].node))
+    };
+    let (dead, stranded): (Vec<_>, Vec<_>) =
+        chart.rule_ids().filter(leads_in).partition(|&rule| liveness.is_asked(chart, rule));
+    if !dead.is_empty() {
+        let rules = list(dead.iter().map(|&rule| rule_in_state(chart, rule)), "and");
+        let verb = if dead.len() == 1 {
+            "leads to it, but never fires"
+        } else {
+            "lead to it, but never fire"
+        };
+        return fault.note(format!("{rules} {verb}")).help("mend that, or add another way in");
+    }
+    if !stranded.is_empty() {
+        let mut sources: Vec<_> = stranded.iter().map(|&rule| chart[rule].source).collect();
+        sources.dedup();
+        let verb = if sources.len() == 1 { "is" } else { "are" };
+        let sources = list(sources.iter().map(|&it| format!("`{}`", chart[it].name)), "and");
+        return fault
+            .note(format!("it is only entered from {sources}, which {verb} never entered either"))
+            .help("add a way in from a state that the machine does reach");
+    }
+    let initial = &chart[parent].initial;
+    let is_default = match initial[..] {
+        [] => chart[parent].children[0] == id,
+        _ => initial.iter().any(|&target| is_within(chart[target].node)),
+    };
+    let note = if is_default {
+        format!("`{outer}` would start in it, but every way into `{outer}` names another state")
+    } else if initial.is_empty() {
+        let first = &chart[chart[parent].children[0]].name;
+        format!("no rule leads to it, and `{outer}` starts in `{first}`")
+    } else {
+        format!("no rule leads to it, and `{outer}` starts in `{}`", chart.targets_text(initial))
+    };
+    fault.note(note).help(format!("add a rule that ends in `=> {name}`, or remove the state"))
+}
+
+pub fn dead_ends(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter) {
+    for (id, state) in chart.state_ids().zip(&chart.states) {
+        let is_stuck = liveness.moves_on[id.0] == Answer::No && state.children.is_empty();
+        // A way out that never fires has a report of its own.
+        let has_dead_exit = || {
+            state.rules.iter().any(|&rule| {
+                !chart[rule].arms[0].targets.is_empty()
+                    && reporter.level(Lint::DeadRule, Place::Rule(rule)) == crate::lint::Level::Deny
+            })
+        };
+        if is_stuck
+            && !state.is_final()
+            && liveness.is_entered[id.0] != Answer::No
+            && !has_dead_exit()
+        {
+            reporter.report(Lint::DeadEnd, Place::State(id), || {
+                let name = &state.name;
+                let is_region = chart.lanes[state.lane] == id;
+                let ending = if is_region {
+                    String::new()
+                } else {
+                    format!(", or write `final state {name}` if it is an ending")
+                };
+                Diagnostic::error(&state.ident, format!("there is no way out of `{name}`"))
+                    .note("no rule with a target can fire while it is active")
+                    .help(format!("add a rule that leaves it{ending}"))
+            });
+        }
+    }
+}
+
+pub fn restarts_of_parallel(model: &Model, liveness: &Liveness, reporter: &mut Reporter) {
+    let chart = model.chart;
+    if chart.lanes.len() == 1 {
+        return;
+    }
+    for transitions in model.plan.transitions.chunk_by(|a, b| a.rule == b.rule) {
+        let (id, rule) = (transitions[0].rule, &chart[transitions[0].rule]);
+        let restarted = transitions.iter().find_map(|transition| {
+            let domain = transition.change.as_ref()?.domain;
+            let targets = &rule.arms[transition.arm].targets;
+            let left = chart.lineage(rule.source).take_while(|&state| state != domain);
+            left.filter(|&state| chart[state].is_parallel())
+                .find(|&state| targets.iter().any(|&it| chart.is_inside(chart[it].node, state)))
+        });
+        if let Some(parallel) = restarted.filter(|_| !rule.reenter && liveness.is_asked(chart, id))
+        {
+            reporter.report(Lint::RestartsParallel, Place::Rule(id), || {
+                let name = &chart[parallel].name;
+                Diagnostic::error(rule.head, format!("this rule restarts every region of `{name}`"))
+                    .note(format!("its target is not in a region with its source, so it leaves `{name}` and enters it again"))
+                    .help("move the rule into the target's region, with `raise!` or `active!` to tell it when; or write `=> reenter …`")
+            });
+        }
+    }
+}

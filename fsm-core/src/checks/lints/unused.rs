@@ -1,0 +1,59 @@
+//! `unused_event` and `unused_guard`.
+
+use crate::chart::{Chart, Condition, EventType};
+use crate::checks::liveness::{Answer, Liveness};
+use crate::checks::model::{ANY_EVENT, Cue, Model};
+use crate::checks::report::{Place, Reporter};
+use crate::diagnostic::Diagnostic;
+use crate::lint::Lint;
+
+pub fn unused_events(model: &Model, reporter: &mut Reporter) {
+    let chart = model.chart;
+    if !matches!(chart.signature.events, Some(EventType::Declared { .. })) {
+        return;
+    }
+    let mut is_used = vec![false; chart.events.len()];
+    for handler in model.states.iter().flat_map(|state| &state.handlers) {
+        match handler.cue {
+            Cue::Event(ANY_EVENT) => return,
+            Cue::Event(kind) => is_used[kind] = true,
+            _ => {}
+        }
+    }
+    let raised = chart.actions().flat_map(|action| &action.raises).filter_map(|raise| raise.event);
+    raised.for_each(|event| is_used[event.0] = true);
+    for event in chart.event_ids().filter(|event| !is_used[event.0]) {
+        reporter.report(Lint::UnusedEvent, Place::Event(event), || {
+            let name = &chart[event].name;
+            Diagnostic::error(name, format!("the event `{name}` is never used"))
+                .help(format!("add a rule that starts with `on {name}`, or remove the event"))
+        });
+    }
+}
+
+pub fn unused_guards(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter) {
+    if chart.guards.is_empty() {
+        return;
+    }
+    let mut is_used = vec![false; chart.guards.len()];
+    let by_rules = chart.rules.iter().filter_map(|rule| rule.guard.as_ref());
+    let mut open: Vec<_> = by_rules.chain(chart.assertions.iter().map(|it| &it.formula)).collect();
+    while let Some(guard) = open.pop() {
+        guard.condition.each_atom(&mut |atom| {
+            if let Condition::Named(named) = *atom
+                && !std::mem::replace(&mut is_used[named.0], true)
+            {
+                open.push(&chart[named].guard);
+            }
+        });
+    }
+    for (id, guard) in chart.guard_ids().zip(&chart.guards) {
+        if !is_used[id.0] && liveness.is_entered[guard.state.0] != Answer::No {
+            reporter.report(Lint::UnusedGuard, Place::Guard(id), || {
+                let name = &guard.name;
+                Diagnostic::error(&guard.ident, format!("the guard `{name}` is never used"))
+                    .help(format!("use it in a rule, as in `when {name} => …`, or remove it"))
+            });
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Settles which states are entered, which rules fire, and which leaves the machine gets out of.
+
+use super::model::{Logic, Model};
+use super::obstacles::{self, Obstacle};
+use super::reach::Reach;
+use super::report::{Place, Reporter};
+use super::search::{Exhausted, Explorer, Graph, Mode, Slice, Status};
+use crate::chart::{Chart, RuleId, StateId};
+use crate::lint::{Level, Lint};
+use crate::plan::{Interior, Plan};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+    Unknown,
+    /// Unknown, and a lint wants to know.
+    Wanted,
+}
+
+pub struct Liveness {
+    /// By state.
+    pub is_entered: Vec<Answer>,
+    /// By rule.
+    pub fires: Vec<Answer>,
+    /// By state: whether a rule with a target fires while it is active.
+    pub moves_on: Vec<Answer>,
+    /// By state: it was seen active in a settled machine.
+    pub settles: Vec<bool>,
+    /// By rule.
+    pub obstacles: Vec<Option<Obstacle>>,
+}
+
+impl Liveness {
+    /// For a chart with errors: any rule may fire, and a state named in a faulty part may be entered.
+    pub fn of_faulty(chart: &Chart, plan: &Plan) -> Self {
+        let mut reach = Reach::new(chart, plan);
+        reach.enter(StateId::ROOT, &Interior::Default);
+        let is_excused = |name: &String| chart.names_in_faults.contains(name);
+        for id in chart.state_ids() {
+            let histories = chart[id].histories.iter().filter(|&&it| is_excused(&chart[it].name));
+            let by_name = is_excused(&chart[id].name).then_some(Interior::Default);
+            for interior in histories.map(|&it| Interior::History(it)).chain(by_name) {
+                reach.enter(id, &interior);
+                chart.lineage(id).skip(1).for_each(|outer| reach.enter(outer, &Interior::Default));
+            }
+        }
+        Self::new(chart, &reach.spread(|_| true), vec![None; chart.rules.len()])
+    }
+
+    pub fn by_structure(model: &Model, logic: &mut Logic) -> Self {
+        let obstacles = obstacles::find(model, logic);
+        let mut reach = Reach::new(model.chart, model.plan);
+        reach.enter(StateId::ROOT, &Interior::Default);
+        let entered = reach.spread(|rule| obstacles[rule.0].is_none());
+        let mut liveness = Self::new(model.chart, &entered, obstacles);
+        liveness.find_stuck_states(model);
+        liveness
+    }
+
+    fn new(chart: &Chart, entered: &[bool], obstacles: Vec<Option<Obstacle>>) -> Self {
+        let maybe = |is_possible| if is_possible { Answer::Unknown } else { Answer::No };
+        let may_fire = |rule: RuleId| entered[chart[rule].source.0] && obstacles[rule.0].is_none();
+        Self {
+            is_entered: entered.iter().copied().map(maybe).collect(),
+            fires: chart.rule_ids().map(may_fire).map(maybe).collect(),
+            moves_on: vec![Answer::Unknown; entered.len()],
+            settles: vec![false; entered.len()],
+            obstacles,
+        }
+    }
+
+    /// Whether the rule is worth a report of its own, which it is not inside an unreachable state.
+    pub fn is_asked(&self, chart: &Chart, rule: RuleId) -> bool {
+        self.is_entered[chart[rule].source.0] != Answer::No
+    }
+
+    /// By rule: the timers that can make a difference to the states.
+    pub fn effective_timers(&self, model: &Model) -> Vec<bool> {
+        let is_effective = |rule: RuleId| {
+            self.obstacles[rule.0].is_none()
+                && (model.has_target(rule) || !model.raises[rule.0].is_empty())
+        };
+        model.chart.rule_ids().map(is_effective).collect()
+    }
+
+    /// Answers what the lints want to know, as far as the budget goes.
+    pub fn search(&mut self, explorer: &mut Explorer, reporter: &Reporter) {
+        let (model, chart) = (explorer.model, explorer.model.chart);
+        let want = |answer: &mut Answer, lint, place| {
+            if *answer == Answer::Unknown && reporter.level(lint, place) != Level::Allow {
+                *answer = Answer::Wanted;
+            }
+        };
+        for id in chart.state_ids().filter(|id| *id != StateId::ROOT) {
+            want(&mut self.is_entered[id.0], Lint::UnreachableState, Place::State(id));
+            let is_leaf = chart[id].children.is_empty() && !chart[id].is_final();
+            if is_leaf && self.is_entered[id.0] != Answer::No {
+                want(&mut self.moves_on[id.0], Lint::DeadEnd, Place::State(id));
+            }
+        }
+        chart
+            .rule_ids()
+            .for_each(|id| want(&mut self.fires[id.0], Lint::DeadRule, Place::Rule(id)));
+        explorer.begin_lint();
+        let mut followed = self.effective_timers(model);
+        followed
+            .iter_mut()
+            .zip(&self.fires)
+            .for_each(|(it, &fires)| *it |= fires == Answer::Wanted);
+        while let Some(slice) = explorer.slice_for_some(|state| self.wanted_of(chart, state) > 0) {
+            let mut tour = |mode| self.tour(explorer, &slice, &followed, mode);
+            let answered = tour(Mode::Sampling).and_then(|done| Ok(done || tour(Mode::Touring)?));
+            if answered.is_err() {
+                break;
+            }
+        }
+        self.find_stuck_states(model);
+    }
+
+    fn wanted_of(&self, chart: &Chart, state: StateId) -> usize {
+        let rules = chart[state].rules.iter().map(|rule| self.fires[rule.0]);
+        let answers = rules.chain([self.is_entered[state.0], self.moves_on[state.0]]);
+        answers.filter(|&answer| answer == Answer::Wanted).count()
+    }
+
+    /// Searches until all that is wanted in `slice` has been seen, or can't be. False if it skipped
+    /// too much to tell.
+    fn tour(
+        &mut self,
+        explorer: &mut Explorer,
+        slice: &Slice,
+        followed: &[bool],
+        mode: Mode,
+    ) -> Result<bool, Exhausted> {
+        let (model, chart) = (explorer.model, explorer.model.chart);
+        let states = || chart.state_ids().filter(|&state| slice.has(chart, state));
+        let mut wanted: usize = states().map(|state| self.wanted_of(chart, state)).sum();
+        let mut search = explorer.search(slice, followed, mode)?;
+        while let Some(node) = search.explore_next()? {
+            wanted -= self.witness(model, &search.graph, node);
+            if wanted == 0 {
+                return Ok(true);
+            }
+        }
+        if search.has_skipped {
+            return Ok(false);
+        }
+        let deny = |answer: &mut Answer| {
+            *answer = if *answer == Answer::Yes { Answer::Yes } else { Answer::No };
+        };
+        // A region that was left out may move while a state is active.
+        let mut has_company = vec![false; chart.states.len()];
+        for state in states() {
+            let is_moving = |&region: &StateId| {
+                !slice.has(chart, region)
+                    && chart.subtree(region).any(|it| self.may_move(model, it))
+            };
+            has_company[state.0] = chart[state].children.iter().any(is_moving);
+        }
+        self.spread_company(model, slice, &mut has_company);
+        for state in states() {
+            deny(&mut self.is_entered[state.0]);
+            if has_company[state.0] {
+                self.moves_on[state.0] = Answer::Yes;
+            }
+            deny(&mut self.moves_on[state.0]);
+            let is_searched = |rule: &&RuleId| followed[rule.0] || chart[**rule].timer().is_none();
+            chart[state]
+                .rules
+                .iter()
+                .filter(is_searched)
+                .for_each(|it| deny(&mut self.fires[it.0]));
+        }
+        Ok(true)
+    }
+
+    /// Extends the marks on states to all of the outermost parallel state around each.
+    fn spread_company(&self, model: &Model, slice: &Slice, marks: &mut [bool]) {
+        let chart = model.chart;
+        for state in chart.state_ids().filter(|&state| slice.has(chart, state)) {
+            if marks[state.0] {
+                let parallels = chart.lineage(state).filter(|&it| chart[it].is_parallel());
+                parallels.for_each(|parallel| marks[parallel.0] = true);
+            }
+        }
+        for state in chart.state_ids() {
+            marks[state.0] |= chart[state].parent.is_some_and(|parent| marks[parent.0]);
+        }
+    }
+
+    /// Takes in what an explored node shows, and counts the wanted answers among that.
+    fn witness(&mut self, model: &Model, graph: &Graph, node: usize) -> usize {
+        let (node, mut answered, mut moves) = (&graph.nodes[node], 0, false);
+        let mut affirm = |answer: &mut Answer| {
+            answered += matches!(*answer, Answer::Wanted) as usize;
+            *answer = Answer::Yes;
+        };
+        for &arm in node.edges.iter().flat_map(|edge| &edge.fired) {
+            let transition = &model.plan[arm];
+            affirm(&mut self.fires[transition.rule.0]);
+            moves |= transition.change.is_some();
+        }
+        for state in &node.configuration.active {
+            affirm(&mut self.is_entered[state.0]);
+            self.settles[state.0] |= node.status == Status::Settled;
+            if moves {
+                affirm(&mut self.moves_on[state.0]);
+            }
+        }
+        answered
+    }
+
+    fn may_move(&self, model: &Model, state: StateId) -> bool {
+        let mut rules = model.chart[state].rules.iter();
+        rules.any(|&rule| self.fires[rule.0] != Answer::No && model.has_target(rule))
+    }
+
+    /// Marks the states with no live rule that has a target above, inside or beside them.
+    fn find_stuck_states(&mut self, model: &Model) {
+        let chart = model.chart;
+        let own: Vec<_> = chart.state_ids().map(|state| self.may_move(model, state)).collect();
+        let mut moving_before = vec![0];
+        own.iter().for_each(|&it| {
+            moving_before.push(moving_before[moving_before.len() - 1] + usize::from(it))
+        });
+        let within = |state: StateId| moving_before[chart[state].end.0] - moving_before[state.0];
+        let mut from_outside = vec![false; own.len()];
+        for state in chart.state_ids() {
+            from_outside[state.0] = chart[state].parent.is_some_and(|parent| {
+                let is_beside = chart[parent].is_parallel() && within(parent) > within(state);
+                from_outside[parent.0] || own[parent.0] || is_beside
+            });
+            if !from_outside[state.0] && within(state) == 0 {
+                self.moves_on[state.0] = Answer::No;
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Finds the cycles in which a machine would spin with no time passing.
+
+use super::liveness::{Answer, Liveness};
+use super::model::{Formula, Logic, Model};
+use super::reach::Reach;
+use super::search::{Cause, Edge, Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
+use crate::chart::{RuleId, Trigger};
+
+/// By state: it could keep a loop going, whatever the opaque guards say.
+pub fn suspects(model: &Model, logic: &mut Logic, liveness: &Liveness) -> Vec<bool> {
+    let chart = model.chart;
+    let is_live = |rule: &RuleId| liveness.fires[rule.0] != Answer::No;
+    let instant: Vec<_> =
+        chart.rule_ids().filter(|&it| is_instant(model, it)).filter(is_live).collect();
+    let mut suspects = vec![false; chart.states.len()];
+    if instant.is_empty() {
+        return suspects;
+    }
+    let has_queue = chart.actions().any(|action| !action.raises.is_empty());
+    let is_queued = |rule: &RuleId| match chart[*rule].trigger {
+        Trigger::On(_) => has_queue,
+        ref trigger => matches!(trigger, Trigger::Done),
+    };
+    let mut again = Reach::new(chart, model.plan);
+    let queued = chart.rule_ids().filter(is_queued).filter(is_live);
+    instant.iter().copied().chain(queued).for_each(|rule| again.fire(rule));
+    // A history may bring back any state.
+    let has_history = !chart.histories.is_empty();
+    for &rule in &instant {
+        let source = chart[rule].source;
+        suspects[source.0] |= has_history || again.entered[source.0] || !model.leaves_source(rule);
+    }
+    // If one outcome of the opaque guards stops them all, there is a way out of every loop.
+    let mut stops_all = Formula::TRUE;
+    for &rule in instant.iter().filter(|&&rule| suspects[chart[rule].source.0]) {
+        let guard = model.guards[rule.0];
+        let is_opaque = model.reads(logic, guard).is_empty() && chart[rule].timer().is_none();
+        stops_all = logic.and(stops_all, !guard).filter(|_| is_opaque).unwrap_or(Formula::FALSE);
+    }
+    if stops_all != Formula::FALSE {
+        suspects.fill(false);
+    }
+    suspects
+}
+
+pub fn is_instant(model: &Model, rule: RuleId) -> bool {
+    matches!(model.chart[rule].trigger, Trigger::Always) || model.delay(rule) == Some(0)
+}
+
+/// The rules of each loop in `slice` that nothing leads out of, in the order in which they fire.
+pub fn find(
+    explorer: &mut Explorer,
+    slice: &Slice,
+    followed: &[bool],
+) -> Result<Vec<Vec<RuleId>>, Exhausted> {
+    let model = explorer.model;
+    if cycles(model, &*explorer.untimed(slice, followed)?).is_empty() {
+        return Ok(Vec::new());
+    }
+    // The timers may keep the machine away from it.
+    Ok(cycles(model, &explorer.search(slice, followed, Mode::Timed)?.finish()?))
+}
+
+fn cycles(model: &Model, graph: &Graph) -> Vec<Vec<RuleId>> {
+    let is_urgent = |edge: &Edge| matches!(edge.cause, Cause::Timer(it) if is_instant(model, it));
+    let takes_no_time = |edge: &Edge| match edge.cause {
+        Cause::Event(_) | Cause::When => false,
+        Cause::Timer(_) => is_urgent(edge),
+        _ => true,
+    };
+    let is_way_out = |node: &Node| match node.status {
+        Status::Transient => false,
+        Status::Settled => !node.edges.iter().any(is_urgent),
+        Status::Unexplored | Status::Overrun => true,
+    };
+    let escapes = graph.leading_to(is_way_out, takes_no_time);
+    let (mut cycles, mut is_walked) = (Vec::new(), escapes);
+    for start in (0..graph.nodes.len()).filter(|&node| graph.nodes[node].is_exact) {
+        let (mut node, mut walk) = (start, Vec::new());
+        while !std::mem::replace(&mut is_walked[node], true) {
+            let Some(edge) = graph.nodes[node].edges.iter().rfind(|it| takes_no_time(it)) else {
+                break;
+            };
+            walk.push((node, edge));
+            node = edge.to;
+        }
+        let cycle = walk.iter().skip_while(|(visited, _)| *visited != node);
+        let fired = cycle.flat_map(|(_, edge)| &edge.fired);
+        let rules: Vec<_> = fired.map(|&arm| model.plan[arm].rule).collect();
+        if rules.iter().any(|&rule| is_instant(model, rule)) {
+            cycles.push(rules);
+        }
+    }
+    cycles
+}

@@ -1,0 +1,206 @@
+//! A chart's behaviour with the user's code abstracted away: guards become formulas, and actions
+//! become the events that they raise.
+
+mod conditions;
+mod logic;
+pub mod queue;
+
+use self::conditions::{FIRST_ACTIVE, Translator};
+pub use self::conditions::{Variables, spell};
+pub use self::logic::{Formula, Logic};
+pub use self::queue::{ANY_EVENT, EventKind, Queued};
+use crate::chart::{
+    Alternative, Chart, Delay, EventType, HistoryId, Hook, Node, RuleId, StateId, Trigger,
+};
+use crate::plan::{Change, Interior, Plan};
+
+/// What makes a state look at its rules, timers aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cue {
+    Event(EventKind),
+    When,
+    Always,
+    Done,
+}
+
+impl Cue {
+    /// Whether a rule that waits for this cue is asked on `given`.
+    pub fn covers(self, given: Self) -> bool {
+        match (self, given) {
+            (Self::Event(own), Self::Event(given)) => own == given || own == ANY_EVENT,
+            (Self::When, Self::When) | (Self::Always, Self::Always) | (Self::Done, Self::Done) => {
+                true
+            }
+            _ => false,
+        }
+    }
+}
+
+/// A rule, or one alternative of its pattern.
+#[derive(Clone, Copy)]
+pub struct Handler {
+    pub cue: Cue,
+    pub rule: RuleId,
+    /// The payload matches and the guard is true.
+    pub enabled: Formula,
+}
+
+#[derive(Default)]
+pub struct Behaviour {
+    /// In written order.
+    pub handlers: Vec<Handler>,
+    pub timers: Vec<RuleId>,
+    pub has_done_rule: bool,
+    pub on_entry: Vec<Queued>,
+    pub on_exit: Vec<Queued>,
+    pub on_tick: Vec<Queued>,
+}
+
+/// How long what a history remembers can matter.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Recall {
+    Never,
+    UntilEntry,
+    /// A rule leads to it without leaving its parent.
+    Always,
+}
+
+pub struct Model<'c> {
+    pub chart: &'c Chart,
+    pub plan: &'c Plan,
+    pub states: Vec<Behaviour>,
+    /// By rule.
+    pub guards: Vec<Formula>,
+    /// By rule.
+    pub raises: Vec<Vec<Queued>>,
+    /// By history.
+    pub recall: Vec<Recall>,
+    /// By assertion; `None` for a formula that is too large.
+    pub claims: Vec<Option<Formula>>,
+    pub event_kinds: usize,
+    pub variables: Variables<'c>,
+}
+
+impl<'c> Model<'c> {
+    pub fn new(chart: &'c Chart, plan: &'c Plan, logic: &mut Logic) -> Self {
+        let mut translator = Translator::new(chart, logic);
+        let assertions = chart.assertions.iter();
+        let claims = assertions.map(|it| translator.standalone(&it.formula, StateId::ROOT));
+        let claims = claims.collect();
+        let guards: Vec<_> = chart.rules.iter().map(|rule| translator.guard_of(rule)).collect();
+        let states = chart.state_ids().map(|id| behaviour(chart, id, &guards, &mut translator));
+        let states = states.collect();
+        let actions = chart.rules.iter().map(|rule| rule.action.as_ref());
+        let raises = actions.map(|code| code.map(queue::raised_by).unwrap_or_default()).collect();
+        let is_open = matches!(chart.signature.events, Some(EventType::Existing(_)));
+        let event_kinds = chart.events.len() + usize::from(is_open);
+        let (recall, variables) = (recall(chart, plan), translator.variables);
+        Self { chart, plan, states, guards, raises, recall, claims, event_kinds, variables }
+    }
+
+    /// What each arm with a target does.
+    pub fn changes(&self, rule: RuleId) -> impl Iterator<Item = &'c Change> + use<'c> {
+        let plan = self.plan;
+        plan.transitions_of(rule).filter_map(|id| plan[id].change.as_ref())
+    }
+
+    pub fn has_target(&self, rule: RuleId) -> bool {
+        !self.chart[rule].arms[0].targets.is_empty()
+    }
+
+    /// Whether firing the rule always leaves the state that it is written in.
+    pub fn leaves_source(&self, rule: RuleId) -> bool {
+        let source = self.chart[rule].source;
+        self.has_target(rule) && self.changes(rule).all(|change| change.domain != source)
+    }
+
+    /// A timer's delay, if it is a literal.
+    pub fn delay(&self, rule: RuleId) -> Option<u64> {
+        match self.chart[rule].timer()?.delay {
+            Delay::Literal { count, .. } => Some(count),
+            Delay::Computed(_) => None,
+        }
+    }
+
+    /// The states whose `active!` a formula depends on, each with its variable.
+    pub fn reads(&self, logic: &Logic, formula: Formula) -> Vec<(StateId, usize)> {
+        let variables = logic.variables(formula, FIRST_ACTIVE).into_iter();
+        variables.map(|it| (self.variables.active[it - FIRST_ACTIVE], it)).collect()
+    }
+
+    /// What is left of a formula once the active states are known.
+    pub fn given(&self, logic: &Logic, mut formula: Formula, active: &[StateId]) -> Formula {
+        loop {
+            let decision = logic.decision(formula);
+            if decision.variable < FIRST_ACTIVE {
+                return formula;
+            }
+            let state = self.variables.active[decision.variable - FIRST_ACTIVE];
+            formula = if is_among(active, state) { decision.yes } else { decision.no };
+        }
+    }
+}
+
+/// A binary search, written out because it is the checks' innermost loop and runs unoptimised.
+pub fn is_among(sorted: &[StateId], state: StateId) -> bool {
+    let (mut low, mut high) = (0, sorted.len());
+    while low < high {
+        let middle = (low + high) / 2;
+        if sorted[middle].0 < state.0 { low = middle + 1 } else { high = middle }
+    }
+    low < sorted.len() && sorted[low].0 == state.0
+}
+
+fn behaviour(
+    chart: &Chart,
+    id: StateId,
+    guards: &[Formula],
+    translator: &mut Translator,
+) -> Behaviour {
+    let state = &chart[id];
+    let mut behaviour = Behaviour::default();
+    let raise = |hooks: &[Hook], raised: &mut Vec<Queued>| {
+        hooks.iter().for_each(|hook| raised.extend(queue::raised_by(&hook.code)));
+    };
+    raise(&state.entry, &mut behaviour.on_entry);
+    raise(&state.exit, &mut behaviour.on_exit);
+    raise(&state.tick, &mut behaviour.on_tick);
+    for &rule in &state.rules {
+        let guard = guards[rule.0];
+        let mut handle = |cue, enabled| behaviour.handlers.push(Handler { cue, rule, enabled });
+        match &chart[rule].trigger {
+            Trigger::On(pattern) => {
+                for alternative in &pattern.alternatives {
+                    let kind = match alternative {
+                        Alternative::Variant { event, .. } => event.0,
+                        Alternative::Any | Alternative::Other(_) => ANY_EVENT,
+                    };
+                    handle(Cue::Event(kind), translator.matching(alternative, guard));
+                }
+            }
+            Trigger::When => handle(Cue::When, guard),
+            Trigger::Always => handle(Cue::Always, guard),
+            Trigger::Done => {
+                handle(Cue::Done, guard);
+                behaviour.has_done_rule = true;
+            }
+            Trigger::Timer(_) => behaviour.timers.push(rule),
+        }
+    }
+    behaviour
+}
+
+fn recall(chart: &Chart, plan: &Plan) -> Vec<Recall> {
+    let mut recall = vec![Recall::Never; chart.histories.len()];
+    for target in &chart.targets {
+        if let Node::History(HistoryId(history)) = target.node {
+            recall[history] = Recall::UntilEntry;
+        }
+    }
+    for transition in &plan.transitions {
+        if let Some(Change { entered: Interior::History(history), .. }) = &transition.change {
+            recall[history.0] = Recall::Always;
+        }
+    }
+    recall
+}

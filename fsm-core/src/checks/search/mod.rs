@@ -1,0 +1,221 @@
+//! Explores the configurations that a chart can reach.
+//!
+//! Every run without a fault or an overrun is a path in the graph that a finished search leaves.
+//! Where the chart has no opaque code and no deadline is blurred, every path is also a run.
+
+mod explorer;
+mod graph;
+mod moves;
+mod pick;
+mod slice;
+mod step;
+mod zone;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+pub use self::explorer::Explorer;
+pub use self::graph::{Cause, Edge, Graph, Node, Status};
+use self::moves::Origin;
+use self::pick::Choice;
+pub use self::slice::Slice;
+use self::step::{Configuration, Phase, Stepper};
+use self::zone::{Deadline, Zone};
+use super::hash::Map;
+use super::model::{Cue, Logic, Model};
+
+/// The work that is left, in units of about one state handled.
+pub struct Budget(pub usize);
+
+/// The budget has run out.
+pub struct Exhausted;
+
+impl Budget {
+    /// The least that one visit to a configuration costs. Large ones cost more.
+    const VISIT: usize = 16;
+
+    pub fn spend(&mut self, work: usize) -> Result<(), Exhausted> {
+        if work > self.0 {
+            self.0 = 0;
+            return Err(Exhausted);
+        }
+        self.0 -= work;
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Nearest first, with any running timer able to fire next. Cheap, and enough for most proofs.
+    Untimed,
+    /// Nearest first.
+    Timed,
+    /// Timed, and rarely seen states first, which soon shows all that a sound chart can do.
+    Touring,
+    /// Touring, but it may skip combinations of rules that several regions pick at once.
+    Sampling,
+}
+
+/// A fast timer beside a slow one makes endless variations of one configuration. Past so many for
+/// one, or in all, the search blurs the deadlines: each may then be anywhere within its delay.
+const ZONES_EACH: usize = 48;
+const EXTRA_ZONES: usize = 1_500;
+
+pub struct Search<'a> {
+    model: &'a Model<'a>,
+    pub logic: &'a mut Logic,
+    budget: &'a mut Budget,
+    mode: Mode,
+    stepper: Stepper<'a>,
+    has_always: bool,
+    has_work: bool,
+    pub graph: Graph,
+    pub has_skipped: bool,
+    by_configuration: Map<Rc<Configuration>, Vec<usize>>,
+    extra_zones: usize,
+    /// The nodes to explore, the most urgent list first.
+    waiting: Vec<VecDeque<usize>>,
+    /// By state, in how many nodes it is active.
+    sightings: Vec<usize>,
+}
+
+impl<'a> Search<'a> {
+    fn new(
+        model: &'a Model<'a>,
+        logic: &'a mut Logic,
+        budget: &'a mut Budget,
+        slice: &'a Slice,
+        followed: &'a [bool],
+        mode: Mode,
+    ) -> Result<Self, Exhausted> {
+        let chart = model.chart;
+        budget.spend(chart.states.len() + chart.rules.len())?;
+        let kept = chart.state_ids().filter(|&state| slice.has(chart, state));
+        let mut kept = kept.map(|state| &model.states[state.0]);
+        let mut search = Self {
+            has_always: kept.clone().flat_map(|it| &it.handlers).any(|it| it.cue == Cue::Always),
+            has_work: kept.any(|state| !state.on_tick.is_empty()),
+            stepper: Stepper::new(model, slice, followed),
+            model,
+            logic,
+            budget,
+            mode,
+            graph: Graph::default(),
+            has_skipped: false,
+            by_configuration: Map::default(),
+            extra_zones: 0,
+            waiting: vec![VecDeque::new()],
+            sightings: vec![0; chart.states.len()],
+        };
+        let (start, zone) = (search.stepper.start(), Zone::without_timers());
+        search.visit(start, (mode != Mode::Untimed).then_some(&zone), None)?;
+        search.waiting[0].push_back(0);
+        Ok(search)
+    }
+
+    /// Finds the edges of one more node, and returns its position; `None` when all are known.
+    pub fn explore_next(&mut self) -> Result<Option<usize>, Exhausted> {
+        while let Some(node) = self.waiting.iter_mut().find_map(VecDeque::pop_front) {
+            let Node { configuration, zone, status, .. } = &self.graph.nodes[node];
+            if *status == Status::Unexplored {
+                let (configuration, zone) = (Rc::clone(configuration), zone.clone());
+                let origin = Origin { node, configuration: &configuration, zone: zone.as_ref() };
+                self.graph.nodes[node].status = self.add_moves(origin)?;
+                return Ok(Some(node));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn finish(mut self) -> Result<Graph, Exhausted> {
+        while self.explore_next()?.is_some() {}
+        Ok(self.graph)
+    }
+
+    /// Fires each choice, and adds an edge to where it leads.
+    fn follow(
+        &mut self,
+        from: Origin,
+        cause: Cause,
+        choices: Vec<Choice>,
+        phase: Phase,
+    ) -> Result<(), Exhausted> {
+        let due = if let Cause::Timer(timer) = cause { Some(timer) } else { None };
+        for Choice { assumed, mut picked } in choices {
+            let next = self.stepper.fire(from.configuration, &mut picked, due);
+            let (to, is_as_found) =
+                self.visit(Configuration { phase, ..next }, from.zone, Some(from.node))?;
+            let edge = Edge { to, cause, fired: picked, assumed };
+            let (nodes, is_notable) = (&mut self.graph.nodes[..], edge.is_notable());
+            let distance = nodes[from.node].distance + usize::from(is_notable);
+            nodes[from.node].edges.push(edge);
+            if is_as_found && distance < nodes[to].distance {
+                nodes[to].distance = distance;
+                nodes[to].came_by = Some((from.node, nodes[from.node].edges.len() - 1));
+                self.schedule(to, is_notable);
+            }
+        }
+        Ok(())
+    }
+
+    /// The node for the stepper's last step, and whether it stands for no more than that step.
+    fn visit(
+        &mut self,
+        configuration: Configuration,
+        zone_before: Option<&Zone>,
+        parent: Option<usize>,
+    ) -> Result<(usize, bool), Exhausted> {
+        let zone_size = if zone_before.is_some() { configuration.timers.len().pow(2) } else { 0 };
+        let size = configuration.size() + zone_size + std::mem::take(&mut self.stepper.raised);
+        self.budget.spend(if size > Budget::VISIT { size } else { Budget::VISIT })?;
+        let mut zone = zone_before.map(|zone| zone.with(&self.stepper.deadlines));
+        let nodes = &mut self.graph.nodes;
+        let mut is_exact = parent.is_none_or(|parent| nodes[parent].is_exact);
+        let configuration = Rc::new(configuration);
+        let variations = self.by_configuration.entry(Rc::clone(&configuration)).or_default();
+        if !variations.is_empty() {
+            let Some(zone) = &mut zone else { return Ok((variations[0], true)) };
+            self.budget.spend(variations.len() * (1 + zone_size / Budget::VISIT))?;
+            for &known in variations.iter() {
+                if let Some(wider) = nodes[known].zone.as_ref().filter(|it| it.includes(zone)) {
+                    return Ok((known, wider == zone && nodes[known].is_exact == is_exact));
+                }
+            }
+            // Arriving and then waiting makes two zones, so the second is not an extra one.
+            self.extra_zones += usize::from(variations.len() > 1);
+            if variations.len() >= ZONES_EACH || self.extra_zones > EXTRA_ZONES {
+                let blurred = |&timer| Deadline::Within(self.model.delay(timer));
+                *zone = zone.with(&configuration.timers.iter().map(blurred).collect::<Vec<_>>());
+                is_exact = false;
+            }
+        }
+        variations.push(nodes.len());
+        nodes.push(Node {
+            configuration,
+            zone,
+            is_exact,
+            status: Status::Unexplored,
+            edges: Vec::new(),
+            came_by: None,
+            distance: if parent.is_some() { usize::MAX } else { 0 },
+        });
+        Ok((nodes.len() - 1, true))
+    }
+
+    fn schedule(&mut self, node: usize, is_further: bool) {
+        if matches!(self.mode, Mode::Untimed | Mode::Timed) {
+            let waiting = &mut self.waiting[0];
+            return if is_further { waiting.push_back(node) } else { waiting.push_front(node) };
+        }
+        let mut rarest = usize::MAX;
+        for state in &self.graph.nodes[node].configuration.active {
+            self.sightings[state.0] += 1;
+            rarest = rarest.min(self.sightings[state.0]);
+        }
+        let list = rarest.ilog2() as usize;
+        if list >= self.waiting.len() {
+            self.waiting.resize(list + 1, VecDeque::new());
+        }
+        self.waiting[list].push_back(node);
+    }
+}
