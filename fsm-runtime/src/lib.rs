@@ -10,6 +10,8 @@ extern crate std;
 
 mod clock;
 mod clocked;
+#[cfg(feature = "std")]
+mod coverage;
 #[cfg(feature = "defmt")]
 mod defmt_observer;
 mod event_loop;
@@ -33,6 +35,8 @@ pub mod __private;
 pub use clock::SystemClock;
 pub use clock::{Clock, ManualClock};
 pub use clocked::Clocked;
+#[cfg(feature = "std")]
+pub use coverage::Coverage;
 #[cfg(feature = "defmt")]
 pub use defmt_observer::DefmtObserver;
 pub use event_loop::{EventLoop, Sleep, Wake};
