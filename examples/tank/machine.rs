@@ -92,6 +92,8 @@ fsm! {
         guard player_dead = tank.player_health() == 0;
         /// Nothing stands between the tank and the player.
         guard player_exposed = tank.cover() == Cover::None;
+        /// The player is behind something destructible.
+        guard player_sheltered = tank.cover() == Cover::Destructible;
         /// The player is behind something indestructible.
         guard player_hidden = tank.cover() == Cover::Indestructible;
         /// The player is exposed, within 100 m, and within 30° of where the turret points.
@@ -113,15 +115,21 @@ fsm! {
         guard back_in_zone = tank.distance_to(tank.zone_centre()) < 15.0;
         /// One of the guns is firing.
         guard firing = active!(MainGun) || active!(MachineGun);
+        /// The tank is driving at the player.
+        guard crushing = active!(Crushing);
+        /// An explosion is playing on the tank.
+        guard stunned = active!(Stunned);
+        /// The main gun is dead.
+        guard smoking = active!(Smoking);
 
         /// No gun fires while it is crushing.
-        assert never firing && active!(Crushing);
+        assert never firing && crushing;
         /// No gun fires while it is stunned.
-        assert never firing && active!(Stunned);
+        assert never firing && stunned;
         /// The main gun never fires while it smokes.
-        assert never active!(MainGun) && active!(Smoking);
+        assert never active!(MainGun) && smoking;
         /// The machine gun still works while it smokes.
-        assert reachable active!(MachineGun) && active!(Smoking);
+        assert reachable active!(MachineGun) && smoking;
 
         /// Its duty, its crew and its armour each have a state of their own.
         parallel state Alive {
@@ -168,8 +176,8 @@ fsm! {
                     /// What the turret tracks. The hull turns the same way, more slowly.
                     state Aim {
                         always if player_exposed => AtPlayer;
+                        always if player_sheltered => AtObstacle;
                         always if player_hidden => AtLastSeen;
-                        always => AtObstacle;
 
                         /// Tracks the player.
                         state AtPlayer {
@@ -205,7 +213,7 @@ fsm! {
 
                             when player_hidden => Standing;
                             /// A smoking tank has no use for distance: it charges, beyond 50 m too.
-                            when active!(Smoking) => Advancing;
+                            when smoking => Advancing;
                             when target_near => BackingOff;
                             when target_far => Advancing;
                             when well_placed => Standing;
@@ -230,8 +238,8 @@ fsm! {
 
                     /// What it fires. The first true rule decides.
                     state Guns {
-                        always if active!(Crushing) || active!(Stunned) || player_hidden => HoldingFire;
-                        always if !target_near && !active!(Smoking) => MainGun;
+                        always if crushing || stunned || player_hidden => HoldingFire;
+                        always if !target_near && !smoking => MainGun;
                         always if target_near && player_exposed => MachineGun;
                         always => HoldingFire;
 

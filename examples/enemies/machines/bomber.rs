@@ -19,7 +19,8 @@ fsm! {
         /// It has a line of sight to the player, within 180 px.
         guard sees_player = enemy.player_distance() < 180.0 && enemy.has_line_of_sight();
 
-        on Bullet | Lightning => Exploded;
+        /// Any hit sets it off, the blast of another Bomber too.
+        on _ => Exploded;
         when player_close => Exploded;
 
         /// Lies in wait.

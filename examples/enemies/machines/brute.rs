@@ -19,8 +19,8 @@ fsm! {
         /// It has a line of sight to the player, within 160 px.
         guard sees_player = enemy.player_distance() < 160.0 && enemy.has_line_of_sight();
 
-        on Bullet | Lightning if *health > 1 do *health -= 1;
-        on Bullet | Lightning => Dead;
+        on _ if *health > 1 do *health -= 1;
+        on _ => Dead;
 
         /// Stands guard.
         state Idle {

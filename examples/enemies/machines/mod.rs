@@ -10,13 +10,15 @@ use fsm_runtime::Random;
 
 use crate::geometry::Vec2;
 
-/// The events of every enemy: what the player has hit it with.
+/// The events of every enemy: what has hit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hit {
     /// A shot from the player's gun.
     Bullet,
     /// A bolt from the player's lightning rod.
     Lightning,
+    /// A Bomber's explosion.
+    Blast,
 }
 
 /// What every enemy can sense and do. Directions have length 1.

@@ -21,7 +21,8 @@ fsm! {
         /// It has a line of sight to the player, within 150 px.
         guard sees_player = enemy.player_distance() < 150.0 && enemy.has_line_of_sight();
 
-        on Bullet | Lightning => Dead;
+        /// Any hit kills it.
+        on _ => Dead;
 
         // The first true condition picks the state, and one that is already active carries on.
         when player_close => Attack;

@@ -42,11 +42,11 @@ fsm! {
                     on Bullet do enemy.deflect_bullet();
                     on Lightning => ShieldDown;
                 }
-                /// Three bullets kill it.
+                /// Three bullets or blasts kill it.
                 state ShieldDown {
                     let health: u8 = 3;
-                    on Bullet if *health > 1 do *health -= 1;
-                    on Bullet => Dead;
+                    on Bullet | Blast if *health > 1 do *health -= 1;
+                    on Bullet | Blast => Dead;
                 }
             }
         }

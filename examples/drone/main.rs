@@ -1,0 +1,11 @@
+//! Self-destructing drones: guards, nested states and an observer. Start with `machine.rs`.
+
+mod machine;
+#[path = "../shared/mod.rs"]
+mod shared;
+mod story;
+mod world;
+
+fn main() -> std::process::ExitCode {
+    shared::cli::main(story::tell, None)
+}

@@ -1,0 +1,11 @@
+//! A one-button flashlight: timers, and a machine driven from a clock. Start with `machine.rs`.
+
+mod machine;
+#[path = "../shared/mod.rs"]
+mod shared;
+mod story;
+mod world;
+
+fn main() -> std::process::ExitCode {
+    shared::cli::main(story::tell, None)
+}

@@ -1,0 +1,116 @@
+//! The timeline that a story prints, and the observer that writes changes of state into it.
+
+use std::cell::{Cell, RefCell};
+use std::fmt::{self, Display};
+use std::rc::Rc;
+use std::time::Duration;
+
+use fsm_runtime::{Observer, Rule, State};
+
+/// A second observer that the caller may attach to a machine: a `Recorder`, or a test's `Coverage`.
+pub type Guest<'a, S> = Option<&'a mut dyn Observer<S>>;
+
+/// All that watches one machine. A pair of observers is an observer, and so is an `Option`.
+pub type Audience<'a, S> = (Narrator<S>, Guest<'a, S>);
+
+/// The world's clock, and what has happened so far. Clones share both.
+#[derive(Clone, Default)]
+pub struct Timeline {
+    now: Rc<Cell<Duration>>,
+    lines: Rc<RefCell<Vec<String>>>,
+}
+
+impl Timeline {
+    pub fn now(&self) -> Duration {
+        self.now.get()
+    }
+
+    pub fn advance(&self, dt: Duration) {
+        self.now.set(self.now() + dt);
+    }
+
+    /// Stops a story that waits for something that never comes, as it may after a chart is edited.
+    pub fn assert_not_stuck(&self) {
+        assert!(self.now() < Duration::from_secs(180), "the story is stuck:\n{self}");
+    }
+
+    /// Begins a new part of the story.
+    pub fn chapter(&self, title: &str) {
+        self.lines.borrow_mut().extend([String::new(), title.to_owned()]);
+    }
+
+    pub fn note(&self, who: &str, what: impl Display) {
+        let (minutes, millis) = (self.now().as_secs() / 60, self.now().as_millis() % 60_000);
+        let time = format!("{minutes:>3}:{:02}.{:02}", millis / 1000, millis % 1000 / 10);
+        self.lines.borrow_mut().push(format!("{time}  {who:<7} {what}"));
+    }
+
+    /// The last `count` lines.
+    pub fn tail(&self, count: usize) -> Vec<String> {
+        let lines = self.lines.borrow();
+        lines[lines.len().saturating_sub(count)..].to_vec()
+    }
+
+    /// The observers for a machine that goes by `name`.
+    pub fn audience<'a, S>(&self, name: &'static str, guest: Guest<'a, S>) -> Audience<'a, S> {
+        let timeline = self.clone();
+        (Narrator { timeline, name, old: Vec::new(), new: Vec::new(), cause: None }, guest)
+    }
+}
+
+impl Display for Timeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.lines.borrow();
+        lines.iter().skip_while(|line| line.is_empty()).try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+/// Logs each change of state, with the old state, the new one and the rule's trigger.
+pub struct Narrator<S> {
+    timeline: Timeline,
+    name: &'static str,
+    old: Vec<S>,
+    new: Vec<S>,
+    cause: Option<Rule<S>>,
+}
+
+impl<S: State> Observer<S> for Narrator<S> {
+    fn exited(&mut self, state: S) {
+        self.old.insert(0, state);
+    }
+
+    fn fired(&mut self, rule: Rule<S>) {
+        self.cause.get_or_insert(rule);
+    }
+
+    fn entered(&mut self, state: S) {
+        self.new.push(state);
+    }
+
+    fn stepped(&mut self) {
+        let (old, new) = (std::mem::take(&mut self.old), std::mem::take(&mut self.new));
+        let line = match self.cause.take() {
+            None => format!("starts in {}", leaves(&new).join(" + ")),
+            Some(_) if new.is_empty() => return,
+            Some(rule) => {
+                let trigger = rule.text().split(" => ").next().unwrap_or_default();
+                format!("{:<27} {trigger}", format!("{} -> {}", headline(&old), headline(&new)))
+            }
+        };
+        self.timeline.note(self.name, line);
+    }
+}
+
+fn leaves<S: State>(states: &[S]) -> Vec<&'static str> {
+    let is_leaf = |state: &&S| states.iter().all(|other| other.parent() != Some(**state));
+    states.iter().filter(is_leaf).map(|state| state.name()).collect()
+}
+
+/// Names the innermost of `states`, or where there are several such, the outermost.
+fn headline<S: State>(states: &[S]) -> String {
+    if let [leaf] = leaves(states)[..] {
+        return leaf.to_owned();
+    }
+    let is_outermost = |state: &&S| state.parent().is_none_or(|parent| !states.contains(&parent));
+    states.iter().filter(is_outermost).map(|state| state.name()).collect::<Vec<_>>().join(" + ")
+}

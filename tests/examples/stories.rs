@@ -1,0 +1,81 @@
+//! What `cargo run --example` prints and records.
+
+use fsm_runtime::{Recorder, State};
+
+use crate::examples::{drone, enemies, flashlight, tank};
+use crate::shared::cli::Story;
+
+/// Checks that the story is the same each time, recorded or not, and has `milestones` in order.
+fn check<S: State>(story: Story<S>, milestones: &[&str]) {
+    let mut recorder = Recorder::new(Vec::new());
+    let text = story(Some(&mut recorder)).to_string();
+    assert_eq!(text, story(None).to_string());
+
+    let mut lines = text.lines();
+    for milestone in milestones {
+        assert!(lines.any(|line| line.contains(milestone)), "no `{milestone}` in turn:\n{text}");
+    }
+    let trace = String::from_utf8(recorder.finish().unwrap()).unwrap();
+    assert!(trace.contains(S::MACHINE) && trace.contains("\nfire "), "{trace}");
+}
+
+#[test]
+fn the_flashlights_story_is_told() {
+    let milestones = ["Off -> On", "On -> Lit", "Lit -> Dark", "-> Off", "31:00.00", "Off -> On"];
+    check(flashlight::story::tell, &milestones);
+}
+
+#[test]
+fn the_drones_story_is_told() {
+    let milestones = ["Move -> Turn", "-> Chase", "faces right", "hurts the", "kills the player"];
+    check(drone::story::tell, &milestones);
+}
+
+#[test]
+fn the_enemies_story_is_told() {
+    let milestones = [
+        "Rest -> Roam",
+        "-> Dodge",
+        "hurt by a touch",
+        "sends a bullet back",
+        "ShieldUp -> ShieldDown",
+        "-> Dead",
+        "Normal -> Dashing",
+        "hurt by a blast",
+        "drops the weapons",
+        "picks the weapons up",
+        "-> Dead",
+    ];
+    check(enemies::story::tell, &milestones);
+}
+
+#[test]
+fn the_tanks_story_is_told() {
+    let milestones = [
+        "Dormant -> Patrol",
+        "player_in_view",
+        "fires a shell",
+        "is blown apart",
+        "after 10s",
+        "PlayerFired",
+        "-> BackingOff",
+        "Ready -> Stunned",
+        "Sound -> Smoking",
+        "is crushed",
+        "Returning -> Patrol",
+        "fireball",
+    ];
+    check(tank::story::tell, &milestones);
+}
+
+#[test]
+fn the_manual_quotes_the_tanks_story_and_chart_as_they_are() {
+    let manual = include_str!("../../docs/examples.md");
+    let chart = include_str!("../../examples/tank/machine.rs");
+    for (language, source) in [("text", &*tank::story::tell(None).to_string()), ("rust", chart)] {
+        let (_, rest) = manual.split_once(&format!("```{language}")).unwrap();
+        for quoted in rest.lines().skip(1).take_while(|line| *line != "```") {
+            assert!(source.lines().any(|line| line.trim() == quoted.trim()), "stale: {quoted}");
+        }
+    }
+}
