@@ -1,0 +1,29 @@
+use std::io::{pipe, read_to_string};
+use std::sync::Mutex;
+
+use fsm_runtime::TracingObserver;
+use tracing::Level;
+
+#[test]
+fn a_subscriber_gets_each_notice_with_its_level_fields_and_span() {
+    let (log, writer) = pipe().unwrap();
+    let subscriber = tracing_subscriber::fmt()
+        .without_time()
+        .with_max_level(Level::TRACE)
+        .with_writer(Mutex::new(writer));
+    tracing::subscriber::with_default(subscriber.finish(), || {
+        tracing::info_span!("door", id = 7).in_scope(|| crate::tell_story(TracingObserver));
+    });
+    assert_eq!(
+        read_to_string(log).unwrap().lines().collect::<Vec<_>>(),
+        [
+            r#"DEBUG door{id=7}: fsm_runtime: entered machine="Door" state="Shut""#,
+            r#"DEBUG door{id=7}: fsm_runtime: exited machine="Door" state="Shut""#,
+            r#"DEBUG door{id=7}: fsm_runtime: fired machine="Door" state="Shut" rule="on Push => Open""#,
+            r#"DEBUG door{id=7}: fsm_runtime: entered machine="Door" state="Open""#,
+            r#"TRACE door{id=7}: fsm_runtime: ignored machine="Door" event="Push""#,
+            r#"DEBUG door{id=7}: fsm_runtime: fired machine="Door" rule="on Knock""#,
+            r#"ERROR door{id=7}: fsm_runtime: overran machine="Door" cause=QueueFull"#,
+        ]
+    );
+}
