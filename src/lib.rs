@@ -3,3 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../docs/event-loop.md")]
 mod event_loop {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../fsm-runtime/README.md")]
+mod runtime_readme {}
