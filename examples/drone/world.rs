@@ -52,6 +52,9 @@ impl Body for Context<'_> {
 
     fn set_speed(&mut self, speed: f32) {
         self.chassis.speed = speed;
+        if speed == 0.0 {
+            self.note("stops");
+        }
     }
 
     fn turn_round(&mut self) {

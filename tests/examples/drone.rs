@@ -97,6 +97,12 @@ fn notices_the_player_in_move_and_in_turn_and_lights_a_5_s_fuse() {
 }
 
 #[test]
+fn stops_before_it_lights_the_fuse() {
+    let lines = chase().scene.timeline.tail(3);
+    assert!(lines[0].ends_with("stops") && lines[2].ends_with("lights its fuse"), "{lines:?}");
+}
+
+#[test]
 fn follows_the_player_either_way_and_never_resets_the_fuse() {
     let mut level = chase();
     for (second, side) in [(1, 1.0), (2, -1.0), (3, 1.0), (4, -1.0)] {
