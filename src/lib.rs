@@ -7,3 +7,7 @@ mod event_loop {}
 #[cfg(doctest)]
 #[doc = include_str!("../fsm-runtime/README.md")]
 mod runtime_readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tutorial.md")]
+mod tutorial {}
