@@ -1,13 +1,16 @@
 //! Compiles and runs the code in the README and the manual.
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/event-loop.md")]
-mod event_loop {}
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../", $path))]
+        mod $name {}
+    )*};
+}
 
-#[cfg(doctest)]
-#[doc = include_str!("../fsm-runtime/README.md")]
-mod runtime_readme {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/tutorial.md")]
-mod tutorial {}
+pages! {
+    event_loop: "docs/event-loop.md",
+    runtime_readme: "fsm-runtime/README.md",
+    saving: "docs/saving.md",
+    tutorial: "docs/tutorial.md",
+}

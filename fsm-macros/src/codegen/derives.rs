@@ -69,7 +69,8 @@ impl Generator<'_> {
                     .map(|slot| self.on_slot(slot, &name, &self.clone_slot(slot)));
                 slots.chain([on_machine(name.clone(), Vec::new(), self.clone_machine())]).collect()
             }
-            Derived::Serialize | Derived::Deserialize => Vec::new(),
+            Derived::Serialize => vec![self.needing_serde(derive, &self.serialize())],
+            Derived::Deserialize => vec![self.needing_serde(derive, &self.deserialize())],
         }
     }
 

@@ -16,6 +16,7 @@ mod guards;
 mod history;
 mod hooks;
 mod queries;
+mod saving;
 mod settle;
 mod state_enum;
 mod storage;
@@ -214,9 +215,9 @@ fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
 }
 
-/// A state's position in the public enum, which leaves out the machine itself.
+/// A state's position in the public enum, which leaves out the machine: that is `u16::MAX`.
 fn position(state: StateId) -> Literal {
-    number(state.0 - 1)
+    number(state.0.checked_sub(1).unwrap_or(u16::MAX.into()))
 }
 
 fn some(value: impl quote::ToTokens) -> TokenStream {

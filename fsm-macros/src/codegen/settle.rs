@@ -91,10 +91,7 @@ impl Generator<'_> {
         let parts = builder.enter(StateId::ROOT, |builder| {
             builder.interior(StateId::ROOT, self.plan.default_of(StateId::ROOT))
         });
-        let stores = self.layout.memory.stores().map(|store| {
-            let (name, empty) = (Self::store_name(store), self.empty_store(store));
-            quote!(let #name = &mut #empty;)
-        });
+        let stores = self.empty_stores();
         let (statements, machine) = (builder.statements, self.machine_value(&parts));
         let (entry, entries) = (
             self.run_hooks(StateId::ROOT, HookKind::Entry),
@@ -114,7 +111,7 @@ impl Generator<'_> {
         quote! {
             #[inline]
             #start {
-                #(#stores)*
+                #stores
                 #statements
                 let mut __machine = #machine;
                 __observer.started(&__machine);

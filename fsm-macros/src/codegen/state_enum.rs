@@ -4,7 +4,7 @@ use fsm_core::chart::StateId;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::{Generator, number};
+use super::{Generator, number, position};
 
 impl Generator<'_> {
     pub(super) fn state_enum(&self) -> [TokenStream; 5] {
@@ -62,7 +62,6 @@ impl Generator<'_> {
 
     fn tables(&self) -> TokenStream {
         let (chart, name, private) = (self.chart, &self.state_enum, &self.private);
-        let position = |state: StateId| number(state.0.checked_sub(1).unwrap_or(u16::MAX.into()));
         let states = &chart.states[1..];
         let names = states.iter().map(|state| &state.name);
         let parents = states.iter().map(|state| position(state.parent.unwrap_or(StateId::ROOT)));

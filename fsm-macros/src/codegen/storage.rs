@@ -53,16 +53,20 @@ impl Generator<'_> {
         quote!([#element; #len])
     }
 
-    /// A store in which nothing has started.
-    pub(super) fn empty_store(&self, store: Store) -> TokenStream {
-        let (len, raw) = (number(self.layout.memory.len(store)), self.raw_time());
-        let element = match store {
-            Store::Timers => quote!(#raw::MAX),
-            Store::Ages => quote!(0),
-            Store::Spent => quote!(false),
-            Store::History => none(),
+    /// Declares a draft of each store, in which nothing has started.
+    pub(super) fn empty_stores(&self) -> TokenStream {
+        let declare = |store| {
+            let (name, len, raw) =
+                (Self::store_name(store), number(self.layout.memory.len(store)), self.raw_time());
+            let element = match store {
+                Store::Timers => quote!(#raw::MAX),
+                Store::Ages => quote!(0),
+                Store::Spent => quote!(false),
+                Store::History => none(),
+            };
+            quote!(let #name = &mut [#element; #len];)
         };
-        quote!([#element; #len])
+        self.layout.memory.stores().map(declare).collect()
     }
 
     /// The machine's value, from its parts and from references named after its stores.

@@ -4,6 +4,8 @@ mod audience;
 mod configuration;
 mod queue;
 mod run;
+#[cfg(feature = "serde")]
+pub mod save;
 mod timers;
 
 pub use audience::{Audience, NOT_PICKED, Nobody, Watch};
@@ -13,7 +15,23 @@ pub use queue::{Queue, Queued};
 pub use run::{CallResult, Run, merge};
 pub use timers::{Count, earliest, next_due};
 
+pub use crate::__fsm_if_serde as if_serde;
 use crate::Random;
+
+/// Keeps the first items if this crate has the feature `serde`, which a macro can't see, and else the second.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fsm_if_serde {
+    ({ $($with:tt)* } else $without:tt) => { $($with)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fsm_if_serde {
+    ($with:tt else { $($without:tt)* }) => { $($without)* };
+}
 
 /// Runs a piece of the user's code as a body of its own, so that `return` ends only that piece.
 #[inline(always)]

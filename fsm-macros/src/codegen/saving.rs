@@ -1,0 +1,257 @@
+//! `Serialize` and `Deserialize`. The runtime knows the format; this gives it the chart and the fields.
+
+use std::collections::HashMap;
+
+use fsm_core::chart::{Delay, Derive, FieldId, RuleId, StateId, TimeKind};
+use fsm_core::diagnostic::Diagnostic;
+use fsm_core::tokens;
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::user_code::Access;
+use super::{Generator, near, none, number, position, some};
+use crate::layout::{Part, SlotId, Store};
+use crate::report;
+
+impl Generator<'_> {
+    pub(super) fn needing_serde(&self, derive: &Derive, items: &TokenStream) -> TokenStream {
+        let (private, path) = (&self.private, derive.path.clone().into_iter().collect::<Vec<_>>());
+        let fault = Diagnostic::error(
+            &path[..],
+            "saving a machine needs the feature `serde` of `fsm-runtime`",
+        );
+        let fault = report::item(
+            &fault.help("add `features = [\"serde\"]` to the dependency in Cargo.toml"),
+        );
+        let shape = self.shape();
+        // The `use` keeps the user's import of the derive from being reported as unused.
+        quote! {
+            #private::if_serde! {
+                { const _: () = { use #(#path)* as _; use #private::save as __save; const __SHAPE: &__save::Shape = &#shape; #items }; }
+                else { #fault }
+            }
+        }
+    }
+
+    /// `Chase.fuse`; the machine's own things have no prefix.
+    fn key(&self, state: StateId, name: &str) -> String {
+        if state == StateId::ROOT {
+            name.to_owned()
+        } else {
+            format!("{}.{name}", self.chart[state].name)
+        }
+    }
+
+    /// A timer goes by its keyword and targets, so that changing its time or its guard keeps saves good.
+    fn timer_key(&self, id: RuleId, repeats: bool) -> String {
+        let targets = self.chart[id]
+            .arms
+            .iter()
+            .flat_map(|arm| &arm.targets)
+            .map(|&target| self.chart.name_of(self.chart[target].node));
+        let words: Vec<_> =
+            [if repeats { "every" } else { "after" }].into_iter().chain(targets).collect();
+        self.key(self.chart[id].source, &words.join(" "))
+    }
+
+    fn shape(&self) -> TokenStream {
+        let (chart, memory) = (self.chart, &self.layout.memory);
+        let option = |value: Option<Literal>| value.map_or_else(none, some);
+        let fields = chart
+            .fields
+            .iter()
+            .map(|field| (self.key(field.state, &field.name), field.state, quote!(Field)));
+        let mut uses: HashMap<String, usize> = HashMap::new();
+        let timers = chart.rule_ids().filter_map(|id| {
+            let (timer, place) = (chart[id].timer()?, number(memory.timers.of(id)?));
+            let key = self.timer_key(id, timer.repeats);
+            let nth = *uses.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
+            let full = match timer.delay {
+                Delay::Literal { count, .. } => Some(Literal::u64_unsuffixed(count)),
+                Delay::Computed(_) => None,
+            };
+            let (spent, full) = (option(memory.spent.of(id).map(number)), option(full));
+            let key = if nth == 1 { key } else { format!("{key} #{nth}") };
+            Some((
+                key,
+                chart[id].source,
+                quote!(Timer { place: #place, spent: #spent, full: #full }),
+            ))
+        });
+        let ages = chart.state_ids().filter_map(|state| {
+            let place = number(memory.ages.of(state)?);
+            Some((
+                if state == StateId::ROOT { "self".to_owned() } else { chart[state].name.clone() },
+                state,
+                quote!(Elapsed { place: #place }),
+            ))
+        });
+        let histories =
+            chart.histories.iter().zip(&memory.histories).map(|(history, (first, lanes))| {
+                let (first, lanes, deep) =
+                    (number(*first), lanes.iter().copied().map(number), history.deep);
+                (
+                    history.name.clone(),
+                    history.parent,
+                    quote!(History { first: #first, lanes: &[#(#lanes),*], deep: #deep }),
+                )
+            });
+        let entries =
+            fields.chain(timers).chain(ages).chain(histories).map(|(key, state, kind)| {
+                let state = position(state);
+                quote!(__save::Entry { key: #key, state: #state, kind: __save::Kind::#kind })
+            });
+        let unit = match chart.signature.time {
+            TimeKind::Duration => "ns",
+            TimeKind::Millis => "ms",
+            TimeKind::Ticks => "ticks",
+        };
+        let endings = chart.endings().map(position);
+        quote!(__save::Shape { unit: #unit, endings: &[#(#endings),*], entries: &[#(#entries),*] })
+    }
+
+    /// `Stores { … }`, with `lend` for each array that the machine has, and `empty` for the others.
+    fn stores(
+        &self,
+        lend: impl Fn(&proc_macro2::Ident) -> TokenStream,
+        empty: &TokenStream,
+    ) -> TokenStream {
+        let [timers, spent, ages, history] =
+            [Store::Timers, Store::Spent, Store::Ages, Store::History].map(|store| {
+                if self.layout.memory.len(store) > 0 {
+                    lend(&Self::store_name(store))
+                } else {
+                    empty.clone()
+                }
+            });
+        quote!(__save::Stores { timers: #timers, spent: #spent, ages: #ages, history: #history })
+    }
+
+    pub(super) fn serialize(&self) -> TokenStream {
+        let (private, state, machine, raw) =
+            (&self.private, &self.state_enum, self.machine_type(), self.raw_time());
+        let bounds = self.data_bounds(&quote!(__save::serde::Serialize));
+        let fields_header = self.impl_header(&[], &quote!(__save::WriteFields), &machine, &bounds);
+        let header = self.impl_header(&[], &quote!(__save::serde::Serialize), &machine, &bounds);
+        let arms = self.chart.field_ids().map(|field| {
+            let (index, value) = (number(field.0), self.field_of(&quote!(self), field, Access::Read));
+            let write = quote_spanned!(near(self.chart[field].ident.span())=> __M::serialize_entry(__map, __key, __value)?);
+            let pattern = if self.is_machine_field(field) { quote!(__value) } else { some(quote!(__value)) };
+            quote!(#index => if let #pattern = #value { #write },)
+        });
+        let stores = self.stores(|name| quote!(&self.#name), &quote!(&[]));
+        quote! {
+            #fields_header {
+                fn write_field<__M: __save::serde::ser::SerializeMap>(
+                    &self, __field: ::core::primitive::usize, __key: &'static ::core::primitive::str, __map: &mut __M,
+                ) -> ::core::result::Result<(), __M::Error> {
+                    match __field { #(#arms)* _ => {} }
+                    ::core::result::Result::Ok(())
+                }
+            }
+
+            #header {
+                fn serialize<__S: __save::serde::Serializer>(&self, __serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    let __leaves = <Self as #private::Lanes<#state>>::leaves(self);
+                    let __writer = __save::Writer::<_, _, #raw> { shape: __SHAPE, fields: self, leaves: &__leaves, stores: #stores };
+                    __save::serde::Serialize::serialize(&__writer, __serializer)
+                }
+            }
+        }
+    }
+
+    pub(super) fn deserialize(&self) -> TokenStream {
+        let (chart, generics, none) = (self.chart, &self.chart.signature.generics, none());
+        let mut bounds = self.data_bounds(&quote!(__save::serde::Deserialize<'__de>));
+        bounds.extend(chart.fields.iter().filter_map(|field| match &field.ty[..] {
+            [reference, tick, name, ..]
+                if tokens::is_punct(Some(reference), '&') && tokens::is_punct(Some(tick), '\'') =>
+            {
+                Some(quote!('__de: #tick #name))
+            }
+            _ => None,
+        }));
+        let ((_, arguments, where_clause), de) = (generics.split_for_impl(), [quote!('__de)]);
+        let fields_header = self.impl_header(
+            &de,
+            &quote!(__save::ReadFields<'__de>),
+            &quote!(__Fields #arguments),
+            &bounds,
+        );
+        let header = self.impl_header(
+            &de,
+            &quote!(__save::serde::Deserialize<'__de>),
+            &self.machine_type(),
+            &bounds,
+        );
+        let members: Vec<_> =
+            chart.field_ids().map(|field| self.member(Part::Field(field))).collect();
+        let types = chart.field_ids().map(|field| self.part_type(Part::Field(field)));
+        let phantom = self.phantom().unwrap_or_else(|| quote!(::core::marker::PhantomData<()>));
+        let arms = chart.field_ids().zip(&members).map(|(field, member): (FieldId, _)| {
+            let (index, value) = (
+                number(field.0),
+                some(quote_spanned!(near(chart[field].ident.span())=> __M::next_value(__map)?)),
+            );
+            quote!(#index => self.#member = #value,)
+        });
+        let (declare_stores, stores) =
+            (self.empty_stores(), self.stores(ToTokens::to_token_stream, &quote!(&mut [])));
+        let (raw, lanes, machine) = (
+            self.raw_time(),
+            number(chart.lanes.len()),
+            some(self.machine_value(&self.loaded_parts(StateId::ROOT))),
+        );
+        let private = &self.private;
+        quote! {
+            struct __Fields #generics #where_clause { #(#members: ::core::option::Option<#types>,)* __generics: #phantom }
+
+            #fields_header {
+                fn read_field<__M: __save::serde::de::MapAccess<'__de>>(
+                    &mut self, __field: ::core::primitive::usize, __map: &mut __M,
+                ) -> ::core::result::Result<(), __M::Error> {
+                    match __field { #(#arms)* _ => {} }
+                    ::core::result::Result::Ok(())
+                }
+            }
+
+            #header {
+                fn deserialize<__D: __save::serde::Deserializer<'__de>>(__deserializer: __D) -> ::core::result::Result<Self, __D::Error> {
+                    let mut __fields: __Fields #arguments = __Fields { #(#members: #none,)* __generics: ::core::marker::PhantomData };
+                    #declare_stores
+                    let __seen = &mut [false; __SHAPE.entries.len()];
+                    let __reader = __save::Reader::<_, _, #raw, #lanes> { shape: __SHAPE, fields: &mut __fields, seen: __seen, leaves: [#none; #lanes], stores: #stores };
+                    let __leaves = __reader.read(__deserializer)?;
+                    #private::scoped(|| #machine).ok_or_else(|| <__D::Error as __save::serde::de::Error>::custom("the save is incomplete"))
+                }
+            }
+        }
+    }
+
+    /// A state's parts, taken from `__leaves` and `__fields`, which the runtime has checked.
+    fn loaded_parts(&self, state: StateId) -> Vec<(Part, TokenStream)> {
+        let value = |part| match part {
+            Part::Slot(slot) => self.loaded_slot(slot),
+            Part::Field(_) => {
+                let member = self.member(part);
+                quote!(__fields.#member.take()?)
+            }
+        };
+        self.layout.parts(state).into_iter().map(|part| (part, value(part))).collect()
+    }
+
+    fn loaded_slot(&self, slot: SlotId) -> TokenStream {
+        let (lane, private, none) =
+            (number(self.chart[self.layout[slot].owner].lane), &self.private, none());
+        if self.layout[slot].is_plain {
+            return quote!(__leaves[#lane]?);
+        }
+        let arms = self.layout[slot].variants.iter().map(|&state| {
+            let (path, parts) = (self.state_path(state), self.loaded_parts(state));
+            let value =
+                self.variant(slot, state, (!parts.is_empty()).then(|| self.initialisers(&parts)));
+            quote!(__leaf if #private::contains(#path, __leaf) => #value,)
+        });
+        quote!(match __leaves[#lane]? { #(#arms)* _ => return #none })
+    }
+}

@@ -1,0 +1,128 @@
+//! The format of a saved machine, which the manual's page on saving specifies.
+//!
+//! Generated code supplies a [`Shape`] and the user's fields. All else is done here, by name.
+
+mod configuration;
+mod read;
+mod validate;
+mod write;
+
+pub use read::{ReadFields, Reader};
+pub use serde_core as serde;
+pub use write::{WriteFields, Writer};
+
+use crate::{Millis, Ticks};
+
+const VERSION: u32 = 1;
+const KEYS: [&str; 8] =
+    ["version", "unit", "active", "data", "timers", "spent", "elapsed", "history"];
+
+/// What a machine's saves can hold.
+pub struct Shape {
+    pub unit: &'static str,
+    /// The positions of the top-level final states.
+    pub endings: &'static [u16],
+    /// The fields come first, in the order in which generated code numbers them.
+    pub entries: &'static [Entry],
+}
+
+impl Shape {
+    /// The number of the entry called `key`.
+    ///
+    /// A timer's key is its state and keyword, then its targets. If its state has only one timer
+    /// with that keyword, the targets may have changed.
+    fn find(&self, section: Section, key: &str) -> Option<usize> {
+        let entries =
+            self.entries.iter().enumerate().filter(|(_, entry)| section.takes(entry.kind));
+        let mut alike =
+            entries.filter(|(_, entry)| entry.key.split(' ').next() == key.split(' ').next());
+        let exact = alike.clone().find(|(_, entry)| entry.key == key);
+        exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).map(|(index, _)| index)
+    }
+}
+
+pub struct Entry {
+    pub key: &'static str,
+    /// The position of the state that it belongs to, or `u16::MAX` for the machine.
+    pub state: u16,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Field,
+    /// `full` is its time, if that is a literal.
+    Timer {
+        place: usize,
+        spent: Option<usize>,
+        full: Option<u64>,
+    },
+    Elapsed {
+        place: usize,
+    },
+    /// Its places start at `first`, and hold the leaves of `lanes`.
+    History {
+        first: usize,
+        lanes: &'static [usize],
+        deep: bool,
+    },
+}
+
+/// A machine's arrays. One that it lacks is empty.
+pub struct Stores<Times, Flags, States> {
+    pub timers: Times,
+    pub spent: Flags,
+    pub ages: Times,
+    pub history: States,
+}
+
+/// The parts of a save that are made of entries, in the order of [`KEYS`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Data,
+    Timers,
+    Spent,
+    Elapsed,
+    History,
+}
+
+impl Section {
+    const ALL: [Self; 5] = [Self::Data, Self::Timers, Self::Spent, Self::Elapsed, Self::History];
+
+    fn takes(self, kind: Kind) -> bool {
+        matches!(
+            (self, kind),
+            (Self::Data, Kind::Field)
+                | (Self::Timers | Self::Spent, Kind::Timer { .. })
+                | (Self::Elapsed, Kind::Elapsed { .. })
+                | (Self::History, Kind::History { .. })
+        )
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Data => "field",
+            Self::Timers | Self::Spent => "timer",
+            Self::Elapsed => "`elapsed!` counter",
+            Self::History => "history",
+        }
+    }
+}
+
+macro_rules! as_a_number {
+    ($($counter:ident),*) => {$(
+        impl serde::Serialize for $counter {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_u32(self.0)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $counter {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                u32::deserialize(deserializer).map(Self)
+            }
+        }
+    )*};
+}
+
+as_a_number!(Millis, Ticks);

@@ -1,0 +1,231 @@
+//! Reads a save, in whatever order its parts come.
+
+use core::fmt;
+
+use serde_core::de::{
+    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
+
+use super::{KEYS, Kind, Section, Shape, Stores, VERSION};
+use crate::State;
+
+pub trait ReadFields<'de> {
+    /// Reads and keeps the value of the field with this number.
+    fn read_field<M: MapAccess<'de>>(&mut self, field: usize, map: &mut M) -> Result<(), M::Error>;
+}
+
+pub struct Reader<'a, F, S, Raw, const LANES: usize> {
+    pub shape: &'static Shape,
+    pub fields: &'a mut F,
+    /// For each entry, whether the save has had it.
+    pub seen: &'a mut [bool],
+    pub leaves: [Option<S>; LANES],
+    pub stores: Stores<&'a mut [Raw], &'a mut [bool], &'a mut [Option<S>]>,
+}
+
+impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize>
+    Reader<'_, F, S, Raw, LANES>
+{
+    /// The leaves of a legal configuration, for which every field has been read and every store set.
+    pub fn read<D: Deserializer<'de>>(
+        mut self,
+        deserializer: D,
+    ) -> Result<[Option<S>; LANES], D::Error> {
+        deserializer.deserialize_struct("Save", &KEYS, Whole(&mut self))?;
+        self.validate()?;
+        Ok(self.leaves)
+    }
+}
+
+struct Whole<'r, R>(&'r mut R);
+
+impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize> Visitor<'de>
+    for Whole<'_, Reader<'_, F, S, Raw, LANES>>
+{
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a saved `{}`, which has {} parts", S::MACHINE, KEYS.len())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
+        for key in 0..KEYS.len() {
+            parts
+                .next_element_seed(Part(&mut *self.0, key))?
+                .ok_or_else(|| A::Error::invalid_length(key, &self))?;
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
+        let (mut seen, mut has_unknown) = ([false; KEYS.len()], false);
+        while let Some(key) = parts.next_key_seed(Key)? {
+            match key {
+                Some(key) if core::mem::replace(&mut seen[key], true) => {
+                    return Err(A::Error::duplicate_field(KEYS[key]));
+                }
+                Some(key) => parts.next_value_seed(Part(&mut *self.0, key))?,
+                // Reading on lets a newer version, wherever its number stands, be named as the cause.
+                None => {
+                    has_unknown = true;
+                    parts.next_value::<IgnoredAny>()?;
+                }
+            }
+        }
+        match seen.iter().position(|seen| !seen) {
+            Some(key) => Err(A::Error::missing_field(KEYS[key])),
+            None if has_unknown => {
+                Err(A::Error::custom(format_args!("the save has more parts than {KEYS:?}")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Reads the name of a part, as its position in [`KEYS`].
+struct Key;
+
+impl<'de> DeserializeSeed<'de> for Key {
+    type Value = Option<usize>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_identifier(self)
+    }
+}
+
+impl Visitor<'_> for Key {
+    type Value = Option<usize>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "one of {KEYS:?}")
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(KEYS.iter().position(|key| *key == name))
+    }
+}
+
+/// Reads the part at a position in [`KEYS`].
+struct Part<'r, R>(&'r mut R, usize);
+
+impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize> DeserializeSeed<'de>
+    for Part<'_, Reader<'_, F, S, Raw, LANES>>
+{
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        match self.1 {
+            0 => match u32::deserialize(deserializer)? {
+                VERSION => Ok(()),
+                version => Err(D::Error::custom(format_args!(
+                    "the save has format version {version}, and this release of fsm-runtime reads only version {VERSION}"
+                ))),
+            },
+            1 => Name(self.0, Meaning::Unit).deserialize(deserializer).map(drop),
+            2 => Names(self.0, Meaning::Active).deserialize(deserializer),
+            key => match Section::ALL[key - 3] {
+                Section::Spent => {
+                    Names(self.0, Meaning::Entry(Section::Spent)).deserialize(deserializer)
+                }
+                section => deserializer.deserialize_map(Entries(self.0, section)),
+            },
+        }
+    }
+}
+
+struct Entries<'r, R>(&'r mut R, Section);
+
+impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize> Visitor<'de>
+    for Entries<'_, Reader<'_, F, S, Raw, LANES>>
+{
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a map with an entry for each {}", self.1.noun())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let Self(reader, section) = self;
+        while let Some(index) = map.next_key_seed(Name(&mut *reader, Meaning::Entry(section)))? {
+            let entry = &reader.shape.entries[index];
+            match entry.kind {
+                Kind::Field => reader.fields.read_field(index, &mut map)?,
+                Kind::Timer { .. } | Kind::Elapsed { .. } => {
+                    reader.set_time(entry, map.next_value()?)?
+                }
+                Kind::History { .. } => {
+                    // A history is gathered as a configuration of its own.
+                    let active = core::mem::replace(&mut reader.leaves, [None; LANES]);
+                    map.next_value_seed(Names(&mut *reader, Meaning::Remembered(index)))?;
+                    reader.set_history(entry)?;
+                    reader.leaves = active;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a string in a save stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Unit,
+    Active,
+    /// A state in the history that is the entry with this number.
+    Remembered(usize),
+    Entry(Section),
+}
+
+/// Reads a string and takes it in at once, since it can't be kept without allocating.
+struct Name<'r, R>(&'r mut R, Meaning);
+
+impl<'de, F, S: State, Raw: TryFrom<u64>, const LANES: usize> DeserializeSeed<'de>
+    for Name<'_, Reader<'_, F, S, Raw, LANES>>
+{
+    type Value = usize;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Visitor<'_>
+    for Name<'_, Reader<'_, F, S, Raw, LANES>>
+{
+    type Value = usize;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a name")
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
+        self.0.take_name(self.1, name)
+    }
+}
+
+struct Names<'r, R>(&'r mut R, Meaning);
+
+impl<'de, F, S: State, Raw: TryFrom<u64>, const LANES: usize> DeserializeSeed<'de>
+    for Names<'_, Reader<'_, F, S, Raw, LANES>>
+{
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+}
+
+impl<'de, F, S: State, Raw: TryFrom<u64>, const LANES: usize> Visitor<'de>
+    for Names<'_, Reader<'_, F, S, Raw, LANES>>
+{
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of names")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut names: A) -> Result<(), A::Error> {
+        while names.next_element_seed(Name(&mut *self.0, self.1))?.is_some() {}
+        Ok(())
+    }
+}

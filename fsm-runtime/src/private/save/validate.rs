@@ -1,0 +1,122 @@
+//! Checks what a save says against the chart, and puts it in the machine's stores.
+
+use serde_core::de::Error;
+
+use super::configuration::{add, applies, check_complete, state_at};
+use super::read::Meaning;
+use super::{Entry, Kind, Reader, Section};
+use crate::__private::contains;
+use crate::State;
+
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err(E::custom(format_args!($($message)*)))
+    };
+}
+
+impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, LANES> {
+    /// Takes in a name, and gives the number of the entry or the position of the state that it names.
+    pub(super) fn take_name<E: Error>(&mut self, meaning: Meaning, name: &str) -> Result<usize, E> {
+        let history = match meaning {
+            Meaning::Unit if name == self.shape.unit => return Ok(0),
+            Meaning::Unit => refuse!(
+                "the save counts time in `{name}`, and `{}` in `{}`",
+                S::MACHINE,
+                self.shape.unit
+            ),
+            Meaning::Entry(section) => return self.take_entry(section, name),
+            Meaning::Active => None,
+            Meaning::Remembered(index) => Some(&self.shape.entries[index]),
+        };
+        let Some(position) = S::NAMES.iter().position(|known| *known == name) else {
+            refuse!(
+                "the save has the unknown state `{name}`: `{}` has none of that name",
+                S::MACHINE
+            )
+        };
+        let state = S::STATES[position];
+        if let Some(&Entry { key, state: parent, kind: Kind::History { deep, .. } }) = history {
+            let fits = |parent: S| {
+                state
+                    .parent()
+                    .is_some_and(|above| above == parent || (deep && contains(parent, above)))
+            };
+            if !state_at(parent).is_some_and(fits) {
+                refuse!("the history `{key}` can't remember `{state}`");
+            }
+        }
+        add(state, &mut self.leaves).map(|()| position)
+    }
+
+    fn take_entry<E: Error>(&mut self, section: Section, key: &str) -> Result<usize, E> {
+        let noun = section.noun();
+        let Some(index) = self.shape.find(section, key) else {
+            refuse!(
+                "the save has the unknown {noun} `{key}`: `{}` has none of that name",
+                S::MACHINE
+            )
+        };
+        if core::mem::replace(&mut self.seen[index], true) {
+            refuse!("the save has the {noun} `{key}` twice");
+        }
+        match (section, self.shape.entries[index].kind) {
+            (Section::Spent, Kind::Timer { spent: Some(place), .. }) => {
+                self.stores.spent[place] = true
+            }
+            (Section::Spent, _) => {
+                refuse!("the timer `{key}` can't be spent while its state is active")
+            }
+            _ => {}
+        }
+        Ok(index)
+    }
+
+    pub(super) fn set_time<E: Error>(&mut self, entry: &Entry, time: u64) -> Result<(), E> {
+        let Ok(raw) = Raw::try_from(time) else {
+            refuse!("the time of `{}`, {time}, is out of range", entry.key)
+        };
+        match entry.kind {
+            Kind::Timer { place, .. } => self.stores.timers[place] = raw,
+            Kind::Elapsed { place } => self.stores.ages[place] = raw,
+            Kind::Field | Kind::History { .. } => {}
+        }
+        Ok(())
+    }
+
+    /// Stores the history whose states have been gathered in `self.leaves`.
+    pub(super) fn set_history<E: Error>(&mut self, entry: &Entry) -> Result<(), E> {
+        let Kind::History { first, lanes, deep } = entry.kind else { return Ok(()) };
+        for (place, &lane) in (first..).zip(lanes) {
+            self.stores.history[place] = self.leaves[lane];
+            if let (true, Some(leaf)) = (deep, self.leaves[lane]) {
+                check_complete(leaf, &self.leaves)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the save as a whole, and starts the timers that the chart has gained since.
+    pub(super) fn validate<E: Error>(&mut self) -> Result<(), E> {
+        if self.leaves[0].is_none() {
+            refuse!("the save has no active state");
+        }
+        self.leaves.iter().flatten().try_for_each(|&leaf| check_complete(leaf, &self.leaves))?;
+        for (index, entry) in self.shape.entries.iter().enumerate() {
+            match (self.seen[index], applies(self.shape, entry, &self.leaves), entry.kind) {
+                (true, false, _) => {
+                    refuse!("the save has `{}`, whose state is not running", entry.key)
+                }
+                (false, true, Kind::Field) => refuse!("the save lacks the field `{}`", entry.key),
+                (false, true, Kind::Timer { full: Some(time), .. }) => {
+                    self.set_time(entry, time)?
+                }
+                (false, true, Kind::Timer { .. }) => refuse!(
+                    "the save lacks the timer `{}`, whose time is computed on entry",
+                    entry.key
+                ),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,7 @@
+//! Saving and loading machines with serde.
+
+mod chart;
+mod edits;
+mod format;
+mod refusals;
+mod round_trips;
