@@ -68,6 +68,7 @@ pub fn drive(washer: &mut Washer, seed: &mut u64, log: &mut Log) -> Outcome {
     let draw = (*seed >> 33) as usize;
     match [Start, Pause, Resume, Resume, Rinse, Stir, Unplug].get(draw % 16) {
         Some(&event) => washer.step(event, log),
+        None if draw.is_multiple_of(23) => washer.tick(Duration::from_secs(21), log),
         None => washer.tick(Duration::from_micros((draw % 1_500_000) as u64), log),
     }
 }

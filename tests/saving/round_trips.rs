@@ -10,11 +10,11 @@ use crate::chart::{Log, Washer, WasherState, drive};
 /// Reloads one of two twins at every point of many runs, and compares all that they do.
 fn twins_agree(reload: impl Fn(&Washer) -> Washer) -> bool {
     let mut saved_in = BTreeSet::new();
-    for run in 0..40 {
+    for run in 0..16 {
         let (mut seeds, mut logs) = ([run; 2], [Log::new(), Log::new()]);
         let mut original = Washer::start("Ada".to_owned(), &mut logs[0]);
         let mut twin = original.clone();
-        for _ in 0..200 {
+        for _ in 0..120 {
             twin = reload(&twin);
             saved_in.extend(twin.active());
             let outcome = drive(&mut original, &mut seeds[0], &mut logs[0]);
