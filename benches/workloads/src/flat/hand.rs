@@ -18,20 +18,18 @@ impl Machine {
     #[inline]
     fn step(&mut self, event: Event, log: &mut Log) {
         match event {
-            Event::OpenClose => match self {
-                Self::Empty | Self::Stopped => {
+            Event::OpenClose => {
+                if *self as u8 > Self::Stopped as u8 {
+                    log.act(STOP_AND_OPEN);
+                    *self = Self::Open;
+                } else if let Self::Open = self {
+                    log.act(CLOSE_DRAWER);
+                    *self = Self::Empty;
+                } else {
                     log.act(OPEN_DRAWER);
                     *self = Self::Open;
                 }
-                Self::Open => {
-                    log.act(CLOSE_DRAWER);
-                    *self = Self::Empty;
-                }
-                Self::Playing | Self::Paused => {
-                    log.act(STOP_AND_OPEN);
-                    *self = Self::Open;
-                }
-            },
+            }
             Event::Detect => {
                 if let Self::Empty = self {
                     log.act(READ_DISC);
