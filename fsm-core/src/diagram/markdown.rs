@@ -1,5 +1,6 @@
 //! Markdown tables of a machine's states and rules.
 
+use super::text::{Bytes, visible};
 use crate::Machine;
 use crate::chart::{Chart, RuleId, StateId, StateKind};
 use crate::tokens::print;
@@ -66,13 +67,15 @@ pub fn code(text: &str) -> String {
     if text.is_empty() {
         return String::new();
     }
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'_' | b'a'..=b'{' | b'}')) {
-        return ["`", text, "`"].concat();
+    static SPECIAL: Bytes = Bytes::of(b"`|");
+    let text = visible(text);
+    if SPECIAL.find(text.as_bytes(), 0).is_none() {
+        return ["`", &text, "`"].concat();
     }
     let longest_run = text.split(|mark| mark != '`').map(str::len).max().unwrap_or(0);
     let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     // Renderers differ on a backslash just before a bar, so a word joiner keeps the two apart.
-    let text = super::text::visible(text).replace("\\|", "\\\u{2060}|").replace('|', "\\|");
+    let text = text.replace("\\|", "\\\u{2060}|").replace('|', "\\|");
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
@@ -100,7 +103,7 @@ fn next_code_span(text: &str) -> Option<(&str, &str, &str)> {
 
 fn plain(text: &str, cell: &mut String) {
     let mut last = ' ';
-    for mark in super::text::visible(text).chars() {
+    for mark in visible(text).chars() {
         match mark {
             // rustdoc takes a backslash before a bracket for a slip, and warns of bare URLs.
             '[' | ']' | '<' | '>' | '&' => *cell += &format!("&#{};", u32::from(mark)),

@@ -1,15 +1,21 @@
-//! Draws a machine.
+//! Draws a machine. [`sketch`] decides what the picture holds, and a module for each format spells it.
+//!
+//! All of this runs unoptimised in every user's build, so it is linear in the chart's text.
 
+/// Appends several pieces of text. Unoptimised, this is several times faster than `write!`.
+macro_rules! put {
+    ($out:expr, $($piece:expr),+ $(,)?) => {{
+        $($out.push_str($piece);)+
+    }};
+}
+
+mod dot;
 pub mod markdown;
+mod mermaid;
+mod rows;
+mod sketch;
 mod text;
 
+pub use self::dot::{dot, dot_with_ids};
 pub use self::markdown::rustdoc;
-use crate::Machine;
-
-pub fn dot(machine: &Machine) -> String {
-    format!("digraph {:?} {{}}\n", machine.chart.root().name)
-}
-
-pub fn mermaid(_machine: &Machine) -> String {
-    "stateDiagram-v2\n".to_owned()
-}
+pub use self::mermaid::mermaid;

@@ -1,0 +1,141 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::styling::{AnsiColor, Styles};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+const CARGO_STYLES: Styles = Styles::styled()
+    .header(AnsiColor::BrightGreen.on_default().bold())
+    .usage(AnsiColor::BrightGreen.on_default().bold())
+    .literal(AnsiColor::BrightCyan.on_default().bold())
+    .placeholder(AnsiColor::Cyan.on_default());
+
+/// Lists, checks, draws, documents and replays fsm! machines, without building them
+#[derive(Parser)]
+#[command(name = "cargo-fsm", bin_name = "cargo fsm", version, styles = CARGO_STYLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// When to use colours
+    #[arg(long, global = true, value_name = "WHEN", env = "CARGO_TERM_COLOR", default_value_t)]
+    pub color: ColorChoice,
+
+    /// Print no progress messages
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+
+    #[command(flatten)]
+    pub packages: Packages,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Package Selection")]
+pub struct Packages {
+    /// Package to search: a name, name@version or a glob
+    #[arg(short, long, global = true, value_name = "SPEC")]
+    pub package: Vec<String>,
+
+    /// Search every package in the workspace
+    #[arg(long, global = true)]
+    pub workspace: bool,
+
+    /// Leave a package out
+    #[arg(long, global = true, value_name = "SPEC")]
+    pub exclude: Vec<String>,
+
+    /// Path to Cargo.toml
+    #[arg(long, global = true, value_name = "PATH")]
+    pub manifest_path: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the machines
+    List,
+
+    /// Draw a machine
+    Graph {
+        #[command(flatten)]
+        export: Export,
+
+        /// What to write [default: by the extension of --out, or else dot]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+
+    /// Write a machine's design document, in Markdown
+    Doc {
+        #[command(flatten)]
+        export: Export,
+
+        /// Show this picture in place of a Mermaid diagram
+        #[arg(long, value_name = "URL", requires = "machine")]
+        image: Option<String>,
+    },
+
+    /// Report what the macro would: errors, lints and failed assertions
+    Check {
+        /// Check only this machine
+        machine: Option<String>,
+
+        /// Fail on warnings too
+        #[arg(long)]
+        deny_warnings: bool,
+    },
+
+    /// Turn a recorded run into one self-contained HTML page
+    Replay {
+        /// The machine that ran: Name, module::Name or file.rs:line
+        machine: String,
+
+        /// What fsm_runtime::Recorder wrote
+        trace: PathBuf,
+
+        /// Write to this file, not to standard output
+        #[arg(short, long, value_name = "FILE")]
+        out: Option<PathBuf>,
+
+        /// Accept a trace that was cut short, and show its whole steps
+        #[arg(long)]
+        partial: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// Name, module::Name or file.rs:line [default: the only one, or all for a folder]
+    pub machine: Option<String>,
+
+    /// Write to this file or folder/, not to standard output
+    #[arg(short, long, value_name = "PATH")]
+    pub out: Option<PathBuf>,
+
+    /// Write nothing, and exit with 1 if --out is not up to date
+    #[arg(long, requires = "out")]
+    pub check: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    #[value(alias = "gv")]
+    Dot,
+    #[value(alias = "mmd")]
+    Mermaid,
+    Svg,
+    Png,
+    Json,
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Dot => "dot",
+            Self::Mermaid => "mmd",
+            Self::Svg => "svg",
+            Self::Png => "png",
+            Self::Json => "json",
+        }
+    }
+}

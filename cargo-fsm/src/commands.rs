@@ -1,0 +1,135 @@
+//! What each subcommand does.
+
+use std::io::{IsTerminal, stdout};
+use std::path::Path;
+
+use clap::ValueEnum;
+use fsm_core::diagnostic::{Diagnostic, Severity};
+use fsm_core::diagram;
+
+use crate::cli::{Export, Format};
+use crate::find::{Found, Inventory};
+use crate::report::{Failure, Shell, count, warn};
+use crate::{document, graphviz, json, output, replay};
+
+pub fn list(inventory: &Inventory) -> Result<(), Failure> {
+    inventory.report_unreadable();
+    if inventory.machines.is_empty() {
+        warn("found no machine; to search other packages, add `--workspace` or `-p NAME`");
+    }
+    let machines = || inventory.machines.iter();
+    let path_width = machines().map(|found| found.path.chars().count()).max().unwrap_or(0);
+    let place_width = machines().map(|found| found.place().chars().count()).max().unwrap_or(0);
+    let row = |found: &Found| {
+        let (path, place, chart) = (&found.path, found.place(), &found.machine.chart);
+        let states = count(chart.states.len() - 1, "state");
+        let rules = count(chart.rules.len(), "rule");
+        format!("{path:path_width$}  {place:place_width$}  {states}, {rules}\n")
+    };
+    output::print(machines().map(row).collect::<String>().as_bytes())
+}
+
+pub fn graph(
+    inventory: &Inventory,
+    export: &Export,
+    format: Option<Format>,
+    shell: Shell,
+) -> Result<(), Failure> {
+    let file = export.out.as_ref().filter(|_| export.folder().is_none());
+    let by_extension = file.and_then(|it| Format::from_str(it.extension()?.to_str()?, true).ok());
+    let format = format.or(by_extension).unwrap_or(Format::Dot);
+    if format == Format::Png && export.out.is_none() {
+        refuse_terminal("a PNG", "png")?;
+    }
+    export.run(inventory, format.extension(), shell, |found| {
+        warn_of_errors(found);
+        let machine = &found.machine;
+        Ok(match format {
+            Format::Dot => diagram::dot(machine).into(),
+            Format::Mermaid => diagram::mermaid(machine).into(),
+            Format::Json => json::chart(machine).into(),
+            Format::Svg | Format::Png => {
+                graphviz::render(&diagram::dot(machine), format.extension())?
+            }
+        })
+    })
+}
+
+pub fn doc(
+    inventory: &Inventory,
+    export: &Export,
+    image: Option<&str>,
+    shell: Shell,
+) -> Result<(), Failure> {
+    export.run(inventory, "md", shell, |found| {
+        warn_of_errors(found);
+        Ok(document::write(found, image).into())
+    })
+}
+
+pub fn check(
+    inventory: &Inventory,
+    wanted: Option<&str>,
+    deny_warnings: bool,
+    shell: Shell,
+) -> Result<(), Failure> {
+    let (machines, wrecks) = match wanted {
+        Some(_) => (std::slice::from_ref(inventory.one(wanted)?), &[][..]),
+        None => {
+            inventory.note_templates();
+            (&inventory.machines[..], &inventory.wrecks[..])
+        }
+    };
+    let faults: Vec<_> = machines
+        .iter()
+        .flat_map(|found| found.machine.diagnostics.iter().map(|fault| (&found.call, fault)))
+        .chain(wrecks.iter().map(|(call, fault)| (call, fault)))
+        .collect();
+    faults.iter().for_each(|(call, fault)| call.report(fault));
+    let errors = count_errors(faults.iter().map(|(_, fault)| *fault));
+    let warnings = faults.len() - errors;
+    let summary = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));
+    if errors > 0 || (deny_warnings && warnings > 0) {
+        return Err(Failure::new(format!("the check failed: {summary}")));
+    }
+    shell.status("Checked", format!("{}: {summary}", count(machines.len(), "machine")));
+    Ok(())
+}
+
+pub fn replay(
+    found: &Found,
+    trace: &Path,
+    out: Option<&Path>,
+    partial: bool,
+    shell: Shell,
+) -> Result<(), Failure> {
+    let run = replay::read(&found.machine, trace, partial)?;
+    if out.is_some_and(|out| out.canonicalize().ok() == trace.canonicalize().ok()) {
+        return Err(Failure::with_help("`--out` names the trace itself", "choose another file"));
+    }
+    let svg = graphviz::render(&diagram::dot_with_ids(&found.machine), "svg")?;
+    let page = replay::page(&found.machine, &run, &String::from_utf8_lossy(&svg));
+    match out {
+        Some(file) => output::write(file, page.as_bytes(), shell),
+        None => refuse_terminal("a web page", "html").and_then(|()| output::print(page.as_bytes())),
+    }
+}
+
+fn refuse_terminal(what: &str, extension: &str) -> Result<(), Failure> {
+    if stdout().is_terminal() {
+        let help = format!("add `--out FILE.{extension}`, or redirect the output");
+        return Err(Failure::with_help(format!("a terminal can't show {what}"), &help));
+    }
+    Ok(())
+}
+
+fn warn_of_errors(found: &Found) {
+    let (name, errors) = (found.name(), count_errors(found.machine.diagnostics.iter()));
+    if errors > 0 {
+        warn(format!("`{name}` has {}: see `cargo fsm check`", count(errors, "error")));
+    }
+}
+
+fn count_errors<'d>(faults: impl Iterator<Item = &'d Diagnostic>) -> usize {
+    faults.filter(|fault| fault.severity == Severity::Error).count()
+}

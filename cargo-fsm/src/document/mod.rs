@@ -1,0 +1,186 @@
+//! A machine's design document, in Markdown.
+
+mod reads;
+
+use fsm_core::Machine;
+use fsm_core::chart::{AssertionKind, Attributes, Chart, Code, StateId};
+use fsm_core::diagnostic::Severity;
+use fsm_core::diagram::markdown::{code, destination, kind, prose, row};
+use fsm_core::tokens::{self, plain_name, print};
+
+use crate::find::Found;
+
+/// `image` is the address of a picture to show in place of a Mermaid diagram.
+pub fn write(found: &Found, image: Option<&str>) -> String {
+    let (machine, chart) = (&found.machine, &found.machine.chart);
+    let (name, file) = (prose(found.name()), code(&found.file().replace('\\', "/")));
+    let mut page = format!("# {name}\n\n");
+    paragraphs(&chart.root().attributes).for_each(|paragraph| page += &(paragraph + "\n\n"));
+    page +=
+        &format!("`cargo fsm doc` writes this page from the chart in {file}.\n\n## Diagram\n\n");
+    page += &match image {
+        Some(image) => {
+            let address = image.replace('<', "%3C").replace('>', "%3E");
+            format!("![The states and rules of {name}](<{address}>)\n")
+        }
+        None => format!("```mermaid\n{}```\n", fsm_core::diagram::mermaid(machine)),
+    };
+    table(&mut page, "Problems", ["Level", "Report"], problems(machine));
+    table(&mut page, "States", ["State", "In", "Description", "Reads", "Actions"], states(chart));
+    table(&mut page, "Data", ["Name", "In", "Type", "Starts as", "Description"], data(chart));
+    table(&mut page, "Events", ["Event", "Description"], events(chart));
+    table(&mut page, "Conditions", ["Name", "Meaning", "Expression"], conditions(chart));
+    table(
+        &mut page,
+        "Transitions",
+        ["From", "Trigger", "To", "Action", "Description"],
+        rules(chart),
+    );
+    table(&mut page, "Assertions", ["Assertion", "Meaning", "Result"], assertions(machine));
+    page
+}
+
+/// Leaves out a table with no rows.
+fn table<const N: usize>(page: &mut String, title: &str, heads: [&str; N], rows: Vec<[String; N]>) {
+    if rows.is_empty() {
+        return;
+    }
+    *page += &format!("\n## {title}\n\n");
+    row(page, &heads);
+    row(page, &["---"; N]);
+    rows.iter().for_each(|cells| row(page, &cells.each_ref().map(String::as_str)));
+}
+
+fn problems(machine: &Machine) -> Vec<[String; 2]> {
+    let level = |severity| if severity == Severity::Error { "error" } else { "warning" };
+    let faults = machine.diagnostics.iter();
+    faults.map(|fault| [level(fault.severity).to_owned(), prose(&fault.message)]).collect()
+}
+
+fn states(chart: &Chart) -> Vec<[String; 5]> {
+    let mut rows = Vec::new();
+    for id in chart.state_ids() {
+        let state = &chart[id];
+        let reads: Vec<_> = reads::reads(chart, id).iter().map(|name| code(name)).collect();
+        let actions = actions(chart, id);
+        if id != StateId::ROOT {
+            let name = with_kind(&state.name, kind(chart, id));
+            let parent = state.parent.map(|parent| inside(chart, parent)).unwrap_or_default();
+            rows.push([name, parent, description(&state.attributes), reads.join(", "), actions]);
+        } else if !(reads.is_empty() && actions.is_empty()) {
+            let name = with_kind(&state.name, "machine");
+            rows.push([name, String::new(), String::new(), reads.join(", "), actions]);
+        }
+        for history in state.histories.iter().map(|&history| &chart[history]) {
+            let name =
+                with_kind(&history.name, if history.deep { "deep history" } else { "history" });
+            let (parent, description) = (inside(chart, id), description(&history.attributes));
+            rows.push([name, parent, description, String::new(), String::new()]);
+        }
+    }
+    rows
+}
+
+/// A state's blocks, and its rules that have an action and no target.
+fn actions(chart: &Chart, id: StateId) -> String {
+    let state = &chart[id];
+    let mut lines = Vec::new();
+    for (word, hooks) in [("entry", &state.entry), ("tick", &state.tick), ("exit", &state.exit)] {
+        lines.extend(hooks.iter().map(|hook| format!("{word}: {}", statements(&hook.code))));
+    }
+    for &rule in &state.rules {
+        let stays = chart[rule].arms.iter().all(|arm| arm.targets.is_empty());
+        if let Some(action) = chart[rule].action.as_ref().filter(|_| stays) {
+            lines.push(format!("{}: {}", code(&chart.trigger_text(rule)), statements(action)));
+        }
+    }
+    lines.join("<br>")
+}
+
+fn data(chart: &Chart) -> Vec<[String; 5]> {
+    let row = |field: &fsm_core::chart::Field| {
+        let value = field.initialiser.as_ref().map(|value| code(&print(&value.tokens)));
+        let value = value.unwrap_or_else(|| "an argument".to_owned());
+        let (name, ty) = (code(&field.name), code(&print(&field.ty)));
+        [name, inside(chart, field.state), ty, value, description(&field.attributes)]
+    };
+    chart.fields.iter().map(row).collect()
+}
+
+fn events(chart: &Chart) -> Vec<[String; 2]> {
+    chart
+        .events
+        .iter()
+        .map(|it| [code(&plain_name(&it.name)), description(&it.attributes)])
+        .collect()
+}
+
+fn conditions(chart: &Chart) -> Vec<[String; 3]> {
+    let row = |guard: &fsm_core::chart::NamedGuard| {
+        let mut name = code(&guard.name);
+        if guard.state != StateId::ROOT {
+            name += &format!(" in {}", inside(chart, guard.state));
+        }
+        [name, description(&guard.attributes), code(&print(&guard.guard.tokens))]
+    };
+    chart.guards.iter().map(row).collect()
+}
+
+fn rules(chart: &Chart) -> Vec<[String; 5]> {
+    let row = |id| {
+        let rule: &fsm_core::chart::Rule = &chart[id];
+        let action = rule.action.as_ref().map(statements).unwrap_or_default();
+        let (from, trigger) = (code(&chart[rule.source].name), code(&chart.trigger_text(id)));
+        [from, trigger, destination(chart, id), action, description(&rule.attributes)]
+    };
+    chart.rule_ids().map(row).collect()
+}
+
+fn assertions(machine: &Machine) -> Vec<[String; 3]> {
+    // An assertion that fails, or could not be checked, is an error.
+    let is_sound = machine.diagnostics.iter().all(|fault| fault.severity != Severity::Error);
+    let row = |assertion: &fsm_core::chart::Assertion| {
+        let result = match assertion.kind {
+            _ if !is_sound => "Not proved: the chart has errors",
+            AssertionKind::Never => "Proved",
+            AssertionKind::Reachable | AssertionKind::Recoverable => "Holds, if the guards allow",
+        };
+        let text = format!("{} {}", assertion.kind.word(), print(&assertion.formula.tokens));
+        [code(&text), description(&assertion.attributes), result.to_owned()]
+    };
+    machine.chart.assertions.iter().map(row).collect()
+}
+
+fn with_kind(name: &str, kind: &str) -> String {
+    if kind.is_empty() { code(name) } else { format!("{} ({kind})", code(name)) }
+}
+
+fn inside(chart: &Chart, state: StateId) -> String {
+    if state == StateId::ROOT { String::new() } else { code(&chart[state].name) }
+}
+
+fn statements(action: &Code) -> String {
+    let statements = tokens::split(&action.tokens, ';').map(|statement| code(&print(statement)));
+    statements.collect::<Vec<_>>().join("; ")
+}
+
+fn description(attributes: &Attributes) -> String {
+    paragraphs(attributes).collect::<Vec<_>>().join("<br>")
+}
+
+/// A doc comment's paragraphs, each on one line. Its code blocks are left out.
+fn paragraphs(attributes: &Attributes) -> impl Iterator<Item = String> {
+    let (mut paragraphs, mut in_code) = (vec![Vec::new()], false);
+    for line in attributes.docs.iter().map(|line| line.trim()) {
+        let is_fence = line.starts_with("```");
+        in_code ^= is_fence;
+        if line.is_empty() || is_fence || line.starts_with("- ") {
+            paragraphs.push(Vec::new());
+        }
+        if let (Some(last), false) = (paragraphs.last_mut(), line.is_empty() || is_fence || in_code)
+        {
+            last.push(line);
+        }
+    }
+    paragraphs.into_iter().filter(|lines| !lines.is_empty()).map(|lines| prose(&lines.join(" ")))
+}

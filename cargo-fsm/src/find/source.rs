@@ -1,0 +1,93 @@
+//! Reads a source file into the tokens that rustc would hand to the macro.
+
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::Level;
+use fsm_core::diagnostic::{Diagnostic, Severity};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::report::{Excerpt, Report, warn};
+
+pub struct Source {
+    /// As shown to the user.
+    pub path: String,
+    text: String,
+}
+
+impl Source {
+    /// A file that can't be read or parsed is named in a warning. An `include!`d file need not be a
+    /// module.
+    pub fn read(file: &Path, path: String, is_module: bool) -> Option<(Self, TokenStream)> {
+        let text = std::fs::read_to_string(file)
+            .inspect_err(|error| warn(format!("skipped `{path}`, which can't be read: {error}")))
+            .ok()?;
+        let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        if text.starts_with("#!/") {
+            text.replace_range(..2, "//");
+        }
+        let source = Self { path, text };
+        match source.parse(is_module) {
+            Ok(tokens) if is_nfc(&source.text) => Some((source, tokens)),
+            Ok(tokens) => Some((source, normalise_names(tokens))),
+            Err(error) => {
+                let message = format!("skipped `{}`, which does not parse", source.path);
+                let excerpt = Some(source.excerpt(error.span().byte_range()));
+                let notes = &[error.to_string()];
+                Report { excerpt, notes, ..Report::new(Level::WARNING, &message) }.print();
+                None
+            }
+        }
+    }
+
+    fn parse(&self, is_module: bool) -> syn::Result<TokenStream> {
+        let tokens = self.text.parse::<TokenStream>().map_err(|error| {
+            syn::Error::new(
+                error.span(),
+                "a bracket, quote or comment is unmatched, or this is not Rust",
+            )
+        })?;
+        if is_module {
+            syn::parse2::<syn::File>(tokens.clone())?;
+        }
+        Ok(tokens)
+    }
+
+    pub fn excerpt(&self, marked: Range<usize>) -> Excerpt<'_> {
+        Excerpt { path: &self.path, text: &self.text, first_line: 1, marked }
+    }
+
+    /// Prints one of the macro's reports. One about the whole input points at `call`.
+    pub fn report(&self, fault: &Diagnostic, call: Span) {
+        let (first, last) = (fault.at.first.byte_range(), fault.at.last.byte_range());
+        let marked =
+            if first.end == 0 { call.byte_range() } else { first.start..last.end.max(first.end) };
+        let level = match fault.severity {
+            Severity::Warning => Level::WARNING,
+            Severity::Error => Level::ERROR,
+        };
+        let (excerpt, help) = (Some(self.excerpt(marked)), fault.help.as_deref());
+        Report { level, message: &fault.message, excerpt, notes: &fault.notes, help }.print();
+    }
+}
+
+/// rustc composes the accents in names, and leaves those in literals alone.
+fn normalise_names(tokens: TokenStream) -> TokenStream {
+    let normalise = |token| match token {
+        TokenTree::Ident(name) => {
+            let composed: String = name.to_string().nfc().collect();
+            match composed.strip_prefix("r#") {
+                Some(raw) => Ident::new_raw(raw, name.span()).into(),
+                None => Ident::new(&composed, name.span()).into(),
+            }
+        }
+        TokenTree::Group(group) => {
+            let mut composed = Group::new(group.delimiter(), normalise_names(group.stream()));
+            composed.set_span(group.span());
+            composed.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(normalise).collect()
+}

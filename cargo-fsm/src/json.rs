@@ -1,0 +1,127 @@
+//! A chart as JSON, for other tools. docs/cargo-fsm.md describes the format.
+
+use fsm_core::Machine;
+use fsm_core::chart::{
+    Attributes, Chart, Code, Delay, Hook, RuleId, StateId, StateKind, TargetId, Trigger,
+};
+use fsm_core::diagnostic::{Diagnostic, Severity, Subject};
+use fsm_core::tokens::print;
+use serde_json::{Value, json};
+
+pub fn chart(machine: &Machine) -> String {
+    let chart = &machine.chart;
+    let events = chart.events.iter().map(|event| {
+        json!({ "name": fsm_core::tokens::plain_name(&event.name), "doc": doc(&event.attributes) })
+    });
+    let assertions = chart.assertions.iter().map(|it| {
+        json!({ "kind": it.kind.word(), "formula": print(&it.formula.tokens), "doc": doc(&it.attributes) })
+    });
+    let value = json!({
+        "version": 1,
+        "name": chart.root().name,
+        "fingerprint": format!("{:016x}", machine.plan.fingerprint(chart)),
+        "events": Value::from_iter(events),
+        "states": Value::from_iter(chart.state_ids().map(|id| state(chart, id))),
+        "rules": Value::from_iter(chart.rule_ids().map(|id| rule(chart, id))),
+        "assertions": Value::from_iter(assertions),
+        "diagnostics": Value::from_iter(machine.diagnostics.iter().map(|it| fault(chart, it))),
+    });
+    format!("{value:#}\n")
+}
+
+fn state(chart: &Chart, id: StateId) -> Value {
+    let state = &chart[id];
+    let kind = match state.kind {
+        _ if id == StateId::ROOT => "machine",
+        StateKind::Parallel => "parallel",
+        StateKind::Final => "final",
+        StateKind::Plain if state.is_compound() => "compound",
+        StateKind::Plain => "leaf",
+    };
+    let initial = match state.children.first() {
+        Some(&first) if state.is_compound() && state.initial.is_empty() => {
+            json!([chart[first].name])
+        }
+        _ => names(chart, &state.initial),
+    };
+    let histories = state.histories.iter().map(|&id| &chart[id]).map(
+        |it| json!({ "name": it.name, "deep": it.deep, "default": names(chart, &it.default) }),
+    );
+    let fields = state.fields.iter().map(|&id| &chart[id]).map(|it| {
+        json!({ "name": it.name, "type": print(&it.ty), "value": it.initialiser.as_ref().map(text) })
+    });
+    let guards = state.guards.iter().map(|&id| &chart[id]).map(|it| {
+        json!({ "name": it.name, "expression": print(&it.guard.tokens), "doc": doc(&it.attributes) })
+    });
+    let blocks = |hooks: &[Hook]| Value::from_iter(hooks.iter().map(|hook| text(&hook.code)));
+    json!({
+        "name": state.name,
+        "kind": kind,
+        "parent": state.parent.map(|parent| &chart[parent].name),
+        "doc": doc(&state.attributes),
+        "initial": initial,
+        "histories": Value::from_iter(histories),
+        "fields": Value::from_iter(fields),
+        "guards": Value::from_iter(guards),
+        "entry": blocks(&state.entry),
+        "exit": blocks(&state.exit),
+        "tick": blocks(&state.tick),
+    })
+}
+
+fn rule(chart: &Chart, id: RuleId) -> Value {
+    let rule = &chart[id];
+    let (trigger, operand) = match &rule.trigger {
+        Trigger::On(pattern) => ("on", Some(print(&pattern.tokens))),
+        Trigger::Timer(timer) => {
+            let delay = match &timer.delay {
+                Delay::Literal { text, .. } => text.clone(),
+                Delay::Computed(code) => text(code),
+            };
+            (if timer.repeats { "every" } else { "after" }, Some(delay))
+        }
+        Trigger::When => ("when", None),
+        Trigger::Always => ("always", None),
+        Trigger::Done => ("done", None),
+    };
+    let arms = rule.arms.iter().map(|arm| {
+        json!({ "weight": arm.weight.as_ref().map(text), "targets": names(chart, &arm.targets) })
+    });
+    json!({
+        "source": chart[rule.source].name,
+        "trigger": trigger,
+        "operand": operand,
+        "guard": rule.guard.as_ref().map(|guard| print(&guard.tokens)),
+        "reenter": rule.reenter,
+        "arms": Value::from_iter(arms),
+        "action": rule.action.as_ref().map(text),
+        "doc": doc(&rule.attributes),
+    })
+}
+
+fn fault(chart: &Chart, fault: &Diagnostic) -> Value {
+    let (state, rule) = match fault.subject {
+        Some(Subject::State(state)) => (Some(&chart[state].name), None),
+        Some(Subject::Rule(rule)) => (None, Some(rule.0)),
+        None => (None, None),
+    };
+    json!({
+        "severity": if fault.severity == Severity::Error { "error" } else { "warning" },
+        "lint": fault.lint.map(|lint| lint.name()),
+        "message": fault.message,
+        "state": state,
+        "rule": rule,
+    })
+}
+
+fn names(chart: &Chart, targets: &[TargetId]) -> Value {
+    targets.iter().map(|&target| chart.name_of(chart[target].node)).collect()
+}
+
+fn text(code: &Code) -> String {
+    print(&code.tokens)
+}
+
+fn doc(attributes: &Attributes) -> String {
+    attributes.docs.join("\n")
+}

@@ -1,0 +1,63 @@
+//! `cargo fsm`: lists, checks, draws, documents and replays the `fsm!` machines of a package.
+
+mod cli;
+mod commands;
+mod document;
+mod find;
+mod graphviz;
+mod json;
+mod output;
+mod replay;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser};
+
+use crate::cli::{Cli, Command};
+use crate::report::{Failure, Shell};
+
+/// syn recurses once for each level of brackets in a source file.
+const STACK_BYTES: usize = 512 << 20;
+
+fn main() -> ExitCode {
+    // Cargo passes the subcommand's name on, and a direct call does not.
+    let arguments = std::env::args_os().enumerate().filter(|(at, it)| *at != 1 || it != "fsm");
+    let cli = match Cli::try_parse_from(arguments.map(|(_, argument)| argument)) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            _ = usage.print();
+            return ExitCode::from(u8::from(usage.use_stderr()));
+        }
+    };
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let worker = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(|| run(cli).map_or_else(Failure::report, |()| ExitCode::SUCCESS));
+    match worker {
+        Ok(worker) => worker.join().unwrap_or(ExitCode::from(Failure::EXIT_CODE)),
+        Err(error) => Failure::new(format!("could not start a thread: {error}")).report(),
+    }
+}
+
+fn run(cli: Cli) -> Result<(), Failure> {
+    let shell = Shell { quiet: cli.quiet };
+    let inventory = find::search(&cli.packages)?;
+    match cli.command {
+        Command::List => commands::list(&inventory),
+        Command::Graph { export, format } => commands::graph(&inventory, &export, format, shell),
+        Command::Doc { export, image } => {
+            commands::doc(&inventory, &export, image.as_deref(), shell)
+        }
+        Command::Check { machine, deny_warnings } => {
+            commands::check(&inventory, machine.as_deref(), deny_warnings, shell)
+        }
+        Command::Replay { machine, trace, out, partial } => {
+            commands::replay(inventory.one(Some(&machine))?, &trace, out.as_deref(), partial, shell)
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Spells a sketch in Graphviz's DOT.
+
+use super::rows::{Link, Rows};
+use super::sketch::{Arrow, Line, MarkKind, Sketch, Spot, Tone};
+use super::text::{Bytes, escape};
+use crate::Machine;
+use crate::chart::StateId;
+
+const PREAMBLE: &str = r##"graph [compound=true newrank=true nodesep=0.3 ranksep=0.28 pad=0.2 fontname=Arial fontsize=10 fontcolor="#1e293b" labelloc=t labeljust=l]
+node [shape=box style="rounded,filled" color="#475569" fillcolor=white fontname=Arial fontsize=10 fontcolor="#1e293b" height=0.4 margin="0.12,0.05"]
+edge [color="#475569" fontname=Arial fontsize=10 arrowsize=0.7 penwidth=1.2]
+"##;
+
+static SPECIAL: Bytes = Bytes::of(br#""&<>\]"#);
+
+/// The machine as a Graphviz graph.
+pub fn dot(machine: &Machine) -> String {
+    Writer::graph(machine, false)
+}
+
+/// The same picture, for a script to light up: a state's box has the id `s{state}`, and whatever
+/// shows the transitions `first..end` has an id that holds `t{first}-{end}-`.
+pub fn dot_with_ids(machine: &Machine) -> String {
+    Writer::graph(machine, true)
+}
+
+struct Writer<'s> {
+    sketch: &'s Sketch<'s>,
+    with_ids: bool,
+    out: String,
+}
+
+impl Writer<'_> {
+    fn graph(machine: &Machine, with_ids: bool) -> String {
+        let sketch = &Sketch::new(machine);
+        let mut writer = Writer { sketch, with_ids, out: String::new() };
+        put!(writer.out, "digraph \"", &machine.chart.root().name, "\" {\n", PREAMBLE);
+        writer.title(StateId::ROOT, "18");
+        writer.contents(StateId::ROOT, 0);
+        let rows = Rows::new(sketch);
+        for (arrow, (link, points_up)) in sketch.arrows.iter().zip(&rows.arrows) {
+            writer.link(link);
+            writer.arrow(arrow, *points_up);
+        }
+        for strut in &rows.struts {
+            writer.link(strut);
+            put!(writer.out, "style=invis]\n");
+        }
+        writer.out + "}\n"
+    }
+
+    fn contents(&mut self, id: StateId, depth: usize) {
+        let (sketch, chart) = (self.sketch, self.sketch.chart);
+        self.out.push('\n');
+        if chart[id].is_parallel() && !chart[id].children.is_empty() {
+            put!(self.out, "\"", &chart[id].name, "\" [shape=point width=0 style=invis]\n");
+        }
+        chart[id].children.iter().for_each(|&child| self.state(child, depth));
+        for &mark in sketch.frames[id.0].marks.iter().rev() {
+            self.name(Spot::Mark(mark));
+            let look = match sketch.marks[mark].kind {
+                MarkKind::Initial => r##"shape=point width=0.13 fillcolor="#475569""##,
+                MarkKind::History(history) if chart[history].deep => {
+                    r#"label="H*" shape=circle width=0.3 fixedsize=true"#
+                }
+                MarkKind::History(_) => "label=H shape=circle width=0.3 fixedsize=true",
+                MarkKind::Any => {
+                    r##"label=<<i>any state</i>> height=0.22 width=0 margin="0.08,0.02" penwidth=0 fillcolor="#cbd5e1""##
+                }
+                MarkKind::Choice => r#"label="" shape=diamond style=filled width=0.24 height=0.24"#,
+                MarkKind::Fork => {
+                    r##"label="" style=filled fillcolor="#475569" width=0.5 height=0.05"##
+                }
+                MarkKind::Bend => "shape=point width=0.03",
+            };
+            put!(self.out, " [", look, "]\n");
+        }
+    }
+
+    fn state(&mut self, id: StateId, depth: usize) {
+        let (chart, fault) = (self.sketch.chart, self.sketch.frames[id.0].fault);
+        let state = &chart[id];
+        let is_region = state.parent.is_some_and(|parent| chart[parent].is_parallel());
+        let is_leaf = state.children.is_empty();
+        if is_leaf {
+            put!(self.out, "\"", &state.name, "\" [");
+        } else {
+            let fill = if depth.is_multiple_of(2) { "#f1f5f9" } else { "#fcfdfe" };
+            put!(self.out, "subgraph \"cluster ", &state.name, "\" {\n");
+            put!(self.out, "margin=14 fillcolor=\"", fill, "\" ");
+        }
+        self.title(id, "13");
+        // A cluster inherits from the one around it, so it sets all that any cluster sets.
+        if is_region || !is_leaf {
+            put!(self.out, " style=\"rounded,filled", if is_region { ",dashed\"" } else { "\"" });
+        }
+        match fault {
+            Some(tone) => put!(self.out, " penwidth=2.5 color=\"", colour(tone), "\""),
+            None if is_leaf => {}
+            None => put!(self.out, " penwidth=1 color=\"#64748b\""),
+        }
+        if state.is_final() {
+            put!(self.out, " peripheries=2");
+        }
+        if self.with_ids {
+            put!(self.out, " id=s", &id.0.to_string());
+        }
+        if !is_leaf {
+            self.contents(id, depth + 1);
+        }
+        put!(self.out, if is_leaf { "]\n" } else { "}\n" });
+    }
+
+    /// A state's name, over its lines.
+    fn title(&mut self, id: StateId, size: &str) {
+        let (state, lines) = (&self.sketch.chart[id], &self.sketch.frames[id.0].lines);
+        let aligned = if state.children.is_empty() { "<td>" } else { "<td align=\"left\">" };
+        put!(self.out, "label=<");
+        if !lines.is_empty() {
+            put!(self.out, r#"<table border="0" cellspacing="0" cellpadding="1"><tr>"#, aligned);
+        }
+        put!(self.out, "<font point-size=\"", size, "\"><b>", &state.name, "</b></font>");
+        for lines in lines.chunk_by(|a, b| a.transition == b.transition) {
+            put!(self.out, r#"</td></tr><tr><td align="left" balign="left""#);
+            if let (true, Some(transition)) = (self.with_ids, lines[0].transition) {
+                // Only a cell with a link is given a group of its own in the SVG.
+                put!(self.out, r##" href="#" bgcolor="#ffffff01""##);
+                self.id(transition.0..transition.0 + 1);
+            }
+            self.out.push('>');
+            self.lines(lines, Tone::Action, "", "<br/>");
+        }
+        put!(self.out, if lines.is_empty() { ">" } else { "</td></tr></table>>" });
+    }
+
+    /// Writes each line between `start` and `end`. Those of the `usual` tone need no markup.
+    fn lines(&mut self, lines: &[Line], usual: Tone, start: &str, end: &str) {
+        for line in lines {
+            if line.tone != usual {
+                put!(self.out, "<font color=\"", colour(line.tone), "\">");
+            }
+            put!(self.out, start);
+            escape(&line.text, &SPECIAL, &mut self.out, |text, at| match text[at] {
+                // Graphviz reads `\N` and its like even in HTML, and even when spelt with an entity.
+                b'\\' => Some(r"\\".to_owned()),
+                byte => Some(format!("&#{byte};")),
+            });
+            put!(self.out, if line.tone == usual { "" } else { "</font>" }, end);
+        }
+    }
+
+    fn link(&mut self, link: &Link) {
+        self.name(link.upper);
+        put!(self.out, " -> ");
+        self.name(link.lower);
+        put!(self.out, " [");
+        if link.rows > 1 {
+            put!(self.out, "minlen=", &link.rows.to_string(), " ");
+        }
+    }
+
+    fn arrow(&mut self, arrow: &Arrow, points_up: bool) {
+        let (upper, lower) =
+            if points_up { (arrow.to, arrow.from) } else { (arrow.from, arrow.to) };
+        let tone = arrow.tone;
+        if tone != Tone::Structure {
+            put!(self.out, "color=\"", colour(tone), "\" fontcolor=\"", colour(tone), "\"");
+        }
+        self.out.push_str(match tone {
+            Tone::Condition => " style=dashed",
+            Tone::Timer => " style=dotted penwidth=1.8",
+            Tone::Automatic | Tone::Warning | Tone::Error => " penwidth=1.8",
+            // Keeps an initial mark straight above its state.
+            Tone::Structure => "weight=4",
+            Tone::Event | Tone::Action => "",
+        });
+        for (attribute, end) in [(" ltail", upper), (" lhead", lower)] {
+            if let Spot::State(cluster) = end
+                && !self.sketch.chart[cluster].children.is_empty()
+            {
+                put!(self.out, attribute, "=\"cluster ", &self.sketch.chart[cluster].name, "\"");
+            }
+        }
+        match arrow.to {
+            Spot::Mark(to) if self.sketch.marks[to].kind == MarkKind::Bend => {
+                put!(self.out, " dir=none");
+            }
+            _ if points_up => put!(self.out, " dir=back"),
+            _ => {}
+        }
+        if self.with_ids && !arrow.transitions.is_empty() {
+            self.id(arrow.transitions.clone());
+        }
+        if !arrow.label.is_empty() {
+            let is_plain = arrow.label.iter().all(|line| line.tone == tone);
+            let (open, end, close) =
+                if is_plain { ("\"", r"\l", "\"") } else { ("<", r#"<br align="left"/>"#, ">") };
+            put!(self.out, " label=", open);
+            self.lines(&arrow.label, tone, "\u{a0} ", end);
+            put!(self.out, close);
+        }
+        put!(self.out, "]\n");
+    }
+
+    /// No state's name is a number, so marks go by theirs.
+    fn name(&mut self, spot: Spot) {
+        match spot {
+            Spot::State(state) => put!(self.out, "\"", &self.sketch.chart[state].name, "\""),
+            Spot::Mark(mark) => put!(self.out, &mark.to_string()),
+        }
+    }
+
+    fn id(&mut self, transitions: std::ops::Range<usize>) {
+        let unique = self.out.len();
+        self.out += &format!(" id=\"t{}-{}-{unique}\"", transitions.start, transitions.end);
+    }
+}
+
+fn colour(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Structure | Tone::Action => "#475569",
+        Tone::Event => "#1d4ed8",
+        Tone::Condition => "#047857",
+        Tone::Timer => "#b45309",
+        Tone::Automatic => "#7e22ce",
+        Tone::Warning => "#a16207",
+        Tone::Error => "#dc2626",
+    }
+}

@@ -1,0 +1,215 @@
+//! Decides in which row Graphviz puts each node.
+//!
+//! Graphviz joins only nodes, and cuts an arrow off at a cluster's border afterwards. Left to choose,
+//! it sets clusters side by side and strands the labels of such arrows inside them. So here a parent
+//! takes whole rows, in written order, and an arrow joins its top or its bottom node.
+
+use super::sketch::{MarkKind, Sketch, Spot};
+use crate::chart::StateId;
+
+/// Regions are stacked once they would stand more than about this many states abreast.
+const ABREAST: usize = 5;
+
+/// A state or a mark. The states come first.
+#[derive(Clone, Copy, Default)]
+struct Item {
+    parent: usize,
+    depth: usize,
+    /// Of the items in one parent, one with a lower order is never below another that it is joined to.
+    order: (usize, usize),
+    /// Counted from the parent's top until all are placed, then from the picture's.
+    row: usize,
+    height: usize,
+    /// In states.
+    width: usize,
+    /// The nodes that stand for its top and its bottom edge. A parallel state has an unseen node of
+    /// its own for the top.
+    top: usize,
+    bottom: usize,
+    /// Leads to the one item that stands for all the nodes joined to this one.
+    joined_to: usize,
+}
+
+/// An edge from a node down to another.
+pub struct Link {
+    pub upper: Spot,
+    pub lower: Spot,
+    pub rows: usize,
+}
+
+pub struct Rows {
+    states: usize,
+    items: Vec<Item>,
+    /// For each arrow: its link, and whether the arrow points up it.
+    pub arrows: Vec<(Link, bool)>,
+    /// Unseen links, which hold in place what no arrow does.
+    pub struts: Vec<Link>,
+}
+
+impl Rows {
+    pub fn new(sketch: &Sketch) -> Self {
+        let (chart, states) = (sketch.chart, sketch.frames.len());
+        let mut rows = Self { states, items: Vec::new(), arrows: Vec::new(), struts: Vec::new() };
+        for (id, state) in chart.states.iter().enumerate() {
+            rows.add(state.parent.unwrap_or(StateId::ROOT), (id, 0));
+        }
+        for (id, mark) in sketch.marks.iter().enumerate() {
+            let rank = match mark.kind {
+                MarkKind::Initial => 1,
+                MarkKind::Any => 2,
+                _ => 3 + id,
+            };
+            rows.add(mark.owner, (mark.follows.0, rank));
+        }
+        let (mut above, mut point_up) = (vec![Vec::new(); rows.items.len()], Vec::new());
+        for arrow in &sketch.arrows {
+            let (from, to) = rows.as_siblings(rows.item(arrow.from), rows.item(arrow.to));
+            let points_up = rows.items[to].order < rows.items[from].order;
+            point_up.push(points_up);
+            if from != to {
+                if points_up { above[from].push(to) } else { above[to].push(from) }
+            }
+        }
+        let mut stacked = Vec::new();
+        for id in chart.state_ids().rev().filter(|&id| !chart[id].children.is_empty()) {
+            rows.arrange(sketch, id, &mut above, &mut stacked);
+        }
+        for item in 1..rows.items.len() {
+            rows.items[item].row += rows.items[rows.items[item].parent].row;
+        }
+        for (arrow, points_up) in sketch.arrows.iter().zip(point_up) {
+            let (from, to) = (rows.item(arrow.from), rows.item(arrow.to));
+            let (upper, lower) = if points_up { (to, from) } else { (from, to) };
+            let link = rows.link(rows.items[upper].bottom, rows.items[lower].top);
+            rows.arrows.push((link, points_up));
+        }
+        for (upper, lower) in stacked {
+            let link = rows.link(upper, lower);
+            rows.struts.push(link);
+        }
+        rows.tie_loose_ends(sketch);
+        rows
+    }
+
+    fn add(&mut self, parent: StateId, order: (usize, usize)) {
+        let (own, parent) = (self.items.len(), parent.0);
+        let depth = self.items.get(parent).map_or(0, |parent| parent.depth + 1);
+        let (top, bottom, joined_to, width) = (own, own, own, usize::from(own < self.states));
+        self.items.push(Item {
+            parent,
+            depth,
+            order,
+            row: 0,
+            height: 1,
+            width,
+            top,
+            bottom,
+            joined_to,
+        });
+    }
+
+    fn item(&self, spot: Spot) -> usize {
+        match spot {
+            Spot::State(state) => state.0,
+            Spot::Mark(mark) => self.states + mark,
+        }
+    }
+
+    /// The items around `a` and `b` that have one parent.
+    fn as_siblings(&self, mut a: usize, mut b: usize) -> (usize, usize) {
+        while self.items[a].parent != self.items[b].parent {
+            let deeper = if self.items[a].depth > self.items[b].depth { &mut a } else { &mut b };
+            *deeper = self.items[*deeper].parent;
+        }
+        (a, b)
+    }
+
+    /// Places what lies directly in `id`, each item below those that `above` lists for it.
+    fn arrange(
+        &mut self,
+        sketch: &Sketch,
+        id: StateId,
+        above: &mut [Vec<usize>],
+        stacked: &mut Vec<(usize, usize)>,
+    ) {
+        let (state, marks) = (&sketch.chart[id], &sketch.frames[id.0].marks);
+        let mut inside: Vec<_> = state.children.iter().map(|child| child.0).collect();
+        if state.is_parallel() {
+            for (region, over) in inside.iter().zip(self.columns(&inside)) {
+                above[*region].extend(over);
+                stacked
+                    .push((over.map_or(id.0, |it| self.items[it].bottom), self.items[*region].top));
+            }
+        }
+        inside.extend(marks.iter().map(|mark| self.states + mark));
+        inside.sort_by_key(|&item| self.items[item].order);
+        let (mut widths, mut bottom) = (Vec::new(), inside[0]);
+        for &item in &inside {
+            let mut row = usize::from(item < self.states || state.is_parallel());
+            for &upper in &above[item] {
+                row = row.max(self.items[upper].row + self.items[upper].height);
+            }
+            self.items[item].row = row;
+            let end = row + self.items[item].height;
+            if end >= widths.len() {
+                widths.resize(end, 0);
+                bottom = item;
+            }
+            widths[row] += self.items[item].width;
+        }
+        let (top, bottom) =
+            (if state.is_parallel() { id.0 } else { inside[0] }, self.items[bottom].bottom);
+        let (height, width) = (widths.len(), widths.into_iter().max().unwrap_or(1));
+        self.items[id.0] = Item { top, bottom, height, width, ..self.items[id.0] };
+    }
+
+    /// Deals regions into columns. For each: the region over it, unless it heads a column.
+    fn columns(&self, regions: &[usize]) -> Vec<Option<usize>> {
+        let heights = || regions.iter().map(|&region| self.items[region].height);
+        let width: usize = regions.iter().map(|&region| self.items[region].width).sum();
+        let columns = (ABREAST * regions.len() / width.max(1)).max(1);
+        let room = heights().sum::<usize>().div_ceil(columns).max(heights().max().unwrap_or(0));
+        let (mut filled, mut last) = (0, None);
+        let place = |(height, &region): (usize, &usize)| {
+            let over = last.replace(region).filter(|_| filled + height <= room);
+            filled = height + over.map_or(0, |_| filled);
+            over
+        };
+        heights().zip(regions).map(place).collect()
+    }
+
+    /// Rows hold only between nodes that are joined, so whatever is not gets a strut.
+    fn tie_loose_ends(&mut self, sketch: &Sketch) {
+        for item in 1..self.items.len() {
+            let (own, parent) = (self.items[item].top, self.items[item].parent);
+            let top = self.items[parent].top;
+            if self.leader(own) != self.leader(top) {
+                let first_child = sketch.chart.states[parent].children[0].0;
+                let link = match self.items[own].row > self.items[top].row {
+                    true => self.link(top, own),
+                    false => self.link(own, self.items[first_child].top),
+                };
+                self.struts.push(link);
+            }
+        }
+    }
+
+    fn link(&mut self, upper: usize, lower: usize) -> Link {
+        let (kept, merged) = (self.leader(upper), self.leader(lower));
+        self.items[merged].joined_to = kept;
+        let states = self.states;
+        let spot = |item| {
+            if item < states { Spot::State(StateId(item)) } else { Spot::Mark(item - states) }
+        };
+        let rows = self.items[lower].row.saturating_sub(self.items[upper].row);
+        Link { upper: spot(upper), lower: spot(lower), rows }
+    }
+
+    fn leader(&mut self, mut item: usize) -> usize {
+        while self.items[item].joined_to != item {
+            self.items[item].joined_to = self.items[self.items[item].joined_to].joined_to;
+            item = self.items[item].joined_to;
+        }
+        item
+    }
+}

@@ -1,0 +1,364 @@
+//! What a diagram holds, whatever its format: boxes with lines of text, marks, and arrows.
+
+use proc_macro2::{Delimiter, TokenTree};
+
+use super::text::wrap;
+use crate::Machine;
+use crate::chart::{Chart, Code, HistoryId, Node, RuleId, StateId, TargetId, Trigger};
+use crate::diagnostic::{Diagnostic, Severity, Subject};
+use crate::plan::TransitionId;
+use crate::tokens::{print, split};
+
+/// Characters to a line, inside a box and beside an arrow.
+const BOX_WIDTH: usize = 38;
+const ARROW_WIDTH: usize = 32;
+
+pub struct Sketch<'m> {
+    pub chart: &'m Chart,
+    /// One for each state, and for the machine.
+    pub frames: Vec<Frame>,
+    pub marks: Vec<Mark>,
+    pub arrows: Vec<Arrow>,
+}
+
+#[derive(Default)]
+pub struct Frame {
+    /// What is written under the name.
+    pub lines: Vec<Line>,
+    /// The marks directly inside, as positions in `Sketch::marks`.
+    pub marks: Vec<usize>,
+    pub fault: Option<Tone>,
+    any: Option<Spot>,
+}
+
+pub struct Line {
+    pub text: String,
+    pub tone: Tone,
+    /// Set on the lines of a rule that has no arrow.
+    pub transition: Option<TransitionId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tone {
+    Structure,
+    Action,
+    Event,
+    Condition,
+    Timer,
+    /// `always` and `done`.
+    Automatic,
+    Warning,
+    Error,
+}
+
+/// A node that is not a state.
+pub struct Mark {
+    pub kind: MarkKind,
+    pub owner: StateId,
+    /// The state that it comes just after, in written order.
+    pub follows: StateId,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum MarkKind {
+    Initial,
+    History(HistoryId),
+    /// Where a parent's rules start when they lead inside it: no layout joins a box to its contents.
+    Any,
+    Choice,
+    Fork,
+    /// Where an arrow turns, outside a parent that it leaves and enters again.
+    Bend,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spot {
+    State(StateId),
+    Mark(usize),
+}
+
+pub struct Arrow {
+    pub from: Spot,
+    pub to: Spot,
+    pub tone: Tone,
+    pub label: Vec<Line>,
+    /// The transitions that pass along it.
+    pub transitions: std::ops::Range<usize>,
+}
+
+impl<'m> Sketch<'m> {
+    pub fn new(machine: &'m Machine) -> Self {
+        let chart = &machine.chart;
+        let frames = chart.states.iter().map(|_| Frame::default()).collect();
+        let mut sketch = Self { chart, frames, marks: Vec::new(), arrows: Vec::new() };
+        // The histories come first, so that a history's id is its mark's position.
+        for history in chart.history_ids() {
+            sketch.mark(MarkKind::History(history), chart[history].parent, chart[history].parent);
+        }
+        chart.state_ids().for_each(|state| sketch.state(state));
+        let mut rule_faults = vec![None; chart.rules.len()];
+        for fault in &machine.diagnostics {
+            match fault.subject {
+                Some(Subject::State(state)) => sketch.blame(state, fault),
+                Some(Subject::Rule(rule)) if rule_faults[rule.0].is_none() => {
+                    rule_faults[rule.0] = Some(fault);
+                }
+                Some(Subject::Rule(rule)) if fault.severity == Severity::Error => {
+                    rule_faults[rule.0] = Some(fault);
+                }
+                Some(Subject::Rule(_)) => {}
+                None => sketch.blame(StateId::ROOT, fault),
+            }
+        }
+        let mut first = 0;
+        for state in &chart.states {
+            // Of a state's `when` rules, and of its `always` rules, the first true one decides.
+            let list = |rule: RuleId| match chart[rule].trigger {
+                Trigger::When => 1,
+                Trigger::Always => 2,
+                _ => 0,
+            };
+            let (mut lengths, mut places) = ([0; 3], [0; 3]);
+            state.rules.iter().for_each(|&rule| lengths[list(rule)] += 1);
+            for &rule in &state.rules {
+                let list = list(rule);
+                places[list] += 1;
+                let priority = (list > 0 && lengths[list] > 1).then_some(places[list]);
+                sketch.rule(rule, TransitionId(first), priority, rule_faults[rule.0]);
+                first += chart[rule].arms.len();
+            }
+        }
+        sketch
+    }
+
+    fn state(&mut self, id: StateId) {
+        let chart = self.chart;
+        let state = &chart[id];
+        let lines = &mut self.frames[id.0].lines;
+        for field in chart.parameters(id) {
+            let text = format!("{}: {}", chart[field].name, print(&chart[field].ty));
+            write(lines, &text, Tone::Action, BOX_WIDTH, 1);
+        }
+        for (word, hooks) in
+            [("entry / ", &state.entry), ("tick / ", &state.tick), ("exit / ", &state.exit)]
+        {
+            for hook in hooks {
+                write_action(lines, word, &hook.code, BOX_WIDTH, 3);
+            }
+        }
+        if state.is_compound() {
+            let from = self.mark(MarkKind::Initial, id, id);
+            let first = Spot::State(state.children[0]);
+            self.lead(Arrow::new(from, first, Tone::Structure), &state.initial);
+        }
+        for &history in &state.histories {
+            let (from, default) = (Spot::Mark(history.0), &chart[history].default);
+            if !default.is_empty() {
+                self.lead(Arrow::new(from, from, Tone::Structure), default);
+            }
+        }
+    }
+
+    fn blame(&mut self, state: StateId, fault: &Diagnostic) {
+        let frame = &mut self.frames[state.0];
+        let tone = write_fault(&mut frame.lines, fault);
+        if frame.fault != Some(Tone::Error) {
+            frame.fault = Some(tone);
+        }
+    }
+
+    fn rule(
+        &mut self,
+        id: RuleId,
+        first: TransitionId,
+        priority: Option<usize>,
+        fault: Option<&Diagnostic>,
+    ) {
+        let chart = self.chart;
+        let rule = &chart[id];
+        let mut tone = match rule.trigger {
+            Trigger::On(_) => Tone::Event,
+            Trigger::When => Tone::Condition,
+            Trigger::Timer(_) => Tone::Timer,
+            Trigger::Always | Trigger::Done => Tone::Automatic,
+        };
+        let targets: Vec<_> = rule.arms.iter().flat_map(|arm| &arm.targets).copied().collect();
+        let width = if targets.is_empty() { BOX_WIDTH } else { ARROW_WIDTH };
+        let mut label = Vec::new();
+        let mut trigger = chart.trigger_text(id);
+        if let Some(priority) = priority {
+            trigger = format!("{priority}. {trigger}");
+        }
+        // Narrow labels keep neighbouring arrows close, so a longer guard starts a line of its own.
+        let guard_at = trigger.find(" if ").filter(|_| !targets.is_empty() && trigger.len() > 22);
+        let (head, guard) = trigger.split_at(guard_at.unwrap_or(trigger.len()));
+        write(&mut label, head, tone, width, 4);
+        if !guard.is_empty() {
+            write(&mut label, guard.trim_start(), tone, width, 4);
+        }
+        if rule.reenter {
+            write(&mut label, "reenter", tone, width, 1);
+        }
+        if let Some(action) = &rule.action {
+            write_action(&mut label, "/ ", action, width, 2);
+        }
+        if let Some(fault) = fault {
+            tone = write_fault(&mut label, fault);
+        }
+        if targets.is_empty() {
+            let lines = label.into_iter().map(|line| Line { transition: Some(first), ..line });
+            return self.frames[rule.source.0].lines.extend(lines);
+        }
+        let stays_inside = targets.iter().all(|&it| chart.is_inside(chart[it].node, rule.source));
+        let from = if stays_inside || rule.source == StateId::ROOT {
+            self.any(rule.source)
+        } else {
+            Spot::State(rule.source)
+        };
+        let transitions = first.0..first.0 + rule.arms.len();
+        let mut arrow = Arrow { label, transitions, ..Arrow::new(from, from, tone) };
+        if rule.random.is_none() {
+            return self.lead(arrow, &targets);
+        }
+        let choice = self.junction(MarkKind::Choice, from, &targets);
+        arrow.to = choice;
+        self.arrows.push(arrow);
+        for (transition, arm) in (first.0..).zip(&rule.arms) {
+            let mut arrow = Arrow::new(choice, choice, tone);
+            arrow.transitions = transition..transition + 1;
+            let weight = arm.weight.as_ref().map(|it| print(&it.tokens)).unwrap_or_default();
+            write(&mut arrow.label, &["weight ", &weight].concat(), tone, width, 1);
+            self.lead(arrow, &arm.targets);
+        }
+    }
+
+    /// Adds `arrow`, led to `targets` if there are any, through a fork or a bend where it needs one.
+    fn lead(&mut self, mut arrow: Arrow, targets: &[TargetId]) {
+        let mut ends = self.ends(targets);
+        let kind = match (arrow.from, &ends[..]) {
+            (_, []) => None,
+            (Spot::State(from), &[to]) if self.overlap(from, to) => Some(MarkKind::Bend),
+            (_, [_]) => None,
+            _ => Some(MarkKind::Fork),
+        };
+        arrow.to = match kind {
+            Some(kind) => self.junction(kind, arrow.from, targets),
+            None => ends.pop().unwrap_or(arrow.to),
+        };
+        let (from, tone, transitions) = (arrow.to, arrow.tone, arrow.transitions.clone());
+        self.arrows.push(arrow);
+        for to in ends {
+            let transitions = transitions.clone();
+            self.arrows.push(Arrow { transitions, ..Arrow::new(from, to, tone) });
+        }
+    }
+
+    /// Whether one of the two is a parent that is, or holds, the other.
+    fn overlap(&self, state: StateId, spot: Spot) -> bool {
+        let chart = self.chart;
+        let holds =
+            |outer, inner| chart.contains(outer, inner) && !chart[outer].children.is_empty();
+        match spot {
+            Spot::State(other) => holds(state, other) || holds(other, state),
+            Spot::Mark(mark) => holds(state, self.marks[mark].owner),
+        }
+    }
+
+    /// The targets, but for those that are named only to give an ancestor its arguments.
+    fn ends(&self, targets: &[TargetId]) -> Vec<Spot> {
+        let chart = self.chart;
+        let spot = |node| match node {
+            Node::State(state) => Spot::State(state),
+            Node::History(history) => Spot::Mark(history.0),
+        };
+        if let [only] = targets {
+            return vec![spot(chart[*only].node)];
+        }
+        // In written order, whatever lies inside a state comes straight after it.
+        let mut nodes: Vec<_> = targets.iter().map(|&target| chart[target].node).collect();
+        nodes.sort_by_key(|&node| (self.place(spot(node)), node));
+        let holds_next = |at: usize| match (nodes[at], nodes.get(at + 1)) {
+            (Node::State(outer), Some(&next)) => chart.is_inside(next, outer),
+            _ => false,
+        };
+        (0..nodes.len()).filter(|&at| !holds_next(at)).map(|at| spot(nodes[at])).collect()
+    }
+
+    /// The state that `spot` is, or comes just after.
+    fn place(&self, spot: Spot) -> StateId {
+        match spot {
+            Spot::State(state) => state,
+            Spot::Mark(mark) => self.marks[mark].follows,
+        }
+    }
+
+    /// A mark in the innermost box that has `from` and all of `targets` inside it.
+    fn junction(&mut self, kind: MarkKind, from: Spot, targets: &[TargetId]) -> Spot {
+        let chart = self.chart;
+        let around = |node| chart.parent_of(node).unwrap_or(StateId::ROOT);
+        let start = match from {
+            Spot::State(state) => around(Node::State(state)),
+            Spot::Mark(mark) => self.marks[mark].owner,
+        };
+        let widen = |owner, &it: &TargetId| chart.common_ancestor(owner, around(chart[it].node));
+        self.mark(kind, targets.iter().fold(start, widen), self.place(from))
+    }
+
+    fn any(&mut self, state: StateId) -> Spot {
+        let any =
+            self.frames[state.0].any.unwrap_or_else(|| self.mark(MarkKind::Any, state, state));
+        self.frames[state.0].any = Some(any);
+        any
+    }
+
+    fn mark(&mut self, kind: MarkKind, owner: StateId, follows: StateId) -> Spot {
+        self.frames[owner.0].marks.push(self.marks.len());
+        self.marks.push(Mark { kind, owner, follows });
+        Spot::Mark(self.marks.len() - 1)
+    }
+}
+
+impl Arrow {
+    fn new(from: Spot, to: Spot, tone: Tone) -> Self {
+        Self { from, to, tone, label: Vec::new(), transitions: 0..0 }
+    }
+}
+
+fn write(lines: &mut Vec<Line>, text: &str, tone: Tone, width: usize, most: usize) {
+    wrap(text, width, most, |text| lines.push(Line { text, tone, transition: None }));
+}
+
+/// A line for each of the first `most` statements. A call that is too long loses its arguments.
+fn write_action(lines: &mut Vec<Line>, mut lead: &str, code: &Code, width: usize, most: usize) {
+    let mut statements = split(&code.tokens, ';').peekable();
+    for line in 1..=most {
+        let statement = statements.next().unwrap_or_default();
+        let mut text = [lead, &print(statement)].concat();
+        if let [call @ .., TokenTree::Group(arguments)] = statement
+            && text.len() > width
+            && arguments.delimiter() == Delimiter::Parenthesis
+        {
+            text = [lead, &print(call), "(…)"].concat();
+        }
+        let is_last = statements.peek().is_none();
+        text += if line == most && !is_last { "; …" } else { "" };
+        write(lines, &text, Tone::Action, width, 1);
+        if is_last {
+            break;
+        }
+        lead = "\u{a0}\u{a0}\u{a0}";
+    }
+}
+
+fn write_fault(lines: &mut Vec<Line>, fault: &Diagnostic) -> Tone {
+    let (word, tone) = match fault.severity {
+        Severity::Warning => ("warning: ", Tone::Warning),
+        Severity::Error => ("error: ", Tone::Error),
+    };
+    let cause = match (fault.lint, fault.subject) {
+        (Some(lint), Some(_)) => lint.name(),
+        _ => fault.message.lines().next().unwrap_or_default(),
+    };
+    write(lines, &[word, cause].concat(), tone, 2 * BOX_WIDTH, 1);
+    tone
+}
