@@ -62,3 +62,15 @@ fn review(chart: Chart, plan: Plan, mut diagnostics: Diagnostics) -> Machine {
     checks::review(&chart, &plan, &mut diagnostics);
     Machine { chart, plan, diagnostics: diagnostics.into_vec() }
 }
+
+/// FNV-1a of the pieces, since the standard hasher may change between Rust versions.
+pub fn stable_hash(pieces: impl IntoIterator<Item = impl AsRef<str>>) -> u64 {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    for piece in pieces {
+        let mut rest = piece.as_ref().as_bytes();
+        while let [byte, later @ ..] = rest {
+            (hash, rest) = ((hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3), later);
+        }
+    }
+    hash
+}

@@ -133,9 +133,7 @@ impl Plan {
             .transitions
             .iter()
             .map(|it| format!("{} {}\n", chart[it.rule].source.0, chart.arm_text(it.rule, it.arm)));
-        // FNV-1a, since the standard hasher may change between Rust versions.
-        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        states.chain(rules).fold(0xcbf2_9ce4_8422_2325, |hash, line| line.bytes().fold(hash, mix))
+        crate::stable_hash(states.chain(rules))
     }
 }
 
