@@ -6,7 +6,7 @@ use super::text::{Bytes, escape};
 use crate::Machine;
 use crate::chart::StateId;
 
-const PREAMBLE: &str = r##"graph [compound=true newrank=true nodesep=0.3 ranksep=0.28 pad=0.2 fontname=Arial fontsize=10 fontcolor="#1e293b" labelloc=t labeljust=l]
+const PREAMBLE: &str = r##"graph [compound=true newrank=true nodesep=0.35 ranksep=0.34 pad=0.2 fontname=Arial fontsize=10 fontcolor="#1e293b" labelloc=t labeljust=l]
 node [shape=box style="rounded,filled" color="#475569" fillcolor=white fontname=Arial fontsize=10 fontcolor="#1e293b" height=0.4 margin="0.12,0.05"]
 edge [color="#475569" fontname=Arial fontsize=10 arrowsize=0.7 penwidth=1.2]
 "##;
@@ -71,7 +71,7 @@ impl Writer<'_> {
                 MarkKind::Fork => {
                     r##"label="" style=filled fillcolor="#475569" width=0.5 height=0.05"##
                 }
-                MarkKind::Bend => "shape=point width=0.03",
+                MarkKind::Bend => "shape=point width=0 style=invis",
             };
             put!(self.out, " [", look, "]\n");
         }
@@ -114,12 +114,25 @@ impl Writer<'_> {
     /// A state's name, over its lines.
     fn title(&mut self, id: StateId, size: &str) {
         let (state, lines) = (&self.sketch.chart[id], &self.sketch.frames[id.0].lines);
-        let aligned = if state.children.is_empty() { "<td>" } else { "<td align=\"left\">" };
+        let is_leaf = state.children.is_empty();
+        let is_table = !is_leaf || !lines.is_empty();
         put!(self.out, "label=<");
-        if !lines.is_empty() {
-            put!(self.out, r#"<table border="0" cellspacing="0" cellpadding="1"><tr>"#, aligned);
+        if is_table {
+            put!(self.out, r#"<table border="0" cellspacing="0" cellpadding="1"><tr>"#);
+            put!(
+                self.out,
+                if is_leaf { "<td>" } else { r#"<td align="left" valign="bottom" height="22">"# }
+            );
         }
         put!(self.out, "<font point-size=\"", size, "\"><b>", &state.name, "</b></font>");
+        if state.is_parallel() {
+            put!(
+                self.out,
+                "<font point-size=\"",
+                size,
+                "\" color=\"#64748b\">\u{a0} (parallel)</font>"
+            );
+        }
         for lines in lines.chunk_by(|a, b| a.transition == b.transition) {
             put!(self.out, r#"</td></tr><tr><td align="left" balign="left""#);
             if let (true, Some(transition)) = (self.with_ids, lines[0].transition) {
@@ -130,7 +143,7 @@ impl Writer<'_> {
             self.out.push('>');
             self.lines(lines, Tone::Action, "", "<br/>");
         }
-        put!(self.out, if lines.is_empty() { ">" } else { "</td></tr></table>>" });
+        put!(self.out, if is_table { "</td></tr></table>>" } else { ">" });
     }
 
     /// Writes each line between `start` and `end`. Those of the `usual` tone need no markup.
@@ -193,8 +206,11 @@ impl Writer<'_> {
         }
         if !arrow.label.is_empty() {
             let is_plain = arrow.label.iter().all(|line| line.tone == tone);
-            let (open, end, close) =
-                if is_plain { ("\"", r"\l", "\"") } else { ("<", r#"<br align="left"/>"#, ">") };
+            let (open, end, close) = if is_plain {
+                ("\"", "  \u{a0}\\l", "\"")
+            } else {
+                ("<", "  \u{a0}<br align=\"left\"/>", ">")
+            };
             put!(self.out, " label=", open);
             self.lines(&arrow.label, tone, "\u{a0} ", end);
             put!(self.out, close);

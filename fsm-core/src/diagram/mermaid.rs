@@ -33,7 +33,7 @@ pub fn mermaid(machine: &Machine) -> String {
 /// A class's name and its style.
 type Class = (&'static str, &'static str);
 
-const NOTES: Class = ("fsm_notes", "fill:none,stroke:none");
+const NOTES: Class = ("fsm_notes", "fill:none,stroke-dasharray:1 3");
 const CAPTION: Class = ("fsm_caption", "stroke:none,font-style:italic");
 const REGION: Class = ("fsm_region", "stroke-dasharray:6 4");
 const WARNING: Class = ("fsm_warning", "stroke:#ca8a04,stroke-width:3px");
@@ -59,15 +59,13 @@ impl Writer<'_> {
             self.name(first);
             self.out.push('\n');
         }
-        // A parent has room for a name only, so its lines go in a box without a border.
+        // A parent has room for a name only, so its lines go in a box of their own, under that name.
         if !frame.lines.is_empty() {
             let notes = format!("n_{}", id.0);
-            put!(self.out, &notes, " : ");
-            let start = self.out.len();
+            put!(self.out, "state \"all of ");
+            escape(&chart[id].name, &SPECIAL, &mut self.out, spell);
+            put!(self.out, "\" as ", &notes, "\n", &notes, " : ");
             self.lines(&frame.lines);
-            // Mermaid would wrap such a box again, at a few words to the line.
-            let unbreakable = self.out.split_off(start).replace(' ', "\u{a0}");
-            put!(self.out, &unbreakable);
             self.classes.push((NOTES, notes));
         }
         for &mark in &frame.marks {

@@ -10,7 +10,7 @@ use crate::plan::TransitionId;
 use crate::tokens::{print, split};
 
 /// Characters to a line, inside a box and beside an arrow.
-const BOX_WIDTH: usize = 38;
+const BOX_WIDTH: usize = 46;
 const ARROW_WIDTH: usize = 32;
 
 pub struct Sketch<'m> {
@@ -186,11 +186,14 @@ impl<'m> Sketch<'m> {
         let width = if targets.is_empty() { BOX_WIDTH } else { ARROW_WIDTH };
         let mut label = Vec::new();
         let mut trigger = chart.trigger_text(id);
+        if trigger == "on _" || trigger.starts_with("on _ if ") {
+            trigger = trigger.replacen('_', "any event", 1);
+        }
         if let Some(priority) = priority {
             trigger = format!("{priority}. {trigger}");
         }
         // Narrow labels keep neighbouring arrows close, so a longer guard starts a line of its own.
-        let guard_at = trigger.find(" if ").filter(|_| !targets.is_empty() && trigger.len() > 22);
+        let guard_at = trigger.find(" if ").filter(|_| !targets.is_empty() && trigger.len() > 28);
         let (head, guard) = trigger.split_at(guard_at.unwrap_or(trigger.len()));
         write(&mut label, head, tone, width, 4);
         if !guard.is_empty() {
@@ -200,7 +203,8 @@ impl<'m> Sketch<'m> {
             write(&mut label, "reenter", tone, width, 1);
         }
         if let Some(action) = &rule.action {
-            write_action(&mut label, "/ ", action, width, 2);
+            let lead = if targets.is_empty() { "\u{a0}\u{a0}\u{a0}/ " } else { "/ " };
+            write_action(&mut label, lead, action, width + 4, 2);
         }
         if let Some(fault) = fault {
             tone = write_fault(&mut label, fault);

@@ -43,7 +43,7 @@ fsm_runtime::fsm! {
                         tick(dt) { deck.position += dt }
                         every 1s do deck.blink();
                         on Pause => Stopped;
-                        when deck.position.as_secs() > 180 => Transport;
+                        when deck.position.as_secs() > 180 => Stopped;
                     }
                 }
                 state Display {
