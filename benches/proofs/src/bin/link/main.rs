@@ -4,6 +4,7 @@
 //! to it that survives optimisation is an undefined symbol.
 #![no_std]
 #![no_main]
+#![allow(dead_code, reason = "nothing is called, so no event is ever made")]
 
 #[cfg(any(feature = "panics", feature = "allocates"))]
 mod controls;
