@@ -21,8 +21,12 @@ impl Count for Duration {
 
     #[inline(always)]
     fn to_raw(self) -> u64 {
-        let nanos = self.as_nanos();
-        if nanos > u64::MAX as u128 { u64::MAX } else { nanos as u64 }
+        const SECOND: u64 = 1_000_000_000;
+        let seconds = self.as_secs();
+        if seconds > u64::MAX / SECOND {
+            return u64::MAX;
+        }
+        seconds.wrapping_mul(SECOND).saturating_add(self.subsec_nanos() as u64)
     }
 
     #[inline(always)]

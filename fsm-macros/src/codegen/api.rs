@@ -90,7 +90,7 @@ impl Generator<'_> {
             format!(" `{name}`, with an observer that hears of each exit, rule and entry.");
         quote! {
             #[doc = #docs]
-            #[inline]
+            #[inline(always)]
             pub #asyncness fn #plain(#parameters #context) #returns { #unobserved }
 
             #[doc = #observed_docs]

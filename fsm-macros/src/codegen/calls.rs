@@ -17,8 +17,6 @@ pub enum Level {
     Action,
     /// And the observer.
     Step,
-    /// And the score of the call, in a machine that settles.
-    Call,
 }
 
 impl Generator<'_> {
@@ -70,17 +68,14 @@ impl Generator<'_> {
         });
         let observer =
             (level >= Level::Step).then(|| quote!(__observer: &mut impl #private::Audience<Self>,));
-        let run =
-            (level >= Level::Call && self.settles()).then(|| quote!(__run: &mut #private::Run,));
-        quote!(#queue #observer #run)
+        quote!(#queue #observer)
     }
 
     pub(super) fn arguments(&self, level: Level) -> TokenStream {
         let context = self.context.iter();
         let queue = (level >= Level::Action && self.has_queue).then(|| quote!(__queue,));
         let observer = (level >= Level::Step).then(|| quote!(__observer,));
-        let run = (level >= Level::Call && self.settles()).then(|| quote!(__run,));
-        quote!(#(#context,)* #queue #observer #run)
+        quote!(#(#context,)* #queue #observer)
     }
 
     /// The head of a method that runs actions: it takes `own`, then what `level` lends.

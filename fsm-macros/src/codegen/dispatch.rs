@@ -1,16 +1,16 @@
 //! Picks the rules that an event, `always`, `when` or `done` fires.
 //!
-//! The code follows the chart: a `match` finds the active child, whose rules come before or after
-//! its parent's. A rule that fires returns, and one that doesn't falls through, so no rule is copied.
+//! The code follows the chart: a `match` finds the event, and one inside it the active child, whose
+//! rules come before or after its parent's. A rule that fires returns, and one that doesn't falls
+//! through, so no rule is copied.
 
-use std::collections::BTreeMap;
-
-use fsm_core::chart::{EventId, RuleId, StateId, Trigger};
+use fsm_core::chart::{Pattern, RuleId, StateId, Trigger};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::calls::Level;
 use super::entering::awaits_done;
+use super::groups::Group;
 use super::walk::Visit;
 use super::{Generator, position};
 
@@ -36,8 +36,10 @@ impl Generator<'_> {
 
     /// The body of a function that takes one step for `cause`, and returns its outcome.
     pub(super) fn dispatch_body(&self, cause: Cause) -> TokenStream {
-        let rules = self.rules_for(cause);
-        let picks = self.pick_alone(cause, &Self::whole(&rules, &|rule| self.chart[rule].source));
+        let picks = match cause {
+            Cause::Event => self.pick_by_event(),
+            Cause::Always | Cause::When => self.pick_among(cause, &self.rules_for(cause)),
+        };
         let notice = (cause == Cause::Event).then(|| {
             let name = self.event_name();
             quote!(__observer.ignored(|| #name);)
@@ -46,7 +48,33 @@ impl Generator<'_> {
         quote!(#picks #notice #ignored)
     }
 
-    /// Calls that function. An event is taken from `__event`.
+    fn pick_by_event(&self) -> TokenStream {
+        let arm = |group: &Group| {
+            let bare = self.chart[group.rules[0]].pattern().filter(|_| group.is_bare(self.chart));
+            let pattern = bare.map_or_else(|| self.any_of(group), |it| self.event_pattern(it));
+            let picks = self.pick_among(Cause::Event, &group.rules);
+            quote!(#pattern => { #picks })
+        };
+        let arms: TokenStream = self.event_arms.arms.iter().map(arm).collect();
+        let afterwards = self.pick_among(Cause::Event, &self.event_arms.afterwards);
+        if arms.is_empty() {
+            afterwards
+        } else {
+            quote!(match __event { #arms _ => {} } #afterwards)
+        }
+    }
+
+    /// Matches a group's events, whatever their payloads.
+    fn any_of(&self, group: &Group) -> TokenStream {
+        let variants = group.events.iter().map(|&event| self.any_payload(event));
+        quote!(#(#variants)|*)
+    }
+
+    fn pick_among(&self, cause: Cause, rules: &[RuleId]) -> TokenStream {
+        self.pick_alone(cause, &Self::whole(rules, &|rule| self.chart[rule].source))
+    }
+
+    /// Calls the function with that body. An event is taken from `__event`.
     pub(super) fn dispatch(&self, cause: Cause) -> TokenStream {
         let (name, event) = match cause {
             Cause::Event => ("__on_event", Some(self.event_type())),
@@ -102,7 +130,14 @@ impl Generator<'_> {
         if self.chart[visit.state].is_parallel() {
             let groups;
             (groups, alone) = self.find_groups(visit.state, visit.inside);
-            inside.extend(groups.iter().map(|group| self.fire_together(cause, visit.state, group)));
+            inside.extend(groups.iter().map(|group| {
+                let step = self.fire_together(cause, visit.state, &group.rules);
+                if group.events.is_empty() || self.event_arms.has_matched(group.rules[0]) {
+                    return quote!({ #step });
+                }
+                let events = self.any_of(group);
+                quote!(if let #events = __event { #step })
+            }));
         }
         inside.extend(self.descend(
             visit.state,
@@ -115,24 +150,13 @@ impl Generator<'_> {
 
     /// Splits the rules inside a parallel state into groups that share events and span several
     /// regions, and the rest, which can only fire alone.
-    fn find_groups(&self, parallel: StateId, rules: &[RuleId]) -> (Vec<Vec<RuleId>>, Vec<RuleId>) {
-        let chart = self.chart;
-        let variants: Option<Vec<Vec<EventId>>> =
-            rules.iter().map(|&rule| chart[rule].pattern()?.variants()).collect();
-        let mut groups: BTreeMap<usize, Vec<RuleId>> = BTreeMap::new();
-        let mut links = Links((0..chart.events.len()).collect());
-        for pair in variants.iter().flatten().flat_map(|events| events.windows(2)) {
-            links.join(pair[0].0, pair[1].0);
-        }
-        for (index, &rule) in rules.iter().enumerate() {
-            let first = variants.as_ref().and_then(|variants| variants[index].first());
-            groups.entry(first.map_or(0, |event| links.leader(event.0))).or_default().push(rule);
-        }
-        let spans_regions = |group: &Vec<RuleId>| {
-            self.children_with(parallel, group, &|rule| chart[rule].source).len() > 1
+    fn find_groups(&self, parallel: StateId, rules: &[RuleId]) -> (Vec<Group>, Vec<RuleId>) {
+        let spans_regions = |group: &Group| {
+            self.children_with(parallel, &group.rules, &|rule| self.chart[rule].source).len() > 1
         };
-        let (together, alone): (Vec<_>, Vec<_>) = groups.into_values().partition(spans_regions);
-        let mut alone = alone.concat();
+        let (together, alone): (Vec<_>, Vec<_>) =
+            Group::split(self.chart, rules).into_iter().partition(spans_regions);
+        let mut alone: Vec<_> = alone.into_iter().flat_map(|group| group.rules).collect();
         alone.sort();
         (together, alone)
     }
@@ -150,11 +174,15 @@ impl Generator<'_> {
         quote!(#carriers #rules)
     }
 
+    /// What is left to match of a rule's pattern.
+    fn open_pattern(&self, rule: RuleId) -> Option<&Pattern> {
+        self.chart[rule].pattern().filter(|_| !self.event_arms.has_matched(rule))
+    }
+
     pub(super) fn event_arm(&self, rule: RuleId, body: &TokenStream) -> TokenStream {
-        let pattern = self.chart[rule]
-            .pattern()
-            .map_or_else(|| quote!(()), |pattern| self.event_pattern(pattern));
-        match self.guard(rule) {
+        let pattern =
+            self.open_pattern(rule).map_or_else(|| quote!(()), |it| self.event_pattern(it));
+        match self.condition_of(rule) {
             Some(guard) => quote!(#pattern if #guard => { #body }),
             None => quote!(#pattern => { #body }),
         }
@@ -177,7 +205,7 @@ impl Generator<'_> {
             None => body(rule),
         };
         let (outer_lints, is_event) =
-            (self.lints_of(chart[first].source), chart[first].pattern().is_some());
+            (self.lints_of(chart[first].source), self.open_pattern(first).is_some());
         // Lint levels can go on an arm, and not on an `else if`.
         if is_event
             || !outer_lints.is_empty()
@@ -190,15 +218,22 @@ impl Generator<'_> {
             let scrutinee = if is_event { quote!(__event) } else { quote!(()) };
             return quote!(match #scrutinee { #(#arms)* _ => {} });
         }
+        // A region's code has its parent's after it, which rustc would call unreachable.
+        let is_region = chart[chart[first].source].parent.is_some_and(|it| chart[it].is_parallel());
         let branches = rules.iter().map(|&rule| {
-            let (guard, body) = (self.guard(rule).unwrap_or_else(|| quote!(true)), body(rule));
-            quote!(if #guard { #body })
+            let body = body(rule);
+            match self.condition_of(rule) {
+                Some(guard) => quote!(if #guard { #body }),
+                None if is_region || rules.last() != Some(&rule) => quote!(if true { #body }),
+                None if rule == first => body,
+                None => quote!({ #body }),
+            }
         });
         quote!(#(#branches)else*)
     }
 
     /// Whether all of a `when`'s or `always`'s targets are active already.
-    fn holds(&self, rule: RuleId) -> Option<TokenStream> {
+    pub(super) fn holds(&self, rule: RuleId) -> Option<TokenStream> {
         let targets =
             self.plan[self.plan.transitions_of(rule).next()?].change.as_ref()?.holds_in.as_ref()?;
         let (chart, source) = (self.chart, self.chart[rule].source);
@@ -216,23 +251,5 @@ impl Generator<'_> {
 
     pub(super) fn pick_variable(&self, lane: usize) -> Ident {
         format_ident!("__pick_{}", self.stem(self.chart.lanes[lane]))
-    }
-}
-
-/// Which events are tied together by patterns that match several of them.
-struct Links(Vec<usize>);
-
-impl Links {
-    fn leader(&mut self, mut event: usize) -> usize {
-        while self.0[event] != event {
-            self.0[event] = self.0[self.0[event]];
-            event = self.0[event];
-        }
-        event
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.leader(a), self.leader(b));
-        self.0[a] = b;
     }
 }

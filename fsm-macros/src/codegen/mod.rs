@@ -12,12 +12,15 @@ mod dispatch;
 mod entering;
 mod events;
 mod generics;
+mod groups;
 mod guards;
 mod history;
 mod hooks;
 mod queries;
 mod saving;
+mod score;
 mod settle;
+mod start;
 mod state_enum;
 mod storage;
 mod tick;
@@ -39,7 +42,8 @@ use quote::{format_ident, quote};
 
 use self::construct::Needs;
 use self::events::EventType;
-use crate::layout::Layout;
+use self::groups::EventArms;
+use crate::layout::{Layout, Store};
 
 struct Generator<'a> {
     machine: &'a Machine,
@@ -58,6 +62,8 @@ struct Generator<'a> {
     /// Whether calls need a queue, for raised events or for `done`.
     has_queue: bool,
     has_always: bool,
+    can_overrun: bool,
+    event_arms: EventArms,
     with_exits: Marked,
     with_entries: Marked,
     with_fields: Marked,
@@ -110,18 +116,24 @@ impl<'a> Generator<'a> {
     fn new(machine: &'a Machine, runtime: &'a TokenStream) -> Self {
         let (chart, plan) = (&machine.chart, &machine.plan);
         let has_done = chart.state_ids().any(|state| entering::awaits_done(chart, state));
+        let has_queue = has_done || chart.actions().any(|code| !code.raises.is_empty());
+        let layout = Layout::new(chart, plan);
+        let can_overrun =
+            has_queue || score::may_loop(chart, plan, layout.memory.len(Store::Timers));
         Self {
             machine,
             chart,
             plan,
-            layout: Layout::new(chart, plan),
+            layout,
             runtime,
             private: quote!(#runtime::__private),
             state_enum: named_after(chart, "State"),
             variants: chart.states.iter().map(|state| ours(&state.ident)).collect(),
             events: EventType::new(chart),
             context: chart.signature.context.as_ref().map(|context| ours(&context.name)),
-            has_queue: has_done || chart.actions().any(|code| !code.raises.is_empty()),
+            has_queue,
+            can_overrun,
+            event_arms: EventArms::new(chart),
             has_always: chart.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Always)),
             with_exits: Marked::new(chart, |state| !chart[state].exit.is_empty()),
             with_entries: Marked::new(chart, |state| entering::has_entry_work(chart, state)),

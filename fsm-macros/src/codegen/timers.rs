@@ -1,6 +1,6 @@
 //! Lets time pass, and fires the timers that come due.
 
-use fsm_core::chart::{Delay, RuleId, StateId};
+use fsm_core::chart::{RuleId, StateId};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -12,15 +12,6 @@ use crate::layout::Store;
 impl Generator<'_> {
     pub(super) fn has_timers(&self) -> bool {
         self.layout.memory.len(Store::Timers) > 0
-    }
-
-    /// Whether timers alone could fire for ever with no time passing.
-    pub(super) fn timers_can_loop(&self) -> bool {
-        self.chart
-            .rules
-            .iter()
-            .filter_map(|rule| rule.timer())
-            .any(|timer| !matches!(timer.delay, Delay::Literal { count: 1.., .. }))
     }
 
     /// Whether any of these states' rules, timers and `tick` apply.
@@ -60,80 +51,87 @@ impl Generator<'_> {
         self.has_timers().then(|| quote!(#[inline] fn __running(&self) -> [::core::option::Option<#raw>; #len] { [#(#timers),*] }))
     }
 
-    /// Lets `span` pass, in which no running timer comes due. The other places just wrap round.
-    pub(super) fn pass(&self, span: &TokenStream) -> TokenStream {
-        let places = |store| (0..self.layout.memory.len(store)).map(number);
-        let (timers, ages) = (places(Store::Timers), places(Store::Ages));
+    /// The first phase of a tick.
+    ///
+    /// Usually no timer is due, which a comparison for each place in use shows. A leftover among
+    /// them can seem due once, and that costs only a visit to the slow path.
+    pub(super) fn timer_phase(&self) -> TokenStream {
+        let span = quote!(__span);
+        let aging = self.age(&span);
+        if !self.has_timers() {
+            return aging;
+        }
+        let (run, stop) = (self.run_timers(), self.stop_if_overrun());
+        let slow = quote!(#run #stop break '__timers;);
+        let is_early = |places: usize| {
+            let places = (0..places).map(number);
+            quote!(#(self.__timers[#places] > __span)&&*)
+        };
+        let watches = self.layout.memory.timers.watches(self.chart);
+        let count_down = if let [(places, states)] = &watches[..]
+            && states[..] == [StateId::ROOT]
+        {
+            let (is_early, count_down) = (is_early(*places), self.count_down(*places, &span));
+            quote!(if #is_early { #count_down } else { #slow })
+        } else {
+            let pattern = |states: &[StateId]| {
+                let patterns = states.iter().map(|&state| self.pattern(state, &[]));
+                quote!(#(#patterns)|*)
+            };
+            let timed: Vec<_> = watches.iter().map(|(_, states)| pattern(states)).collect();
+            let is_early = watches.iter().map(|&(places, _)| is_early(places));
+            let count_down = watches.iter().map(|&(places, _)| self.count_down(places, &span));
+            quote! {
+                match self.__state {
+                    #(#timed if #is_early => { #count_down })*
+                    #(#timed)|* => { #slow }
+                    _ => {}
+                }
+            }
+        };
+        quote!('__timers: { #count_down #aging })
+    }
+
+    /// Takes `span` from the first few places. Those of idle timers just wrap round.
+    fn count_down(&self, places: usize, span: &TokenStream) -> TokenStream {
+        let places = (0..places).map(number);
+        quote!(#(self.__timers[#places] = self.__timers[#places].wrapping_sub(#span);)*)
+    }
+
+    /// All that the passing of `span` does besides.
+    fn age(&self, span: &TokenStream) -> TokenStream {
+        let (ages, note) =
+            ((0..self.layout.memory.len(Store::Ages)).map(number), self.note_time(span));
         quote! {
-            #(self.__timers[#timers] = self.__timers[#timers].wrapping_sub(#span);)*
             #(self.__ages[#ages] = self.__ages[#ages].saturating_add(#span);)*
             __observer.waited(#span);
+            #note
         }
     }
 
-    /// Whether any place runs out within `__span`. It looks at no state, so a leftover can make it
-    /// true once, which costs only a visit to the slow path.
-    pub(super) fn may_be_due(&self) -> TokenStream {
-        any((0..self.layout.memory.len(Store::Timers))
-            .map(number)
-            .map(|place| quote!(self.__timers[#place] <= __span)))
-    }
-
-    /// Calls the slow path, which goes from deadline to deadline through `__span`. It comes to an
-    /// outcome, unless the machine settles and so keeps its score in `__run`.
-    pub(super) fn run_timers(&self) -> TokenStream {
+    /// Calls the slow path, which goes from deadline to deadline through `__span`.
+    fn run_timers(&self) -> TokenStream {
         let function = self.shared("__run_timers", |name| {
-            let (private, raw, pass, fire) =
-                (&self.private, self.raw_time(), self.pass(&quote!(__wait)), self.dispatch_timer());
-            let (ignored, outcome) = (self.ignored(), self.outcome_type());
-            let count = quote!(if __wait > 0 {
-                __run.time_passed();
-            });
-            let stop = quote!(if __run.is_stopped() {
-                break;
-            });
-            let (returns, start, count, score, result) = if self.settles() {
-                let settle = self.settle();
-                (quote!(), quote!(), count, quote!(__run.count(#fire); #settle #stop), quote!())
-            } else if self.timers_can_loop() {
-                (
-                    outcome,
-                    quote!(let __run = &mut #private::Run::new();),
-                    count,
-                    quote!(__run.count(#fire); #stop),
-                    self.finish_run(),
-                )
-            } else {
-                (
-                    outcome,
-                    quote!(let mut __outcome = #ignored;),
-                    quote!(),
-                    quote!(__outcome = #private::merge(__outcome, #fire);),
-                    quote!(__outcome),
-                )
-            };
-            let (head, result, slot) = (
-                self.method(name, &quote!(mut __span: #raw,), Level::Call, &returns),
-                self.ok(result),
-                some(quote!(__slot)),
-            );
-            quote! {
-                #[cold]
-                #head {
-                    #start
-                    loop {
-                        let (__due, __wait) = #private::next_due(self.__running(), __span);
-                        __span = __span.wrapping_sub(__wait);
-                        #pass
-                        #count
-                        let #slot = __due else { break };
-                        #score
-                    }
-                    #result
+            let (private, raw, wait) = (&self.private, self.raw_time(), quote!(__wait));
+            let (count_down, aging) =
+                (self.count_down(self.layout.memory.len(Store::Timers), &wait), self.age(&wait));
+            let (slot, fire) = (some(quote!(__slot)), self.count(&self.dispatch_timer()));
+            let (settle, stop) = (self.settle(), self.if_overrun(&quote!(break;)));
+            let body = quote! {
+                loop {
+                    let (__due, __wait) = #private::next_due(self.__running(), __span);
+                    __span = __span.wrapping_sub(__wait);
+                    #count_down
+                    #aging
+                    let #slot = __due else { break };
+                    #fire
+                    #settle
+                    #stop
                 }
-            }
+            };
+            self.scoring_method(name, &quote!(mut __span: #raw,), &body)
         });
-        self.call(&function, &quote!(__span,), Level::Call)
+        self.call_with_score(&function, &quote!(__span,))
     }
 
     fn dispatch_timer(&self) -> TokenStream {

@@ -52,6 +52,12 @@ impl<E, const EVENTS: usize, const ROOM: usize> Queue<E, EVENTS, ROOM> {
         Some(oldest)
     }
 
+    /// Whether anything has been queued, or has failed to fit.
+    #[inline(always)]
+    pub fn is_waiting(&self) -> bool {
+        self.len > 0 || self.overflowed
+    }
+
     /// Whether a raised event did not fit.
     #[inline(always)]
     pub fn overflowed(&self) -> bool {

@@ -13,27 +13,20 @@ pub const fn merge(first: Outcome, second: Outcome) -> Outcome {
 }
 
 /// One call to a machine that could run for ever.
+#[derive(Clone, Copy)]
 pub struct Run {
     outcome: Outcome,
     steps: u16,
-    overrun: Option<Overrun>,
 }
 
 impl Run {
-    #[inline(always)]
-    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
-    pub fn new() -> Self {
-        Self { outcome: Outcome::Ignored, steps: 0, overrun: None }
-    }
+    pub const NEW: Self = Self { outcome: Outcome::Ignored, steps: 0 };
 
     /// Takes in the outcome of a step or of a due timer.
     #[inline]
     pub fn count(&mut self, outcome: Outcome) {
-        self.note(outcome);
-        self.steps += 1;
-        if self.steps >= STEP_LIMIT {
-            self.overrun = Some(Overrun::TooManySteps);
-        }
+        self.steps = self.steps.wrapping_add(1);
+        self.note(if self.steps < STEP_LIMIT { outcome } else { Outcome::Overrun });
     }
 
     /// Takes in the outcome of work that is not a step.
@@ -49,25 +42,29 @@ impl Run {
 
     #[inline(always)]
     pub fn queue_overflowed(&mut self) {
-        self.overrun = Some(Overrun::QueueFull);
+        *self = Self { outcome: Outcome::Overrun, steps: 0 };
     }
 
     #[inline(always)]
-    pub fn is_stopped(&self) -> bool {
-        self.overrun.is_some()
+    pub fn is_stopped(self) -> bool {
+        matches!(self.outcome, Outcome::Overrun)
     }
 
-    /// The call's outcome. `loud` is the `debug_assertions` of the crate that has the machine.
     #[inline(always)]
-    pub fn finish<M: Statechart>(
-        &self,
+    pub fn outcome(self) -> Outcome {
+        self.outcome
+    }
+
+    /// Reports on a call that has stopped. `loud` is the `debug_assertions` of the machine's crate.
+    #[inline(always)]
+    pub fn overrun<M: Statechart>(
+        self,
         machine: &M,
         audience: &mut impl Audience<M>,
         loud: bool,
     ) -> Outcome {
-        let Some(cause) = self.overrun else {
-            return self.outcome;
-        };
+        let cause =
+            if self.steps < STEP_LIMIT { Overrun::QueueFull } else { Overrun::TooManySteps };
         audience.overran(cause);
         if loud {
             complain(machine, cause);

@@ -47,17 +47,7 @@ impl Generator<'_> {
         let (carriers, picks) =
             (self.let_carriers(rules), together.pick_in_regions(parallel, rules));
         let (has_picked, step) = (together.has_picked(rules), together.step());
-        let code = quote!(#(let mut #variables = #private::NOT_PICKED;)* #carriers #picks if #has_picked { #step });
-        let variants: Option<Vec<_>> =
-            rules.iter().map(|&rule| self.chart[rule].pattern()?.variants()).collect();
-        let Some(variants) = variants else { return quote!({ #code }) };
-        let variants = variants
-            .into_iter()
-            .flatten()
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .map(|event| self.any_payload(event));
-        quote!(if let #(#variants)|* = __event { #code })
+        quote!(#(let mut #variables = #private::NOT_PICKED;)* #carriers #picks if #has_picked { #step })
     }
 }
 
