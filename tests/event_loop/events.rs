@@ -85,6 +85,7 @@ fn an_event_is_handed_over_even_if_its_tick_ends_the_machine() {
 }
 
 fsm! {
+    #[expect(fsm::dead_end)]
     async machine Mailbox {
         context world: &'_ World;
         events { Letter(u64) }

@@ -64,6 +64,7 @@ fn late_wake_ups_add_up_to_no_drift() {
 #[test]
 fn time_spent_in_actions_comes_off_the_sleep() {
     fsm! {
+        #[expect(fsm::dead_end)]
         machine Logger {
             context world: &'_ World;
             state Running {

@@ -65,6 +65,7 @@ fn overdue_timers_keep_their_order_across_regions() {
             context world: &'_ World;
             parallel state Running {
                 after 5s => Over do world.note("5s");
+                #[expect(fsm::dead_rule)]
                 after 6s do world.note("6s");
 
                 state Left {
@@ -90,6 +91,7 @@ fn overdue_timers_keep_their_order_across_regions() {
 #[test]
 fn a_spent_timer_stays_spent() {
     fsm! {
+        #[expect(fsm::dead_end)]
         machine Reminder {
             context world: &'_ World;
             state Waiting {
@@ -106,6 +108,7 @@ fn a_spent_timer_stays_spent() {
 #[test]
 fn a_slow_action_brings_one_late_beat() {
     fsm! {
+        #[expect(fsm::dead_end)]
         machine Heart {
             context world: &'_ World;
             events { Save }
@@ -123,6 +126,7 @@ fn a_slow_action_brings_one_late_beat() {
 #[test]
 fn tick_blocks_and_elapsed_see_the_whole_stall() {
     fsm! {
+        #[expect(fsm::dead_end)]
         machine Meter {
             pub let summed: Duration = Duration::ZERO;
             pub let age: Duration = Duration::ZERO;
