@@ -101,6 +101,7 @@ pub struct State {
     pub histories: Vec<HistoryId>,
     /// Empty for a state that starts in its first child.
     pub initial: Vec<TargetId>,
+    pub initial_attributes: Attributes,
     /// The parameters, then the `let`s.
     pub fields: Vec<FieldId>,
     pub guards: Vec<GuardId>,

@@ -29,6 +29,8 @@ pub struct Liveness {
     pub settles: Vec<bool>,
     /// By rule.
     pub obstacles: Vec<Option<Obstacle>>,
+    /// Leaves with no way out of their own, beside a region that their search left out.
+    accompanied: Vec<StateId>,
 }
 
 impl Liveness {
@@ -67,6 +69,7 @@ impl Liveness {
             moves_on: vec![Answer::Unknown; entered.len()],
             settles: vec![false; entered.len()],
             obstacles,
+            accompanied: Vec::new(),
         }
     }
 
@@ -109,13 +112,39 @@ impl Liveness {
             .zip(&self.fires)
             .for_each(|(it, &fires)| *it |= fires == Answer::Wanted);
         while let Some(slice) = explorer.slice_for_some(|state| self.wanted_of(chart, state) > 0) {
-            let mut tour = |mode| self.tour(explorer, &slice, &followed, mode);
-            let answered = tour(Mode::Sampling).and_then(|done| Ok(done || tour(Mode::Touring)?));
-            if answered.is_err() {
+            if self.answer(explorer, &slice, &followed).is_err() {
                 break;
             }
         }
+        self.search_company(explorer, &followed);
         self.find_stuck_states(model);
+    }
+
+    /// Regions that hear the same events can stop together without affecting each other. That takes
+    /// a search of the whole chart, so it gets a small budget, and the benefit of the doubt.
+    fn search_company(&mut self, explorer: &mut Explorer, followed: &[bool]) {
+        let accompanied = std::mem::take(&mut self.accompanied);
+        if accompanied.is_empty() {
+            return;
+        }
+        accompanied.iter().for_each(|state| self.moves_on[state.0] = Answer::Wanted);
+        explorer.budget.0 /= 16;
+        let whole = explorer.slice(explorer.model.chart.lanes.iter().copied());
+        if self.answer(explorer, &whole, followed).is_err() {
+            accompanied.iter().for_each(|state| self.moves_on[state.0] = Answer::Yes);
+        }
+    }
+
+    fn answer(
+        &mut self,
+        explorer: &mut Explorer,
+        slice: &Slice,
+        followed: &[bool],
+    ) -> Result<(), Exhausted> {
+        if !self.tour(explorer, slice, followed, Mode::Sampling)? {
+            self.tour(explorer, slice, followed, Mode::Touring)?;
+        }
+        Ok(())
     }
 
     fn wanted_of(&self, chart: &Chart, state: StateId) -> usize {
@@ -162,6 +191,9 @@ impl Liveness {
         for state in states() {
             deny(&mut self.is_entered[state.0]);
             if has_company[state.0] {
+                if self.moves_on[state.0] == Answer::Wanted {
+                    self.accompanied.push(state);
+                }
                 self.moves_on[state.0] = Answer::Yes;
             }
             deny(&mut self.moves_on[state.0]);

@@ -78,9 +78,14 @@ impl Finder<'_> {
             };
             // A pattern is dead only if all of its alternatives are.
             let is_first = last_rule.replace(handler.rule) != Some(handler.rule);
-            if is_first || obstacle.is_none() {
-                self.obstacles[handler.rule.0] = obstacle;
-            }
+            let known = &mut self.obstacles[handler.rule.0];
+            *known = match (*known, obstacle) {
+                _ if is_first => obstacle,
+                (Some(Obstacle::Behind(a)), Some(Obstacle::Behind(b))) if a != b => {
+                    Some(Obstacle::Exhausted)
+                }
+                (earlier, _) => obstacle.and(earlier),
+            };
             own.formula = self.logic.and(own.formula, !enabled).unwrap_or(own.formula);
             own.taker = own.taker.or((enabled == Formula::TRUE).then_some(handler.rule));
             if own.formula == Formula::FALSE && self.always_picks.insert((state, handler.cue)) {

@@ -63,15 +63,16 @@ impl<'a> Reporter<'a> {
     pub fn unfulfilled_expectations(&mut self) {
         let chart = self.chart;
         let hooks = chart.states.iter().flat_map(|it| [&it.entry, &it.exit, &it.tick]).flatten();
-        let attributes = (chart.states.iter().map(|it| &it.attributes))
-            .chain(chart.rules.iter().map(|it| &it.attributes))
-            .chain(chart.guards.iter().map(|it| &it.attributes))
-            .chain(chart.events.iter().map(|it| &it.attributes))
-            .chain(chart.histories.iter().map(|it| &it.attributes))
-            .chain(chart.fields.iter().map(|it| &it.attributes))
-            .chain(chart.assertions.iter().map(|it| &it.attributes))
-            .chain(hooks.map(|it| &it.attributes))
-            .chain(self.events_attributes());
+        let attributes =
+            (chart.states.iter().flat_map(|it| [&it.attributes, &it.initial_attributes]))
+                .chain(chart.rules.iter().map(|it| &it.attributes))
+                .chain(chart.guards.iter().map(|it| &it.attributes))
+                .chain(chart.events.iter().map(|it| &it.attributes))
+                .chain(chart.histories.iter().map(|it| &it.attributes))
+                .chain(chart.fields.iter().map(|it| &it.attributes))
+                .chain(chart.assertions.iter().map(|it| &it.attributes))
+                .chain(hooks.map(|it| &it.attributes))
+                .chain(self.events_attributes());
         for setting in attributes.flat_map(|it| &it.settings) {
             if setting.level == Level::Expect && !self.fulfilled.contains(&(setting as *const _)) {
                 let name = setting.lint.map_or("all", Lint::name);

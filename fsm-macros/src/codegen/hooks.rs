@@ -140,14 +140,15 @@ impl<'a> Generator<'a> {
         let defaults = chart
             .states
             .iter()
-            .flat_map(|state| &state.initial)
-            .chain(chart.histories.iter().flat_map(|history| &history.default));
-        let arguments = defaults.flat_map(|&target| {
+            .map(|state| (&state.initial, &state.initial_attributes))
+            .chain(chart.histories.iter().map(|history| (&history.default, &history.attributes)))
+            .flat_map(|(targets, it)| targets.iter().map(|&target| (target, &it.rust_lints)));
+        let arguments = defaults.flat_map(|(target, lints)| {
             self.default_arguments(target).map(move |(field, it)| {
                 self.value_function(
                     &it,
                     chart[target].scope,
-                    &quote!(),
+                    lints,
                     &self.part_type(Part::Field(field)),
                 )
             })

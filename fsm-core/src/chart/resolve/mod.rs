@@ -1,7 +1,9 @@
 //! Looks up the names in a syntax tree. A faulty part is reported and left out, so the chart that
 //! comes back is always legal.
 
+mod accessors;
 mod attributes;
+mod bodies;
 mod code;
 mod delay;
 mod guards;

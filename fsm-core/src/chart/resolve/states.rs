@@ -1,27 +1,17 @@
-//! Declares every state, field and guard, and then resolves the code that may name any of them.
-
-use std::collections::HashMap;
+//! The first pass: declares every state, history, field and guard.
 
 use proc_macro2::{Group, Ident};
 use quote::format_ident;
 
 use super::Resolver;
-use super::code::{Role, Scope};
+use super::bodies::Pending;
 use crate::chart::{
-    Attributes, Code, Condition, Field, FieldId, Guard, GuardId, History, HistoryId, Hook,
-    NamedGuard, Node, State, StateId, StateKind,
+    Attributes, Code, Condition, Field, FieldId, Guard, GuardId, History, HistoryId, NamedGuard,
+    Node, State, StateId, StateKind,
 };
 use crate::diagnostic::Diagnostic;
-use crate::syntax::tree::{self, Header, Item, ItemKind, Tokens};
+use crate::syntax::tree::{self, Header, Item, ItemKind};
 use crate::tokens::plain_name;
-
-/// What is left of a state's items once its names are declared.
-pub enum Pending {
-    Initialiser(FieldId, Tokens),
-    Guard(GuardId, Tokens),
-    Default(HistoryId, Vec<tree::Target>),
-    Item(Item),
-}
 
 impl Resolver<'_> {
     pub(super) fn declare_state(
@@ -73,6 +63,7 @@ impl Resolver<'_> {
             lane,
             histories,
             initial,
+            initial_attributes: Attributes::default(),
             fields,
             guards,
             rules,
@@ -308,137 +299,5 @@ impl Resolver<'_> {
             items: Vec::new(),
         };
         self.declare_state(filler, Attributes::default(), Some(id), bodies);
-    }
-
-    pub(super) fn check_accessors(&mut self) {
-        const METHODS: [&str; 14] = [
-            "start",
-            "start_with",
-            "step",
-            "step_with",
-            "tick",
-            "tick_with",
-            "state",
-            "is_in",
-            "active",
-            "is_done",
-            "next_timeout",
-            "is_polling",
-            "DOT",
-            "MERMAID",
-        ];
-        let mut owners: HashMap<String, FieldId> = HashMap::new();
-        for id in self.chart.field_ids() {
-            let field = &self.chart[id];
-            if field.visibility.is_empty() {
-                continue;
-            }
-            let methods = [field.name.clone(), format!("{}_mut", field.name)];
-            let clash = methods.iter().find_map(|method| match owners.get(method) {
-                Some(&other) => {
-                    let other = &self.chart[other];
-                    Some(format!(
-                        "`{method}()` is already an accessor of `{}` in `{}`",
-                        other.name, self.chart[other.state].name
-                    ))
-                }
-                None => METHODS
-                    .contains(&method.as_str())
-                    .then(|| format!("every machine already has `{method}`")),
-            });
-            if let Some(clash) = clash {
-                let fault = Diagnostic::error(
-                    &field.ident,
-                    format!("`{}` can't have accessors: {clash}", field.name),
-                );
-                self.report(
-                    fault.help("rename the field, or remove its visibility").harmless_to_code(),
-                );
-                self.chart[id].visibility = Default::default();
-            } else {
-                owners.extend(methods.map(|method| (method, id)));
-            }
-        }
-    }
-
-    pub(super) fn define(&mut self, bodies: Vec<Vec<Pending>>) {
-        let mut assertions = Vec::new();
-        for (state, body) in self.chart.state_ids().zip(bodies) {
-            for pending in body {
-                match pending {
-                    Pending::Initialiser(field, value) => {
-                        let scope =
-                            Scope { before: Some(field), ..Scope::new(state, Role::Initialiser) };
-                        self.chart[field].initialiser = Some(self.code(value, &scope));
-                    }
-                    Pending::Guard(id, condition) => {
-                        self.chart[id].guard = self.guard(condition, state, &[])
-                    }
-                    Pending::Default(history, targets) => self.history_default(history, targets),
-                    Pending::Item(Item {
-                        kind: ItemKind::Header(Header::Assert(kind, formula)),
-                        attributes,
-                        keyword,
-                    }) => {
-                        assertions.push((kind, formula, attributes, keyword));
-                    }
-                    Pending::Item(item) => self.define_item(state, item),
-                }
-            }
-        }
-        self.check_guard_depths();
-        self.check_initial_histories();
-        for (kind, formula, attributes, keyword) in assertions {
-            self.assertion(kind, formula, &attributes, &keyword);
-        }
-    }
-
-    fn define_item(&mut self, state: StateId, Item { attributes, keyword, kind }: Item) {
-        match kind {
-            ItemKind::Initial(targets) => {
-                self.docs_and_lints(&attributes);
-                self.initial(state, targets, &keyword);
-            }
-            ItemKind::Rule(rule) => self.rule(state, rule, &attributes),
-            ItemKind::Entry(code) => {
-                let hook = self.hook(state, None, code, &attributes);
-                self.chart[state].entry.push(hook);
-            }
-            ItemKind::Exit(_) if state == StateId::ROOT => {
-                let help = "put this in the `entry` of a top-level final state, or in the `Drop` of a field";
-                self.fault(
-                    &keyword,
-                    "the machine is never left, so its `exit` would never run",
-                    help,
-                );
-            }
-            ItemKind::Exit(code) => {
-                let hook = self.hook(state, None, code, &attributes);
-                self.chart[state].exit.push(hook);
-            }
-            ItemKind::Tick(parameter, code) => {
-                let hook = self.hook(state, parameter, code, &attributes);
-                self.chart[state].tick.push(hook);
-            }
-            // The first pass has taken these.
-            ItemKind::Header(_)
-            | ItemKind::State(_)
-            | ItemKind::History { .. }
-            | ItemKind::Let(..)
-            | ItemKind::Guard(..) => {}
-        }
-    }
-
-    fn hook(
-        &mut self,
-        state: StateId,
-        parameter: Option<Ident>,
-        code: Tokens,
-        attributes: &[Group],
-    ) -> Hook {
-        let bindings: Vec<_> = parameter.iter().map(plain_name).collect();
-        let code =
-            self.code(code, &Scope { bindings: &bindings, ..Scope::new(state, Role::Action) });
-        Hook { attributes: self.attributes(attributes), parameter, code }
     }
 }

@@ -154,8 +154,10 @@ fn number(code: &[TokenTree]) -> Option<(f64, bool)> {
         }
         _ => return None,
     };
-    let text = literal.to_string().replace('_', "");
-    let (digits, suffix) = text.split_at(text.find(['i', 'u', 'f']).unwrap_or(text.len()));
-    let is_integer = !suffix.starts_with('f') && digits.bytes().all(|byte| byte.is_ascii_digit());
-    digits.parse().ok().filter(|&value: &f64| value < EXACT).map(|value| (sign * value, is_integer))
+    let (value, is_integer) = match syn::Lit::new(literal.clone()) {
+        syn::Lit::Int(int) => (int.base10_parse::<f64>(), !int.suffix().starts_with('f')),
+        syn::Lit::Float(float) => (float.base10_parse(), false),
+        _ => return None,
+    };
+    value.ok().filter(|&value| value < EXACT).map(|value| (sign * value, is_integer))
 }

@@ -1,0 +1,100 @@
+//! The second pass: resolves the code and the rules, which may name anything that is declared.
+
+use proc_macro2::{Group, Ident};
+
+use super::Resolver;
+use super::code::{Role, Scope};
+use crate::chart::{FieldId, GuardId, HistoryId, Hook, StateId};
+use crate::syntax::tree::{self, Header, Item, ItemKind, Tokens};
+use crate::tokens::plain_name;
+
+/// What is left of a state's items once its names are declared.
+pub enum Pending {
+    Initialiser(FieldId, Tokens),
+    Guard(GuardId, Tokens),
+    Default(HistoryId, Vec<tree::Target>),
+    Item(Item),
+}
+
+impl Resolver<'_> {
+    pub(super) fn define(&mut self, bodies: Vec<Vec<Pending>>) {
+        let mut assertions = Vec::new();
+        for (state, body) in self.chart.state_ids().zip(bodies) {
+            for pending in body {
+                match pending {
+                    Pending::Initialiser(field, value) => {
+                        let scope =
+                            Scope { before: Some(field), ..Scope::new(state, Role::Initialiser) };
+                        self.chart[field].initialiser = Some(self.code(value, &scope));
+                    }
+                    Pending::Guard(id, condition) => {
+                        self.chart[id].guard = self.guard(condition, state, &[])
+                    }
+                    Pending::Default(history, targets) => self.history_default(history, targets),
+                    Pending::Item(Item {
+                        kind: ItemKind::Header(Header::Assert(kind, formula)),
+                        attributes,
+                        keyword,
+                    }) => {
+                        assertions.push((kind, formula, attributes, keyword));
+                    }
+                    Pending::Item(item) => self.define_item(state, item),
+                }
+            }
+        }
+        self.check_guard_depths();
+        self.check_initial_histories();
+        for (kind, formula, attributes, keyword) in assertions {
+            self.assertion(kind, formula, &attributes, &keyword);
+        }
+    }
+
+    fn define_item(&mut self, state: StateId, Item { attributes, keyword, kind }: Item) {
+        match kind {
+            ItemKind::Initial(targets) => {
+                self.chart[state].initial_attributes = self.docs_and_lints(&attributes);
+                self.initial(state, targets, &keyword);
+            }
+            ItemKind::Rule(rule) => self.rule(state, rule, &attributes),
+            ItemKind::Entry(code) => {
+                let hook = self.hook(state, None, code, &attributes);
+                self.chart[state].entry.push(hook);
+            }
+            ItemKind::Exit(_) if state == StateId::ROOT => {
+                let help = "put this in the `entry` of a top-level final state, or in the `Drop` of a field";
+                self.fault(
+                    &keyword,
+                    "the machine is never left, so its `exit` would never run",
+                    help,
+                );
+            }
+            ItemKind::Exit(code) => {
+                let hook = self.hook(state, None, code, &attributes);
+                self.chart[state].exit.push(hook);
+            }
+            ItemKind::Tick(parameter, code) => {
+                let hook = self.hook(state, parameter, code, &attributes);
+                self.chart[state].tick.push(hook);
+            }
+            // The first pass has taken these.
+            ItemKind::Header(_)
+            | ItemKind::State(_)
+            | ItemKind::History { .. }
+            | ItemKind::Let(..)
+            | ItemKind::Guard(..) => {}
+        }
+    }
+
+    fn hook(
+        &mut self,
+        state: StateId,
+        parameter: Option<Ident>,
+        code: Tokens,
+        attributes: &[Group],
+    ) -> Hook {
+        let bindings: Vec<_> = parameter.iter().map(plain_name).collect();
+        let code =
+            self.code(code, &Scope { bindings: &bindings, ..Scope::new(state, Role::Action) });
+        Hook { attributes: self.attributes(attributes), parameter, code }
+    }
+}

@@ -1,0 +1,107 @@
+//! `allow`, `warn`, `deny` and `expect`.
+
+use fsm_core::lint::Lint;
+
+use crate::reports::{gets, machine, on, says, source_gets};
+
+/// A machine's items that trip this lint and no other. `#[]` stands before the faulty item.
+fn slip(lint: Lint) -> &'static str {
+    match lint {
+        Lint::UnreachableState => "state A { on Go => A; } #[] state B;",
+        Lint::DeadRule => "state A { on Go => A; #[] on Go => A; }",
+        Lint::EndlessLoop => "state A { on Go => B; } state B { #[] always => reenter B; }",
+        Lint::ShadowedGuard => "state A { on Go if c.a => A; #[] on Go if c.a => A; }",
+        Lint::DeadEnd => "state A { on Go => B; } #[] state B;",
+        Lint::UnusedEvent => "state A { on Go => A; }",
+        Lint::UnusedGuard => "#[] guard idle = c.a; state A { on Go => A; }",
+        Lint::RestartsParallel => "parallel state P { state L { #[] on Go => R; } state R; }",
+    }
+}
+
+/// How grave each report is, with `outer` on the machine and `inner` on the faulty item.
+fn severities(lint: Lint, outer: &str, inner: &str) -> Vec<String> {
+    let events = if lint == Lint::UnusedEvent { "Go, #[] Stop" } else { "Go" };
+    let source = format!("{outer} machine M {{ events {{ {events} }} {} }}", slip(lint));
+    let reports = on(&source.replace("#[]", inner));
+    assert!(reports.iter().all(|report| report.lint == Some(lint)), "{reports:#?}");
+    reports.iter().map(|report| format!("{:?}", report.severity)).collect()
+}
+
+#[test]
+fn every_lint_takes_every_level_on_the_machine_and_on_the_item() {
+    let levels: [(_, &[&str]); 5] = [
+        ("allow", &[]),
+        ("expect", &[]),
+        ("warn", &["Warning"]),
+        ("deny", &["Error"]),
+        ("forbid", &["Error"]),
+    ];
+    for lint in Lint::ALL {
+        for (level, expected) in levels {
+            for name in [lint.name(), "all"] {
+                let attribute = format!("#[{level}(fsm::{name})]");
+                assert_eq!(severities(lint, &attribute, ""), expected, "{attribute} {lint:?}");
+                assert_eq!(severities(lint, "", &attribute), expected, "{attribute} {lint:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn three_lints_deny_by_default() {
+    let denied = Lint::ALL.into_iter().filter(|&lint| severities(lint, "", "") == ["Error"]);
+    let expected = [Lint::UnreachableState, Lint::DeadRule, Lint::EndlessLoop];
+    assert_eq!(denied.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn the_innermost_and_then_the_last_level_wins() {
+    let lint = Lint::DeadRule;
+    assert_eq!(severities(lint, "#[allow(fsm::all)]", "#[warn(fsm::dead_rule)]"), ["Warning"]);
+    assert_eq!(severities(lint, "#[allow(fsm::all)] #[deny(fsm::dead_rule)]", ""), ["Error"]);
+    assert!(severities(lint, "#[deny(fsm::dead_rule)] #[allow(fsm::all)]", "").is_empty());
+}
+
+#[test]
+fn a_level_reaches_the_inner_states_and_no_others() {
+    gets(
+        "state A { on Go => B; on Stop => C; } #[allow(fsm::dead_end)] state P { state B; } state C;",
+        &["warning dead_end: C"],
+    );
+}
+
+#[test]
+fn a_level_for_another_lint_changes_nothing() {
+    let others = "#[allow(fsm::dead_end, unused_variables, clippy::all, reason = \"why\")]";
+    assert_eq!(severities(Lint::DeadRule, others, ""), ["Error"]);
+}
+
+#[test]
+fn an_expectation_that_nothing_meets_is_a_warning() {
+    for chart in [
+        "#[expect(fsm::dead_end)] state A { on Go => A; }",
+        "state A { #[expect(fsm::dead_end)] on Go => A; }",
+        "#[expect(fsm::dead_end)] initial A; state A { on Go => A; }",
+        "#[expect(fsm::dead_end)] state P { #[allow(fsm::dead_end)] state A; }",
+    ] {
+        says(&gets(chart, &["warning: dead_end"]), "is expected here, and finds nothing");
+    }
+}
+
+#[test]
+fn an_allowed_dead_rule_still_leads_nowhere() {
+    gets(
+        "state A { on Go => A; #[allow(fsm::dead_rule)] on Go => B; } final state B;",
+        &["error unreachable_state: B"],
+    );
+}
+
+#[test]
+fn a_misspelt_lint_is_read_as_it_was_meant() {
+    let items = machine("state A { on Go => A; } state B;");
+    let text = source_gets(
+        &format!("#[allow(fsm::unreachable_states)] {items}"),
+        &["error: unreachable_states"],
+    );
+    says(&text, "did you mean `unreachable_state`?");
+}

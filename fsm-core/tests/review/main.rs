@@ -1,0 +1,9 @@
+//! What the compiler says of a chart, short of generating its code.
+
+mod assertions;
+mod budget;
+mod dead_rules;
+mod guards;
+mod levels;
+mod lints;
+mod reports;
