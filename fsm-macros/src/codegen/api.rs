@@ -74,7 +74,8 @@ impl Generator<'_> {
         let (runtime, private, state) = (self.runtime, &self.private, &self.state_enum);
         let (asyncness, awaiting, returns) =
             (self.asyncness(), self.awaiting(), self.returns(returns));
-        let (context, lent) = (self.context_parameter(None), self.arguments(Level::Context));
+        let (ty, lent) = (self.written_context_type(), self.arguments(Level::Context));
+        let context = self.context.as_ref().map(|name| quote!(#name: &mut #ty,));
         let (unobserved, watched) = if self.machine.can_be_generated() {
             (
                 quote!(Self::#private_twin(#arguments #lent &mut #private::Nobody) #awaiting),

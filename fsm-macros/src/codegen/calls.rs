@@ -25,8 +25,13 @@ impl Generator<'_> {
         self.has_always || self.has_queue
     }
 
-    /// The context's type, fit to follow a `&`.
+    /// The context's type, for a private function.
     pub(super) fn context_type(&self) -> TokenStream {
+        self.borrowed(self.written_context_type())
+    }
+
+    /// The context's type, fit to follow a `&`.
+    pub(super) fn written_context_type(&self) -> TokenStream {
         let ty = self
             .chart
             .signature

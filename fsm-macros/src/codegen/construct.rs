@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fsm_core::chart::{Delay, FieldId, RuleId, StateId};
 use fsm_core::plan::{Entry, Interior};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::calls::Level;
 use super::hooks::Computed;
@@ -101,24 +101,28 @@ impl<'g, 'a> Builder<'g, 'a> {
 
     fn lend(&mut self, field: FieldId, access: Access) -> TokenStream {
         let borrow = access.borrow();
-        let old = match self.fields.get(&field) {
+        let (old, span) = match self.fields.get(&field) {
             Some(None) => {
                 let name = self.generator.new_part(Part::Field(field));
                 return quote!(#borrow #name);
             }
-            Some(&Some((from, _))) => from,
-            None => field,
+            Some(&Some((from, written))) => (from, near(written)),
+            None => (field, Span::call_site()),
         };
         self.needs.fields.insert(old);
-        let name = self.generator.old(old);
-        quote!(#borrow *#name)
+        let name = format_ident!("{}", self.generator.old(old), span = span);
+        match access {
+            Access::Read => quote_spanned!(span=> &*#name),
+            Access::Write => quote_spanned!(span=> &mut *#name),
+        }
     }
 
     /// Calls a function of the user's code; `age` is what its `elapsed!()` reads.
     pub fn compute(&mut self, computed: &Computed, age: &TokenStream) -> TokenStream {
-        let Computed { name, code, access, can_fail } = computed;
+        let Computed { name, code, can_fail, .. } = computed;
+        let access = self.generator.lent_as(computed);
         let fields: Vec<_> =
-            code.fields.iter().map(|&(field, _)| self.lend(field, *access)).collect();
+            code.fields.iter().map(|&(field, _)| self.lend(field, access)).collect();
         let (context, age) =
             (self.generator.arguments(Level::Context), code.uses_elapsed.then_some(age));
         let finish = can_fail.then(|| self.generator.finish_call(code.may_await));

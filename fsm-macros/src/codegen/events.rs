@@ -131,6 +131,7 @@ impl Generator<'_> {
         else {
             return None;
         };
+        let payloads: Vec<_> = quote!(#(#variants)*).into_iter().collect();
         let documented = |docs: &TokenStream, default: &str| {
             if docs.is_empty() { quote!(#[doc = #default]) } else { docs.clone() }
         };
@@ -158,42 +159,10 @@ impl Generator<'_> {
             (&self.chart.root().attributes.rust_lints, &attributes.rust_lints, &attributes.other);
         let (name, visibility) =
             (named_after(self.chart, "Event"), &self.chart.signature.visibility);
-        let generics = self.with_needed_bounds(generics);
+        let generics = self.with_needed_bounds(generics, &payloads);
         Some(
             quote!(#docs #outer_lints #lints #other #visibility enum #name #generics { #(#variants)* }),
         )
-    }
-
-    /// A parameter written bare gets the machine's bounds if a payload names one of its associated types.
-    fn with_needed_bounds(&self, generics: &syn::Generics) -> syn::Generics {
-        let Some(chart::EventType::Declared { variants, .. }) = &self.chart.signature.events else {
-            return generics.clone();
-        };
-        let (machine, mut generics) = (&self.chart.signature.generics, generics.clone());
-        for parameter in generics.type_params_mut().filter(|parameter| parameter.bounds.is_empty())
-        {
-            let payloads: Vec<_> = quote!(#(#variants)*).into_iter().collect();
-            if !tokens::print(&payloads).contains(&format!("{}::", parameter.ident)) {
-                continue;
-            }
-            let inline = machine
-                .type_params()
-                .filter(|it| it.ident == parameter.ident)
-                .flat_map(|it| &it.bounds);
-            let in_where =
-                machine.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(
-                    |predicate| match predicate {
-                        syn::WherePredicate::Type(it)
-                            if parameter.ident == it.bounded_ty.to_token_stream().to_string() =>
-                        {
-                            Some(&it.bounds)
-                        }
-                        _ => None,
-                    },
-                );
-            parameter.bounds = inline.chain(in_where.flatten()).cloned().collect();
-        }
-        generics
     }
 
     /// `DroneEvent::Shot`, placed at the variant's name as the user wrote it.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use fsm_core::tokens;
-use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 
 use super::Generator;
 
@@ -76,17 +76,47 @@ impl Generator<'_> {
     }
 
     pub(super) fn mentions_generics(&self, ty: &[TokenTree]) -> bool {
-        let name_of = |parameter: &syn::GenericParam| match parameter {
-            syn::GenericParam::Lifetime(parameter) => parameter.lifetime.ident.clone(),
-            syn::GenericParam::Type(parameter) => parameter.ident.clone(),
-            syn::GenericParam::Const(parameter) => parameter.ident.clone(),
-        };
-        let names: Vec<_> = self.chart.signature.generics.params.iter().map(name_of).collect();
-        let mut is_mentioned = false;
-        if !names.is_empty() {
-            tokens::each_name(ty.iter().cloned(), &mut |name| is_mentioned |= names.contains(name));
+        mentions(ty, &parameter_names(&self.chart.signature.generics))
+    }
+
+    /// The event enum's parameters. One written bare gets those of the machine's bounds that the
+    /// enum can't do without: `?Sized`, and its traits if a payload names an associated type.
+    pub(super) fn with_needed_bounds(
+        &self,
+        generics: &syn::Generics,
+        payloads: &[TokenTree],
+    ) -> syn::Generics {
+        let own = parameter_names(generics);
+        let mut foreign = parameter_names(&self.chart.signature.generics);
+        foreign.retain(|name| !own.contains(name));
+        let mut generics = generics.clone();
+        for parameter in generics.type_params_mut().filter(|it| it.bounds.is_empty()) {
+            let needs_traits = is_projected(&parameter.ident, payloads);
+            let is_needed = |bound: &&syn::TypeParamBound| {
+                let bound: Vec<_> = bound.to_token_stream().into_iter().collect();
+                tokens::is_punct(bound.first(), '?')
+                    || (needs_traits && !mentions(&bound, &foreign))
+            };
+            parameter.bounds =
+                self.bounds_of(&parameter.ident).into_iter().filter(is_needed).cloned().collect();
         }
-        is_mentioned
+        generics
+    }
+
+    /// The bounds on one of the machine's type parameters, those in its `where` clause included.
+    fn bounds_of(&self, name: &Ident) -> Vec<&syn::TypeParamBound> {
+        let generics = &self.chart.signature.generics;
+        let inline = generics.type_params().filter(|it| it.ident == *name).map(|it| &it.bounds);
+        let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let in_where = predicates.filter_map(|predicate| match predicate {
+            syn::WherePredicate::Type(it)
+                if *name == it.bounded_ty.to_token_stream().to_string() =>
+            {
+                Some(&it.bounds)
+            }
+            _ => None,
+        });
+        inline.chain(in_where).flatten().collect()
     }
 
     /// What a derive asks of the parameters: `bound` on those that the data holds, and on no other.
@@ -130,4 +160,32 @@ impl Generator<'_> {
             }
         }
     }
+}
+
+fn parameter_names(generics: &syn::Generics) -> Vec<Ident> {
+    let name_of = |parameter: &syn::GenericParam| match parameter {
+        syn::GenericParam::Lifetime(parameter) => parameter.lifetime.ident.clone(),
+        syn::GenericParam::Type(parameter) => parameter.ident.clone(),
+        syn::GenericParam::Const(parameter) => parameter.ident.clone(),
+    };
+    generics.params.iter().map(name_of).collect()
+}
+
+fn mentions(ty: &[TokenTree], names: &[Ident]) -> bool {
+    let mut is_mentioned = false;
+    if !names.is_empty() {
+        tokens::each_name(ty.iter().cloned(), &mut |name| is_mentioned |= names.contains(name));
+    }
+    is_mentioned
+}
+
+/// Whether the types hold a `T::Item` or a `<T as Trait>::Item`, for the `T` given.
+fn is_projected(parameter: &Ident, types: &[TokenTree]) -> bool {
+    types.iter().enumerate().any(|(at, token)| match (token, &types[at + 1..]) {
+        (TokenTree::Group(group), _) => is_projected(parameter, &tokens::contents(group)),
+        (TokenTree::Ident(name), after) if name == parameter => {
+            tokens::operator(after) == "::" || tokens::is_word(after.first(), "as")
+        }
+        _ => false,
+    })
 }

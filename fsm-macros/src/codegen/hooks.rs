@@ -27,6 +27,15 @@ pub struct Computed<'a> {
 }
 
 impl<'a> Generator<'a> {
+    fn is_async(&self, computed: &Computed) -> bool {
+        computed.can_fail && self.awaits(computed.code)
+    }
+
+    /// How a value's function is lent its fields. A future that held `&T` would need `T: Sync`.
+    pub(super) fn lent_as(&self, computed: &Computed) -> Access {
+        if self.is_async(computed) { Access::Write } else { computed.access }
+    }
+
     fn hooks(&self, state: StateId, kind: HookKind) -> impl Iterator<Item = (Ident, &'a Hook)> {
         let written = &self.chart[state];
         let (word, hooks) = match kind {
@@ -166,18 +175,23 @@ impl<'a> Generator<'a> {
         let Computed { name, code, access, can_fail } = computed;
         let (context, context_excuse) = self.own_context(code);
         let (context, borrow, raw) =
-            (self.context_parameter(context), access.borrow(), self.raw_time());
+            (self.context_parameter(context), self.lent_as(computed).borrow(), self.raw_time());
         let fields = code.fields.iter().map(|&(field, _)| {
             let (name, ty) = (&self.chart[field].ident, self.part_type(Part::Field(field)));
+            let ty = self.borrowed(ty);
             quote!(#name: #borrow #ty,)
         });
-        let excuses =
-            code.fields.iter().map(|&(field, mention)| excuse(&self.chart[field].ident, mention));
+        let excuses = code.fields.iter().map(|&(field, mention)| {
+            let name = &self.chart[field].ident;
+            let shared = (self.lent_as(computed) != *access).then(|| quote!(let #name = &*#name;));
+            let excuse = excuse(name, mention);
+            quote!(#shared #excuse)
+        });
         let (age, elapsed) = code
             .uses_elapsed
             .then(|| (quote!(__age: #raw,), self.bind_elapsed(&quote!(__age))))
             .unzip();
-        let asyncness = self.asyncness().filter(|_| *can_fail && code.may_await);
+        let asyncness = self.asyncness().filter(|_| self.is_async(computed));
         let value = self.rewritten(code);
         // A typed `let` makes a mismatch point at the user's expression and type, not at a function.
         let typed = quote_spanned!(span_of(code)=> let __value: #ty = #value;);

@@ -123,7 +123,8 @@ impl Generator<'_> {
     pub(super) fn condition_of(&self, id: RuleId) -> Option<TokenStream> {
         let rule = &self.chart[id];
         let has_code = !rule.guard.as_ref()?.condition.code().is_empty();
-        if !(matches!(rule.trigger, Trigger::Always) && has_code)
+        if !matches!(rule.trigger, Trigger::Always)
+            || !has_code
             || !self.let_bindings(rule).is_empty()
         {
             return self.guard(id);

@@ -8,7 +8,6 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::construct::Builder;
-use super::user_code::Access;
 use super::{Generator, near, number};
 use crate::layout::{Layout, Part, StandIn, Store};
 
@@ -35,7 +34,7 @@ impl Generator<'_> {
         let unpack = self.unpack(&Self::let_carrier(id), &self.let_bindings(rule));
         let draw = self.draw(id).map(|draw| quote!(let __arm = #draw;));
         let exits = self.by_arm(id, |transition| self.exits_of(transition));
-        let action = rule.action.as_ref().map(|code| self.action(code, rule.source));
+        let action = rule.action.as_ref().map(|code| self.action(code, rule));
         let rest = self.by_arm(id, |transition| self.finish_alone(transition));
         let outcome = self.ok(self.stepped(self.has_target(id)));
         quote!(#unpack #draw #exits #action #rest return #outcome;)
@@ -53,7 +52,7 @@ impl Generator<'_> {
             .arms
             .iter()
             .filter_map(|arm| arm.weight.as_ref())
-            .map(|code| self.value(code, rule.source, Access::Read));
+            .map(|code| self.weight(code, rule.source));
         let mut context = self.context.clone()?;
         context.set_span(span);
         let private = &self.private;
@@ -120,7 +119,7 @@ impl Generator<'_> {
         {
             match *argument {
                 Argument::Value(ref code) => {
-                    builder.define(field, &self.value(code, rule.source, Access::Write))
+                    builder.define(field, &self.argument(code, rule, field))
                 }
                 Argument::Move(from, span) => {
                     builder.define_as_moved(field, from, span);

@@ -1,6 +1,6 @@
 //! Sets the user's code in its scope: the context, the fields, and the three built-in macros.
 
-use fsm_core::chart::{Binding, Code, Mention, StateId};
+use fsm_core::chart::{Binding, Code, FieldId, Mention, Rule, StateId};
 use fsm_core::tokens::pieces::{self, JointKind};
 use fsm_core::tokens::{self, is_punct};
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream, TokenTree};
@@ -35,6 +35,13 @@ pub fn pack(bindings: &[&Binding]) -> TokenStream {
     super::some(quote!((#(#names,)*)))
 }
 
+/// The bindings of `rule` that `code` may use. A guard's hide the pattern's.
+fn bindings_in<'r>(code: &Code, rule: &'r Rule) -> Vec<&'r Binding> {
+    let from_pattern = rule.pattern().into_iter().flat_map(|pattern| &pattern.bindings);
+    let all = from_pattern.chain(rule.guard.iter().flat_map(|guard| &guard.bindings));
+    code.bindings.iter().filter_map(|name| all.clone().rfind(|it| it.name == *name)).collect()
+}
+
 impl Generator<'_> {
     /// Takes bindings back out of the `Option` in which they were carried here.
     pub(super) fn unpack(&self, carrier: &Ident, bindings: &[&Binding]) -> Option<TokenStream> {
@@ -47,6 +54,18 @@ impl Generator<'_> {
         let (pattern, impossible) = (super::some(quote!((#(#names,)*))), self.impossible());
         (!bindings.is_empty())
             .then(|| quote!(let #pattern = #carrier.take() else { #impossible }; #(#excuses)*))
+    }
+
+    /// `ty`, to follow a `&` in a private signature. Clippy would ask the user for `&[T]` in place
+    /// of our `&Vec<T>`, and so on, but it does not look through an alias.
+    pub(super) fn borrowed(&self, ty: TokenStream) -> TokenStream {
+        let (written, private) =
+            (tokens::open_fragment(ty.clone().into_iter().collect()), &self.private);
+        let name = written.iter().take_while(|token| !is_punct(Some(token), '<')).last();
+        let is_remarked = ["Cow", "Option", "PathBuf", "String", "Vec"]
+            .iter()
+            .any(|it| tokens::is_word(name, it));
+        if is_remarked { quote!(#private::Same<#ty>) } else { ty }
     }
 
     /// Gives the user's name for the context a reborrow of ours.
@@ -105,22 +124,63 @@ impl Generator<'_> {
         quote!(let __elapsed = <#time as #private::Count>::from_raw(#raw);)
     }
 
-    /// A block that comes to the value of an expression written in a rule.
-    pub(super) fn value(&self, code: &Code, state: StateId, access: Access) -> TokenStream {
-        let (mut expression, private) = (self.rewritten(code), &self.private);
-        // Where the machine can fail, an argument's `?` and `return Err(…)` are meant to get out.
-        if code.has_return && (self.chart.signature.error.is_none() || access == Access::Read) {
-            expression = if self.awaits(code) {
-                quote!(async { #expression }.await)
-            } else {
-                quote!(#private::scoped(|| { #expression }))
-            };
+    /// A block that comes to the value of a weight.
+    pub(super) fn weight(&self, code: &Code, state: StateId) -> TokenStream {
+        let (mut value, private) = (self.rewritten(code), &self.private);
+        if code.has_return {
+            value = quote!(#private::scoped(|| { #value }));
         }
+        self.in_scope(code, state, Access::Read, value)
+    }
+
+    /// A block that comes to the value that a rule's target gives to `field`.
+    pub(super) fn argument(&self, code: &Code, rule: &Rule, field: FieldId) -> TokenStream {
+        let mut value = self.rewritten(code);
+        if code.has_return {
+            let (ty, result) = (self.part_type(Part::Field(field)), self.ok(quote!(__value)));
+            let body = quote!(let __value: #ty = #value; #result);
+            value = self.enclosed(code, &[], &self.result_type(&ty), &body);
+        }
+        self.in_scope(code, rule.source, Access::Write, value)
+    }
+
+    fn in_scope(
+        &self,
+        code: &Code,
+        state: StateId,
+        access: Access,
+        value: TokenStream,
+    ) -> TokenStream {
         let (context, body) = (
             self.lend_context(code, access),
-            self.with_data(code, state, access, expression, &self.impossible()),
+            self.with_data(code, state, access, value, &self.impossible()),
         );
         quote_spanned!(span_of(code)=> { #context #body })
+    }
+
+    /// Runs `body` as a function's body, so that `return` ends only that, and hands an error on.
+    fn enclosed(
+        &self,
+        code: &Code,
+        bindings: &[&Binding],
+        returns: &TokenStream,
+        body: &TokenStream,
+    ) -> TokenStream {
+        let (private, finish) = (&self.private, self.finish_call(code.may_await));
+        if !self.awaits(code) {
+            return quote!(#private::scoped(|| -> #returns { #body }) #finish);
+        }
+        // What the block only reads it would capture as `&T`, which is `Send` only if `T` is `Sync`.
+        let context = self.chart.signature.context.iter().filter(|_| code.context.is_some());
+        let fields = code.fields.iter().map(|&(field, _)| &self.chart[field].ident);
+        let references = context.map(|context| &context.name).chain(fields);
+        let bindings = bindings.iter().map(|binding| &binding.ident);
+        quote! {
+            #private::returning::<#returns, _>(async {
+                let __captured = (#(&mut *#references,)* #(&mut #bindings,)*);
+                #body
+            }) #finish
+        }
     }
 
     pub(super) fn awaits(&self, code: &Code) -> bool {
@@ -151,26 +211,24 @@ impl Generator<'_> {
     }
 
     /// A rule's `do`. It stays in line unless it might jump, which must not skip the rest of the step.
-    pub(super) fn action(&self, code: &Code, state: StateId) -> TokenStream {
-        let mut statements = self.statements(code);
+    pub(super) fn action(&self, code: &Code, rule: &Rule) -> TokenStream {
+        let (mut statements, mut rebindings) = (self.statements(code), TokenStream::new());
         if code.has_return || code.may_jump {
-            let (body, private, finish) = (
-                self.action_body(code, statements),
-                &self.private,
-                self.finish_call(code.may_await),
-            );
-            let returns = self.returns(&quote!()).unwrap_or_else(|| quote!(-> ()));
-            statements = if self.awaits(code) {
-                quote!(async { #body } #finish;)
-            } else {
-                quote!(#private::scoped(|| #returns { #body }) #finish;)
-            };
+            let bindings = bindings_in(code, rule);
+            if self.awaits(code) {
+                let names = bindings.iter().filter(|it| !it.is_mut).map(|it| &it.ident);
+                rebindings = quote!(#(let mut #names = #names;)*);
+            }
+            let (returns, body) =
+                (self.result_type(&quote!(())), self.action_body(code, statements));
+            let call = self.enclosed(code, &bindings, &returns, &body);
+            statements = quote!(#call;);
         }
         let (context, body) = (
             self.lend_context(code, Access::Write),
-            self.with_data(code, state, Access::Write, statements, &quote!()),
+            self.with_data(code, rule.source, Access::Write, statements, &quote!()),
         );
-        quote!({ #context #body })
+        quote!(#rebindings { #context #body })
     }
 
     /// The user's tokens, with `active!`, `raise!` and `elapsed!` written out.

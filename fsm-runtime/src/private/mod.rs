@@ -33,10 +33,19 @@ macro_rules! __fsm_if_serde {
     ($with:tt else { $($without:tt)* }) => { $($without)* };
 }
 
+/// `T`, where clippy should not remark on it.
+pub type Same<T> = T;
+
 /// Runs a piece of the user's code as a body of its own, so that `return` ends only that piece.
 #[inline(always)]
 pub fn scoped<T>(code: impl FnOnce() -> T) -> T {
     code()
+}
+
+/// Gives an `async` block a return type, to which its `return`s are coerced.
+#[inline(always)]
+pub fn returning<T, F: Future<Output = T>>(code: F) -> F {
+    code
 }
 
 /// The index of the arm of a `random` that the context draws.

@@ -197,7 +197,7 @@ impl Together<'_, '_> {
             let rule = &generator.chart[id];
             let ((unpack, pass_on), action) = (
                 self.around_action(id),
-                rule.action.as_ref().map(|code| generator.action(code, rule.source)),
+                rule.action.as_ref().map(|code| generator.action(code, rule)),
             );
             let (is_picked, outer_lints, lints) = (
                 self.is_picked(generator.plan.transitions_of(id)),
