@@ -1,0 +1,23 @@
+//! What the language promises, checked on compiled machines.
+#![allow(deprecated, reason = "these charts are fragments, so `fsm::dead_end` warns of them")]
+
+mod support;
+
+mod api;
+mod asynchronous;
+mod attributes;
+mod contexts;
+mod data;
+mod derives;
+mod elapsed;
+mod errors;
+mod events;
+mod generic_code;
+mod generics;
+mod guards;
+mod moves;
+mod observers;
+mod random;
+mod region_bindings;
+mod returns;
+mod sizes;
