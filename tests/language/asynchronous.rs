@@ -115,6 +115,7 @@ fn futures_are_send_though_context_data_and_events_are_not_sync() {
     run(alone.step_with(AloneEvent::Both(Cell::new(2)), world, &mut Log::default())).unwrap();
     assert_eq!(run(alone.tick(ms(2), world)), Ok(Outcome::Handled));
     assert_eq!(alone.last(), Some(&7));
+    assert_eq!(run(alone.step(AloneEvent::Resume, world)), Ok(Outcome::Transitioned));
 }
 
 #[test]

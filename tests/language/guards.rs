@@ -13,7 +13,7 @@ fn named_guards_combine_and_are_evaluated_at_each_use() {
             context level: u32;
             events { Try }
             guard low = level < limit;
-            guard even = level % 2 == 0;
+            guard even = level & 1 == 0;
 
             state Outer {
                 let lucky: u32 = 13;
@@ -42,8 +42,8 @@ fn a_guard_is_any_rust_expression() {
 
             state Judging {
                 on Closure if items.iter().any(|item| *item > 5 || *item == 1) && !items.is_empty();
-                on Turbofish if items.iter().copied().collect::<Vec<u8>>().len() < 2;
-                on Match if match items[..] { [1] => true, _ => false };
+                on Turbofish if items.iter().map(|_| 1).sum::<u8>() < 2;
+                on Match if match items[..] { [only] => only == 1, _ => false };
                 on If if if items.is_empty() { false } else { items[0] == 1 } || items.len() > 5;
                 on Struct if Point { x: items[0] } == Point { x: 1 };
                 on Block if { let first = items[0]; first == 1 };

@@ -80,7 +80,7 @@ fn an_actions_value_is_discarded() {
                 entry { items.pop() }
                 on Pop do items.pop();
                 on Sort do if items.is_empty() { 0 } else { items.remove(0) };
-                tick { match items.pop() { Some(item) => item, None => 0 } }
+                tick { match items.pop() { Some(item) => item + 1, None => 0 } }
             }
         }
     }
@@ -105,10 +105,10 @@ fn an_action_may_hold_loops_labels_and_items() {
                         fn get(&self) -> Option<u32> { Some(self.0.checked_mul(2)? + 1) }
                     }
                     'outer: for n in 1.. {
-                        loop {
+                        for lap in 0.. {
                             if n > 2 { break 'outer }
+                            if lap > 0 { continue 'outer }
                             *total += Twice(n).get().unwrap();
-                            continue 'outer;
                         }
                     }
                 }

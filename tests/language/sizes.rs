@@ -1,4 +1,5 @@
 //! A machine is plain data, and carries no byte for what it doesn't use. The compiler checks these.
+#![expect(dead_code, reason = "these machines never run")]
 
 use std::cell::Cell;
 use std::rc::Rc;
