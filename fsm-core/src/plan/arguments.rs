@@ -49,8 +49,9 @@ pub fn check(chart: &Chart, plan: &Plan, diagnostics: &mut Diagnostics) {
             Way::Passing => cause,
             Way::Default | Way::Restored(_) => None,
         };
-        let was_cut =
-            diagnostics.has_errors() && chart.names_in_faults.contains(&chart[lack.state].name);
+        let was_cut = !matches!(lack.way, Way::Named(_))
+            && diagnostics.has_errors()
+            && chart.names_in_faults.contains(&chart[lack.state].name);
         if reported.insert((lack.state, target)) && !was_cut {
             diagnostics.push(describe(chart, lack, cause));
         }

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
 use super::tree::Tokens;
 use super::{Parsed, rust};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Location};
 use crate::tokens::{self, pieces};
 
 pub struct Cursor {
@@ -45,6 +45,14 @@ impl Cursor {
 
     pub fn span(&self) -> Span {
         self.peek().map_or(self.end, TokenTree::span)
+    }
+
+    /// The next token, or all of an operator such as `=>`.
+    pub fn upcoming(&self) -> Location {
+        match tokens::operator(self.rest()).len() {
+            0 => self.span().into(),
+            len => self.rest()[..len].into(),
+        }
     }
 
     pub fn previous_span(&self) -> Span {
@@ -109,7 +117,7 @@ impl Cursor {
             },
             Some(other) => other.to_string(),
         };
-        Diagnostic::error(self.span(), format!("expected {what}, found `{found}`")).into()
+        Diagnostic::error(self.upcoming(), format!("expected {what}, found `{found}`")).into()
     }
 
     pub fn expect(&mut self, operator: &str) -> Parsed<()> {

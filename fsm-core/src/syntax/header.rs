@@ -1,19 +1,25 @@
 //! Parses the items that belong to the machine as a whole.
 
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use super::cursor::Cursor;
 use super::tree::Header;
-use super::{Parsed, Parser, rust};
+use super::{Parsed, Parser};
 use crate::chart::AssertionKind;
-use crate::suggest;
+use crate::diagnostic::Diagnostic;
+use crate::{suggest, tokens};
 
 impl Parser {
     pub(super) fn header(&mut self, cursor: &mut Cursor, word: &str) -> Parsed<Header> {
         let (parsed, form) = match word {
-            "events" if !cursor.sees(":") => return declared_events(cursor),
+            "events"
+                if !cursor.sees(":")
+                    || tokens::as_group(cursor.rest().get(1), Delimiter::Brace).is_some() =>
+            {
+                return self.declared_events(cursor);
+            }
             "assert" => (Ok(assertion(cursor)?), ""),
-            "context" => (context(cursor), "context name: Type;"),
+            "context" => (self.context(cursor), "context name: Type;"),
             "events" => (typed(cursor).map(Header::ExistingEvents), "events: Enum;"),
             "time" => (typed(cursor).map(Header::Time), "time: Millis;"),
             _ => (typed(cursor).map(Header::Error), "error: Type;"),
@@ -25,24 +31,35 @@ impl Parser {
         self.semicolon(cursor)?;
         Ok(header)
     }
+
+    /// A faulty one keeps its type if it can, so that the machine's methods still take a context.
+    fn context(&mut self, cursor: &mut Cursor) -> Parsed<Header> {
+        let keyword = cursor.previous_span();
+        let has_name = matches!(cursor.rest(), [TokenTree::Ident(name), rest @ ..]
+            if tokens::operator(rest) == ":" || !(tokens::is_capitalised(name) || name == "impl" || name == "dyn" || tokens::operator(rest) == "::"));
+        let (name, fault) = if has_name {
+            let name = cursor.name("a name for the context")?;
+            (name, (!cursor.sees(":")).then(|| *cursor.expected("`:`")))
+        } else {
+            let fault = Diagnostic::error(
+                keyword,
+                "the context needs a name, for guards and actions to use",
+            );
+            (Ident::new("context", keyword), Some(fault))
+        };
+        let _ = cursor.eat(":") || cursor.eat("=");
+        let ty = cursor.ty()?;
+        if let Some(fault) = fault {
+            self.diagnostics
+                .push(fault.help(format!("write `context name: {};`", tokens::print(&ty))));
+        }
+        Ok(Header::Context(name, ty))
+    }
 }
 
 fn typed(cursor: &mut Cursor) -> Parsed<Vec<TokenTree>> {
     cursor.expect(":")?;
     cursor.ty()
-}
-
-fn context(cursor: &mut Cursor) -> Parsed<Header> {
-    Ok(Header::Context(cursor.name("a name for the context")?, typed(cursor)?))
-}
-
-fn declared_events(cursor: &mut Cursor) -> Parsed<Header> {
-    let generics = rust::generics(cursor)?;
-    let Some(braces) = cursor.eat_group(Delimiter::Brace) else {
-        let help = "declare events with `events { First, Second }`, or use an enum of yours with `events: Enum;`";
-        return Err(cursor.expected("`{` or `:`").help(help).into());
-    };
-    Ok(Header::DeclaredEvents(generics, rust::variants(&braces)?))
 }
 
 fn assertion(cursor: &mut Cursor) -> Parsed<Header> {

@@ -66,6 +66,7 @@ impl Parser {
         };
         let word = self.keyword(&keyword, cursor.rest())?;
         cursor.take(1);
+        let word = self.after_needless_keyword(cursor, word);
         if !visibility.is_empty() && word != "let" {
             let fault = Diagnostic::error(&visibility[..], format!("`{word}` takes no visibility"));
             let help = "remove it: states and events are as visible as their machine";
@@ -97,12 +98,12 @@ impl Parser {
             }
             "let" => {
                 let field = Field { visibility, ..self.field(cursor)? };
-                let value = self.definition(cursor, "a first value")?;
+                let value = self.definition(cursor, "a first value", "let name: Type = value;")?;
                 ItemKind::Let(field, value)
             }
             "guard" => ItemKind::Guard(
                 cursor.name("the guard's name")?,
-                self.definition(cursor, "a condition")?,
+                self.definition(cursor, "a condition", "guard name = condition;")?,
             ),
             "entry" => ItemKind::Entry(hook(cursor, word)?),
             "exit" => ItemKind::Exit(hook(cursor, word)?),
@@ -159,11 +160,45 @@ impl Parser {
                     .help("code goes in `entry { … }`, `exit { … }`, `tick { … }` or after `do`")
                     .into());
             }
+            _ if tokens::operator(&item[1..]) == ":"
+                && suggest::nearest(&word, KEYWORDS).is_none() =>
+            {
+                self.stray_fields += 1;
+                let help = format!(
+                    "a state's data is a parameter, `state Name({word}: Type)`, or a `let {word}: Type = …;`"
+                );
+                return Err(fault.help(help).into());
+            }
             _ => suggest::nearest(&word, KEYWORDS),
         };
         let Some(meant) = meant else { return Err(fault.help(ITEMS).into()) };
         self.diagnostics.push(fault.help(format!("did you mean `{meant}`?")));
         Ok(meant)
+    }
+
+    /// Reads `on entry { … }` as `entry { … }`, and `initial state Idle` as `state Idle`.
+    fn after_needless_keyword(&mut self, cursor: &mut Cursor, word: &'static str) -> &'static str {
+        let (meant, message, help) = match (word, cursor.rest()) {
+            ("on", [TokenTree::Ident(hook), TokenTree::Group(_), rest @ ..]) => {
+                let is_rule = matches!(tokens::operator(rest), "=>" | "|")
+                    || ["if", "do"].iter().any(|it| tokens::is_word(rest.first(), it));
+                let meant = ["entry", "exit", "tick"].into_iter().find(|it| hook == it);
+                let Some(meant) = meant.filter(|_| !is_rule) else { return word };
+                (meant, format!("`{meant}` is not an event"), "remove `on`".to_owned())
+            }
+            ("initial", [state, TokenTree::Ident(name), ..])
+                if tokens::is_word(Some(state), "state") =>
+            {
+                self.skipped_names.insert(tokens::plain_name(name));
+                let help = format!("write this state first, or add `initial {name};` beside it");
+                ("state", "`initial` is an item of its own".to_owned(), help)
+            }
+            _ => return word,
+        };
+        let fault = Diagnostic::error(cursor.previous_span(), message);
+        self.diagnostics.push(fault.help(help).harmless_to_code());
+        cursor.take(1);
+        meant
     }
 
     fn second_word(&mut self, cursor: &mut Cursor, first: &str, second: &str) {
@@ -179,13 +214,16 @@ impl Parser {
         let name = cursor.name("the state's name")?;
         self.count_state(&name, depth);
         let parameters = self.parameters(cursor);
+        let stray_fields = self.stray_fields;
         let items = match cursor.eat_group(Delimiter::Brace) {
             Some(body) => self.items(&body, depth + 1),
-            None => self
-                .semicolon(cursor)
-                .map(|()| Vec::new())
-                .map_err(|_| cursor.expected("`{` or `;`"))?,
+            None => self.semicolon(cursor).map(|()| Vec::new()).map_err(|_| {
+                cursor.expected("`{` or `;`").help(format!("write `state {name} {{ … }}`"))
+            })?,
         };
+        if self.stray_fields > stray_fields {
+            self.skipped_names.insert(tokens::plain_name(&name));
+        }
         Ok(ItemKind::State(State { kind, name, parameters, items }))
     }
 
@@ -232,19 +270,30 @@ impl Parser {
         }
         let name = cursor.name("a field's name")?;
         if !cursor.eat(":") {
-            let fault = Diagnostic::error(
-                &name,
-                format!("`{name}` needs a name and a type, since it is a field of the machine"),
-            );
-            return Err(fault.help("write it as in a struct: `name: Type`").into());
+            let (lacking, form) = if tokens::is_capitalised(&name) {
+                ("a name", format!("name: {name}"))
+            } else {
+                ("a type", format!("{name}: Type"))
+            };
+            let message = format!("this needs {lacking}, since it is a field of the machine");
+            let help = format!("write it as in a struct: `{form}`");
+            return Err(Diagnostic::error(&name, message).help(help).into());
         }
         Ok(Field { visibility: Vec::new(), name, ty: cursor.ty()? })
     }
 
     /// `= expression;`
-    fn definition(&mut self, cursor: &mut Cursor, what: &str) -> Parsed<Vec<TokenTree>> {
+    fn definition(
+        &mut self,
+        cursor: &mut Cursor,
+        what: &str,
+        form: &str,
+    ) -> Parsed<Vec<TokenTree>> {
         if !cursor.eat("=") {
-            return Err(cursor.expected(&format!("`=` and {what}")));
+            return Err(cursor
+                .expected(&format!("`=` and {what}"))
+                .help(format!("write `{form}`"))
+                .into());
         }
         let expression = cursor.expression(what)?;
         self.semicolon(cursor)?;

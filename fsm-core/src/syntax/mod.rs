@@ -1,6 +1,7 @@
 //! Turns tokens into a syntax tree, going on at the next item after each fault.
 
 mod cursor;
+mod events;
 mod header;
 mod item;
 mod rule;
@@ -24,6 +25,8 @@ struct Parser {
     diagnostics: Diagnostics,
     skipped_names: BTreeSet<String>,
     states: usize,
+    /// How many items were written as a struct's fields are.
+    stray_fields: usize,
     rules: usize,
     /// Set on passing a limit. The rest of the machine is not read.
     refusal: Option<Diagnostic>,

@@ -51,17 +51,30 @@ impl Parser {
     }
 
     fn guard(&mut self, cursor: &mut Cursor, trigger: &Trigger) -> Parsed<Option<Tokens>> {
-        if !matches!(trigger, Trigger::When) {
-            if cursor.sees_word("when") {
-                let fault =
-                    cursor.expected("`if`").help("a guard after a trigger starts with `if`");
-                self.diagnostics.push(fault.harmless_to_code());
-                cursor.take(1);
-            } else if !cursor.eat_word("if") {
+        if !matches!(trigger, Trigger::When) && !cursor.eat_word("if") {
+            if !starts_guard(cursor.rest()) {
                 return Ok(None);
             }
+            let fault = cursor.expected("`if`").help("a guard after a trigger starts with `if`");
+            self.diagnostics.push(fault.harmless_to_code());
+            if let Some(brackets) = cursor.eat_group(Delimiter::Bracket) {
+                return Cursor::inside(&brackets).expression("a condition").map(Some);
+            }
+            let _ = cursor.eat("&&") || IN_PLACE_OF_IF.iter().any(|word| cursor.eat_word(word));
         }
-        cursor.expression("a condition").map(Some)
+        let guard = cursor.expression("a condition")?;
+        let (at, word, operator) = match cursor.peek() {
+            Some(TokenTree::Ident(next)) if next == "and" => (next.span(), "and", "&&"),
+            Some(TokenTree::Ident(next)) if next == "or" => (next.span(), "or", "||"),
+            Some(TokenTree::Ident(next))
+                if next != "do" && tokens::is_word(guard.last(), "not") =>
+            {
+                (cursor.previous_span(), "not", "!")
+            }
+            _ => return Ok(Some(guard)),
+        };
+        let fault = Diagnostic::error(at, format!("a guard is Rust, which has no `{word}`"));
+        Err(fault.help(format!("write `{operator}`")).into())
     }
 
     fn consequences(&mut self, cursor: &mut Cursor, rule: &mut Rule) -> Parsed<()> {
@@ -95,7 +108,8 @@ impl Parser {
             }
         }
         if cursor.sees("=>") {
-            let fault = Diagnostic::error(cursor.span(), "a rule's target comes before its action");
+            let fault =
+                Diagnostic::error(cursor.upcoming(), "a rule's target comes before its action");
             return Err(fault.help("write `… => Target do action;`").into());
         }
         Ok(())
@@ -148,6 +162,22 @@ impl Parser {
     }
 }
 
+const IN_PLACE_OF_IF: [&str; 4] = ["when", "while", "where", "and"];
+
+/// Whether what follows a trigger is a guard that lacks its `if`.
+fn starts_guard(rest: &[TokenTree]) -> bool {
+    match rest.first() {
+        None => false,
+        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Bracket,
+        Some(TokenTree::Punct(punct)) if !matches!(punct.as_char(), '&' | '!' | '*') => false,
+        Some(TokenTree::Ident(word)) if IN_PLACE_OF_IF.iter().any(|it| word == it) => true,
+        _ => {
+            let len = tokens::pieces::expression(rest).len;
+            len > 0 && tokens::operator(&rest[len..]) == "=>"
+        }
+    }
+}
+
 /// Explains what stands where `do` or `;` belongs. It is `Ok` if an action can be read from here.
 fn misplaced(cursor: &Cursor, after_targets: bool) -> Parsed<Diagnostic> {
     let rest = cursor.rest();
@@ -167,15 +197,20 @@ fn misplaced(cursor: &Cursor, after_targets: bool) -> Parsed<Diagnostic> {
 
 fn pattern(cursor: &mut Cursor) -> Parsed<Tokens> {
     let rest = cursor.rest();
+    let follows_operand = |at: usize| {
+        let last = rest.get(at.wrapping_sub(1));
+        !matches!(last, None | Some(TokenTree::Punct(_)))
+            && !tokens::is_word(last, "ref")
+            && !tokens::is_word(last, "mut")
+    };
     let ends_pattern = |&at: &usize| match &rest[at] {
-        TokenTree::Ident(word) => {
-            let last = rest.get(at.wrapping_sub(1));
-            let follows_operand = !matches!(last, None | Some(TokenTree::Punct(_)))
-                && !tokens::is_word(last, "ref")
-                && !tokens::is_word(last, "mut");
-            word == "if" || word == "do" || follows_operand
-        }
-        _ => matches!(tokens::operator(&rest[at..]), "=>" | "->" | ";" | ","),
+        TokenTree::Ident(word) => word == "if" || word == "do" || follows_operand(at),
+        // `on Event [guard]` is UML.
+        TokenTree::Group(group) => group.delimiter() == Delimiter::Bracket && follows_operand(at),
+        _ => match tokens::operator(&rest[at..]) {
+            "&&" => follows_operand(at),
+            mark => matches!(mark, "=>" | "->" | ";" | ","),
+        },
     };
     let len = (0..rest.len()).find(ends_pattern).unwrap_or(rest.len());
     if len == 0 {
@@ -199,7 +234,7 @@ fn duration(cursor: &mut Cursor) -> Parsed<Tokens> {
     {
         let fault = Diagnostic::error(
             Location::from(number.span()).to(unit),
-            "a unit is written against its number",
+            "a time has no space before its unit",
         );
         return Err(fault.help(format!("write `{number}{meant}`")).into());
     }
@@ -222,12 +257,20 @@ fn target(cursor: &mut Cursor) -> Parsed<Target> {
     let name = cursor.name("a state's name")?;
     if cursor.sees("::") || cursor.sees(".") {
         let fault = Diagnostic::error(
-            Location::from(&name).to(cursor.span()),
+            Location::from(&name).to(cursor.upcoming()),
             "a target is a state's name alone, with no path",
         );
         return Err(fault
             .help("state names are unique in a machine, so write only the last name")
             .into());
+    }
+    if let Some(braces) = tokens::as_group(cursor.peek(), Delimiter::Brace)
+        && let [TokenTree::Ident(_), rest @ ..] = &tokens::contents(braces)[..]
+        && (rest.is_empty() || matches!(tokens::operator(rest), ":" | ","))
+    {
+        let fault =
+            Diagnostic::error(braces.span(), "a state takes its arguments as a function does");
+        return Err(fault.help(format!("write `{name}(…)`, with the values in order")).into());
     }
     let arguments =
         cursor.eat_group(Delimiter::Parenthesis).map(|list| Cursor::list(&list, argument));

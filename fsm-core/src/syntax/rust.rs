@@ -1,6 +1,6 @@
 //! The parts of a chart that are Rust's own grammar, which syn parses.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenTree};
 use syn::parse::{Parse, Parser};
 use syn::punctuated::Punctuated;
 
@@ -103,12 +103,4 @@ pub fn where_clause(cursor: &mut Cursor) -> Parsed<Option<syn::WhereClause>> {
     };
     let len = (0..rest.len()).find(is_body).unwrap_or(rest.len());
     parse(&cursor.take(len), syn::WhereClause::parse).map(Some)
-}
-
-pub fn variants(braces: &Group) -> Parsed<Vec<syn::Variant>> {
-    let variants = parse(
-        &tokens::contents(braces),
-        Punctuated::<syn::Variant, syn::Token![,]>::parse_terminated,
-    )?;
-    Ok(variants.into_iter().collect())
 }

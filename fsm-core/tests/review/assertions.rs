@@ -1,6 +1,6 @@
 //! `assert never`, `reachable` and `recoverable`.
 
-use crate::reports::{gets, gets_until_mended, on, says, source_gets};
+use crate::reports::{call_in, gets, gets_until_mended, on, says, source_gets};
 
 const DOOR: &str = "
     parallel state Lift {
@@ -165,8 +165,7 @@ fn allowing_every_lint_leaves_the_assertions_on() {
 }
 
 fn tank() -> &'static str {
-    let file = include_str!("../../../examples/tank/machine.rs");
-    file.split_once("fsm! {").unwrap().1.trim_end().strip_suffix('}').unwrap()
+    call_in(include_str!("../../../examples/tank/machine.rs"))
 }
 
 #[test]

@@ -208,7 +208,7 @@ fn raised_events_come_in_order() {
         "state A { on Go => B do { raise!(First); raise!(Second); } }
          state B { on First => A; on Second => A; }",
         &["error dead_rule: on Second"],
-        ["raise!(First);", "c.check()?; raise!(First);"],
+        ["raise!(First);", "if c.skips() { return; } raise!(First);"],
     );
 }
 

@@ -6,4 +6,6 @@ mod dead_rules;
 mod guards;
 mod levels;
 mod lints;
+mod refusals;
 mod reports;
+mod slips;

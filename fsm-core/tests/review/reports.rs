@@ -10,6 +10,11 @@ pub fn on(source: &str) -> Vec<Diagnostic> {
     compilation.diagnostics.into_iter().chain(by_machine).collect()
 }
 
+/// The input of the one `fsm!` call in a file.
+pub fn call_in(file: &str) -> &str {
+    file.split_once("\nfsm! {").unwrap().1.split_once("\n}\n").unwrap().0
+}
+
 /// A machine with these items, a context, and events that need not all be used.
 pub fn machine(items: &str) -> String {
     format!("machine M {{ context c: Context; events: Event; {items} }}")

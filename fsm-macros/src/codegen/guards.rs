@@ -6,7 +6,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::events::without_mut;
 use super::user_code::{Access, pack, span_of};
-use super::{Generator, none};
+use super::{Generator, near, none};
 
 impl Generator<'_> {
     pub(super) fn guard_functions(&self) -> TokenStream {
@@ -18,7 +18,8 @@ impl Generator<'_> {
                 (self.lints_of(guard.state), &guard.attributes.rust_lints, &guard.attributes.other);
             let inline = other.is_empty().then(|| quote!(#[inline]));
             let condition = self.condition(&guard.guard.condition, guard.state, None);
-            quote!(#outer_lints #lints #other #inline fn #name(&self, #context) -> ::core::primitive::bool { #condition })
+            let returns = quote_spanned!(near(guard.ident.span())=> ::core::primitive::bool);
+            quote!(#outer_lints #lints #other #inline fn #name(&self, #context) -> #returns { #condition })
         };
         self.chart.guard_ids().map(function).collect()
     }

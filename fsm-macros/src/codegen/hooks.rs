@@ -143,7 +143,7 @@ impl<'a> Generator<'a> {
                 &self.delay(id)?,
                 chart[id].source,
                 &chart[id].attributes.rust_lints,
-                &self.time_type(),
+                &self.time_type_at(chart[id].head.first),
             ))
         });
         let defaults = chart

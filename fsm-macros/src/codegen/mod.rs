@@ -185,6 +185,15 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// The same, for a mismatch to point at `span` and not at the whole machine.
+    fn time_type_at(&self, span: Span) -> TokenStream {
+        let locate = |mut token: proc_macro2::TokenTree| {
+            token.set_span(token.span().located_at(span));
+            token
+        };
+        self.time_type().into_iter().map(locate).collect()
+    }
+
     /// The integer that time is stored as.
     fn raw_time(&self) -> TokenStream {
         match self.chart.signature.time {

@@ -55,8 +55,13 @@ impl Generator<'_> {
             .map(|code| self.weight(code, rule.source));
         let mut context = self.context.clone()?;
         context.set_span(span);
-        let private = &self.private;
-        Some(quote_spanned!(span=> #private::draw([#(#weights),*], #context)))
+        let (private, runtime) = (&self.private, self.runtime);
+        // With `$crate` in the call, rustc would blame the whole machine for a missing `Random`.
+        let below = quote_spanned!(span=> |__sum| {
+            use #runtime::Random as __Random;
+            __Random::below(#context, __sum)
+        });
+        Some(quote!(#private::draw([#(#weights),*], #below)))
     }
 
     fn by_arm(&self, rule: RuleId, code: impl Fn(TransitionId) -> TokenStream) -> TokenStream {

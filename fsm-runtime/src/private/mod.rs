@@ -16,7 +16,6 @@ pub use run::{CallResult, Run, merge};
 pub use timers::{Count, earliest, next_due};
 
 pub use crate::__fsm_if_serde as if_serde;
-use crate::Random;
 
 /// Keeps the first items if this crate has the feature `serde`, which a macro can't see, and else the second.
 #[cfg(feature = "serde")]
@@ -50,12 +49,12 @@ pub fn returning<T, F: Future<Output = T>>(code: F) -> F {
 
 /// The index of the arm of a `random` that the context draws.
 #[inline]
-pub fn draw<R: Random + ?Sized, const ARMS: usize>(weights: [u32; ARMS], source: &mut R) -> usize {
+pub fn draw<const ARMS: usize>(weights: [u32; ARMS], below: impl FnOnce(u32) -> u32) -> usize {
     let sum = weights.iter().fold(0, |sum: u32, &weight| sum.saturating_add(weight));
     if sum == 0 {
         return 0;
     }
-    let drawn = source.below(sum);
+    let drawn = below(sum);
     let mut end = 0_u32;
     let holds_draw = |&weight: &u32| {
         end = end.saturating_add(weight);

@@ -28,7 +28,7 @@ impl Resolver<'_> {
                         self.chart[field].initialiser = Some(self.code(value, &scope));
                     }
                     Pending::Guard(id, condition) => {
-                        self.chart[id].guard = self.guard(condition, state, &[])
+                        self.chart[id].guard = self.guard(condition, state, None)
                     }
                     Pending::Default(history, targets) => self.history_default(history, targets),
                     Pending::Item(Item {

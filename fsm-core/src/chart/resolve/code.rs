@@ -1,9 +1,11 @@
 //! Finds what a piece of the user's code uses of the machine.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use proc_macro2::{Delimiter, Group, Ident, Literal, TokenTree};
 
+use super::misuses::FirstUse;
 use super::{Resolver, delay};
 use crate::chart::{Code, FieldId, Mention, Node, Raise, StateId};
 use crate::tokens::{self, is_punct, macro_arguments};
@@ -43,6 +45,10 @@ struct Scan {
     has_attributes: bool,
     /// After `fn` or `impl`, `self`, `?` and `.await` may belong to an inner item.
     has_items: bool,
+    /// After a `|`, `?` may belong to a closure.
+    has_bars: bool,
+    /// After `let`, `for` or `match`, a name may be a new one.
+    has_patterns: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -56,13 +62,13 @@ impl Resolver<'_> {
         let mut scan = Scan::default();
         self.scan(&tokens, scope, Place { is_top: true, in_macro: false }, &mut scan);
         let Scan { mut code, names, .. } = scan;
-        let context =
-            self.chart.signature.context.as_ref().map(|context| tokens::plain_name(&context.name));
         let is_hidden =
-            |name: &String| scope.bindings.contains(name) || self.field(name, scope).is_some();
-        code.context = context
+            |name: &&String| scope.bindings.contains(name) || self.field(name, scope).is_some();
+        code.context = self
+            .context_name
+            .as_ref()
             .filter(|name| !is_hidden(name))
-            .map(|name| names.get(&name).copied().unwrap_or(Mention::Unused));
+            .map(|name| names.get(name).copied().unwrap_or(Mention::Unused));
         for (name, &mention) in &names {
             if scope.bindings.contains(name) {
                 code.bindings.push(name.clone());
@@ -101,11 +107,9 @@ impl Resolver<'_> {
             .lineage(scope.state)
             .flat_map(|state| &self.chart[state].fields)
             .take(CONSIDERED);
-        let context =
-            self.chart.signature.context.as_ref().map(|context| tokens::plain_name(&context.name));
         let is_known = |name: &String| {
             scope.bindings.contains(name)
-                || context.as_ref() == Some(name)
+                || self.context_name.as_ref() == Some(name)
                 || self.field(name, scope).is_some()
         };
         let mut unknown = None;
@@ -144,7 +148,22 @@ impl Resolver<'_> {
                 TokenTree::Literal(literal) => self.literal(literal, place, scan),
                 TokenTree::Punct(punct) => match punct.as_char() {
                     '#' => scan.has_attributes = true,
-                    '?' => scan.code.may_jump = true,
+                    '|' => scan.has_bars = true,
+                    '?' => {
+                        scan.code.may_jump = true;
+                        if !(scan.has_bars
+                            || scan.has_items
+                            || scan.has_attributes
+                            || place.in_macro)
+                        {
+                            self.check_question_mark(punct.span(), scope);
+                        }
+                    }
+                    '=' if !place.in_macro
+                        && (before.is_empty() || is_punct(before.last(), ';')) =>
+                    {
+                        self.check_statement(&tokens[at - 1..]);
+                    }
                     '\'' => at += 1,
                     _ => {}
                 },
@@ -197,7 +216,10 @@ impl Resolver<'_> {
         match ident.to_string().as_str() {
             "return" => scan.code.has_return = true,
             "break" | "continue" | "loop" => scan.code.may_jump = true,
-            "fn" | "impl" | "trait" | "async" => scan.has_items = true,
+            "fn" | "impl" | "trait" | "async" | "macro_rules" | "struct" | "static" => {
+                scan.has_items = true
+            }
+            "let" | "for" | "match" => scan.has_patterns = true,
             "await" => {
                 scan.code.may_await = true;
                 if !scan.has_items && !place.in_macro {
@@ -216,11 +238,16 @@ impl Resolver<'_> {
                 let looks_used = tokens::operator(after) == "." || is_punct(last, '*');
                 let is_certain =
                     looks_used && !place.in_macro && !scan.has_attributes && !scan.has_items;
-                scan.names.entry(tokens::plain_name(ident)).or_insert(if is_certain {
-                    Mention::Certain
-                } else {
-                    Mention::Possible
-                });
+                let mention = if is_certain { Mention::Certain } else { Mention::Possible };
+                let Entry::Vacant(first) = scan.names.entry(tokens::plain_name(ident)) else {
+                    return;
+                };
+                let may_bind = scan.has_patterns || scan.has_bars || scan.has_items;
+                if !(may_bind || place.in_macro || scan.has_attributes) {
+                    let name = first.key();
+                    self.check_first_use(&FirstUse { ident, name, before, after, mention }, scope);
+                }
+                first.insert(mention);
             }
         }
     }

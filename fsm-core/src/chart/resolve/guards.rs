@@ -12,6 +12,7 @@ use crate::{limits, suggest, tokens};
 /// One guard being read.
 struct Reading {
     state: StateId,
+    is_of_rule: bool,
     /// The event's bindings, and those of the `let`s so far.
     names: Vec<String>,
     bindings: Vec<Binding>,
@@ -24,13 +25,16 @@ impl Reading {
 }
 
 impl Resolver<'_> {
+    /// Only a rule's guard has `event_bindings`.
     pub(super) fn guard(
         &mut self,
         tokens: Vec<TokenTree>,
         state: StateId,
-        event_bindings: &[String],
+        event_bindings: Option<&[String]>,
     ) -> Guard {
-        let mut reading = Reading { state, names: event_bindings.to_vec(), bindings: Vec::new() };
+        let (is_of_rule, names) =
+            (event_bindings.is_some(), event_bindings.unwrap_or(&[]).to_vec());
+        let mut reading = Reading { state, is_of_rule, names, bindings: Vec::new() };
         let condition = self.condition(&tokens, true, &mut reading);
         Guard { tokens, condition, bindings: reading.bindings }
     }
@@ -53,11 +57,15 @@ impl Resolver<'_> {
             if let Some(joint) =
                 expression.joints.iter().find(|joint| joint.kind == JointKind::Infix("="))
             {
-                self.fault(
-                    tokens[joint.at].span(),
-                    "a guard can't assign",
-                    "to compare, write `==`",
-                );
+                let help = match &tokens[..joint.at] {
+                    pattern @ [TokenTree::Ident(name), .., TokenTree::Group(_)]
+                        if tokens::is_capitalised(name) =>
+                    {
+                        format!("to match a pattern, write `let {} = …`", tokens::print(pattern))
+                    }
+                    _ => "to compare, write `==`".to_owned(),
+                };
+                self.fault(tokens[joint.at].span(), "a guard can't assign", help);
             }
             return self.opaque(tokens, reading);
         }
@@ -117,6 +125,16 @@ impl Resolver<'_> {
                 }
                 self.condition(&inner, false, reading)
             }
+            // A named guard may well call a function of its own name.
+            [TokenTree::Ident(name), TokenTree::Group(arguments)]
+                if reading.is_of_rule
+                    && arguments.stream().is_empty()
+                    && self.visible_guard(&tokens::plain_name(name), reading.state).is_some() =>
+            {
+                let message = format!("`{name}` is a named guard, not a function");
+                self.fault(tokens, message, format!("write `{name}` alone"));
+                Condition::Constant(true)
+            }
             [TokenTree::Ident(name), _, TokenTree::Group(arguments)]
                 if name == "active" && tokens::is_punct(tokens.get(1), '!') =>
             {
@@ -154,7 +172,7 @@ impl Resolver<'_> {
         Condition::Let { pattern, value }
     }
 
-    fn visible_guard(&self, name: &str, state: StateId) -> Option<GuardId> {
+    pub(super) fn visible_guard(&self, name: &str, state: StateId) -> Option<GuardId> {
         let mut owners =
             self.chart.lineage(state).filter(|&state| !self.chart[state].guards.is_empty());
         owners.find_map(|state| self.guards.get(&(state, name.to_owned())).copied())
@@ -266,7 +284,7 @@ impl Resolver<'_> {
     ) {
         let attributes = self.docs_and_lints(attributes);
         let had_errors = self.diagnostics.has_errors();
-        let formula = self.guard(formula, StateId::ROOT, &[]);
+        let formula = self.guard(formula, StateId::ROOT, None);
         let mut seen = std::collections::BTreeSet::new();
         let mut open = vec![&formula.condition];
         let mut is_about_states = true;

@@ -34,7 +34,10 @@ impl Resolver<'_> {
         }
         self.docs_and_lints(attributes);
         match header {
-            Header::Context(name, ty) => self.chart.signature.context = Some(Context { name, ty }),
+            Header::Context(name, ty) => {
+                self.context_name = Some(tokens::plain_name(&name));
+                self.chart.signature.context = Some(Context { name, ty });
+            }
             Header::ExistingEvents(ty) => {
                 self.chart.signature.events = Some(EventType::Existing(tokens::open_fragment(ty)))
             }
@@ -68,7 +71,7 @@ impl Resolver<'_> {
 
     fn declared_events(
         &mut self,
-        generics: syn::Generics,
+        mut generics: syn::Generics,
         written: Vec<syn::Variant>,
         attributes: &[Group],
     ) {
@@ -108,6 +111,7 @@ impl Resolver<'_> {
                 self.duplicate(&variant.ident, &first, "an event", "remove or rename one of them");
                 continue;
             }
+            self.check_borrows(&mut generics, &mut variant);
             let brackets = std::mem::take(&mut variant.attrs)
                 .into_iter()
                 .flat_map(ToTokens::into_token_stream);

@@ -8,7 +8,9 @@ mod code;
 mod delay;
 mod guards;
 mod headers;
+mod misuses;
 mod patterns;
+mod payloads;
 mod rules;
 mod states;
 mod targets;
@@ -29,7 +31,10 @@ struct Resolver<'d> {
     nodes: HashMap<String, Node>,
     events: HashMap<String, EventId>,
     fields: HashMap<(StateId, String), FieldId>,
+    /// A state that has a field of each name.
+    field_owners: HashMap<String, StateId>,
     guards: HashMap<(StateId, String), GuardId>,
+    context_name: Option<String>,
 }
 
 pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
@@ -59,8 +64,9 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         lanes: Vec::new(),
         names_in_faults: machine.skipped_names,
     };
-    let (nodes, events, fields, guards) = Default::default();
-    let mut resolver = Resolver { chart, diagnostics, nodes, events, fields, guards };
+    let (nodes, events, fields, field_owners, guards, context_name) = Default::default();
+    let mut resolver =
+        Resolver { chart, diagnostics, nodes, events, fields, field_owners, guards, context_name };
     let attributes = resolver.machine_attributes(&machine.attributes);
     let mut bodies = Vec::new();
     resolver.declare_state(machine.root, attributes, None, &mut bodies);
@@ -111,6 +117,8 @@ impl Resolver<'_> {
         }
         let states = self.chart.states[1..].iter().map(|state| state.name.as_str());
         let names = states.chain(self.chart.histories.iter().map(|history| history.name.as_str()));
+        // The states that were made up to mend a fault are not in the table.
+        let names = names.filter(|name| self.nodes.contains_key(*name));
         let meant = suggest::nearest(&name, names.clone()).map(str::to_owned);
         let help = match &meant {
             _ if name == self.chart.root().name => {

@@ -52,11 +52,15 @@ impl Resolver<'_> {
                 return self.alternatives(&tokens::contents(group), pattern);
             }
             [TokenTree::Ident(name)] if name != "true" && name != "false" => {
-                Alternative::Variant { event: self.event(name)?, payload: None }
+                let event = self.event(name)?;
+                self.check_pattern(event, name, None);
+                Alternative::Variant { event, payload: None }
             }
             [TokenTree::Ident(name), TokenTree::Group(payload)] => {
                 pattern.bindings.extend(collect_bindings(&tokens::contents(payload)));
-                Alternative::Variant { event: self.event(name)?, payload: Some(payload.clone()) }
+                let event = self.event(name)?;
+                self.check_pattern(event, name, Some(payload));
+                Alternative::Variant { event, payload: Some(payload.clone()) }
             }
             [TokenTree::Ident(_), rest @ ..] if tokens::operator(rest) == "::" => {
                 return self.path_fault(tokens);
@@ -147,7 +151,11 @@ impl Resolver<'_> {
         let written = tokens::open_fragment(tokens::contents(arguments));
         match &written[..] {
             [TokenTree::Ident(name)] | [TokenTree::Ident(name), TokenTree::Group(_)] => {
-                self.event(name)
+                let event = self.event(name)?;
+                let payload =
+                    if let [_, TokenTree::Group(it)] = &written[..] { Some(it) } else { None };
+                self.check_raised(event, name, payload);
+                Some(event)
             }
             [TokenTree::Ident(_), rest @ ..] if tokens::operator(rest) == "::" => {
                 self.path_fault(&written)

@@ -23,7 +23,7 @@ impl Resolver<'_> {
         if let Some(Trigger::On(pattern)) = &trigger {
             bindings.extend(pattern.bindings.iter().map(|binding| binding.name.clone()));
         }
-        let guard = written.guard.map(|guard| self.guard(guard, source, &bindings));
+        let guard = written.guard.map(|guard| self.guard(guard, source, Some(&bindings)));
         bindings.extend(
             guard.iter().flat_map(|guard| &guard.bindings).map(|binding| binding.name.clone()),
         );

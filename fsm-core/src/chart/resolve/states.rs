@@ -223,6 +223,7 @@ impl Resolver<'_> {
             return None;
         }
         self.fields.insert((state, name.clone()), id);
+        self.field_owners.insert(name.clone(), state);
         let (attributes, visibility) =
             (self.docs_and_lints(attributes), field.visibility.into_iter().collect());
         self.chart.fields.push(Field {
@@ -292,6 +293,7 @@ impl Resolver<'_> {
         if !(self.was_skipped("state") && self.diagnostics.has_errors()) {
             self.report(fault);
         }
+        let name = filler.to_string();
         let filler = tree::State {
             kind: StateKind::Plain,
             name: filler,
@@ -299,5 +301,6 @@ impl Resolver<'_> {
             items: Vec::new(),
         };
         self.declare_state(filler, Attributes::default(), Some(id), bodies);
+        self.nodes.remove(&name);
     }
 }
