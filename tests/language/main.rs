@@ -17,7 +17,6 @@ mod generics;
 mod guards;
 mod moves;
 mod observers;
-mod random;
 mod region_bindings;
 mod returns;
 mod sizes;
