@@ -64,13 +64,15 @@ pub fn contents(group: &Group) -> Vec<TokenTree> {
 }
 
 /// Unwraps the `macro_rules!` fragments whose wrapping means nothing: those of one token or none,
-/// and visibilities.
+/// visibilities and lifetimes.
 pub fn unwrap_fragments(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<TokenTree> {
     let mut unwrapped = Vec::new();
     for token in tokens {
         match as_group(Some(&token), Delimiter::None).map(contents) {
             Some(inner)
-                if inner.len() <= 1 || (inner.len() == 2 && is_word(inner.first(), "pub")) =>
+                if inner.len() <= 1
+                    || (inner.len() == 2
+                        && (is_word(inner.first(), "pub") || is_punct(inner.first(), '\''))) =>
             {
                 unwrapped.extend(inner);
             }

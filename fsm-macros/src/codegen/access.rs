@@ -33,7 +33,7 @@ impl Generator<'_> {
         match (self.layout[slot].is_plain, owner) {
             (true, _) => self.state_enum.clone(),
             (false, StateId::ROOT) => format_ident!("__{machine}Top"),
-            (false, _) => format_ident!("__{machine}In{}", self.chart[owner].name),
+            (false, _) => format_ident!("__{machine}_{}", self.chart[owner].name),
         }
     }
 

@@ -92,6 +92,15 @@ fn rename_lifetimes(
     renamed
 }
 
+/// A token of a path that the user wrote, as generated code that points at `place`.
+pub fn path_token(token: &TokenTree, place: Span) -> TokenTree {
+    // `$crate` finds its crate through its hygiene.
+    let hygiene = if is_word(Some(token), "$crate") { token.span() } else { Span::call_site() };
+    let mut token = token.clone();
+    token.set_span(hygiene.located_at(place));
+    token
+}
+
 /// The same brackets around other tokens.
 pub fn regroup(group: &Group, inner: impl IntoIterator<Item = TokenTree>) -> TokenTree {
     let mut copy = Group::new(group.delimiter(), inner.into_iter().collect());
@@ -167,14 +176,7 @@ impl Generator<'_> {
 
     /// `DroneEvent::Shot`, placed at the variant's name as the user wrote it.
     pub(super) fn event_path(&self, variant: &Ident) -> TokenStream {
-        let place = |token: &TokenTree| {
-            let mut token = token.clone();
-            // `$crate` finds its crate through its hygiene.
-            let hygiene =
-                if is_word(Some(&token), "$crate") { token.span() } else { Span::call_site() };
-            token.set_span(hygiene.located_at(variant.span()));
-            token
-        };
+        let place = |token| path_token(token, variant.span());
         let (path, name) =
             (self.events.iter().flat_map(|events| &events.path).map(place), ours(variant));
         quote_spanned!(near(variant.span())=> #(#path)*::#name)

@@ -129,7 +129,7 @@ impl Generator<'_> {
                 let (name, context) = (self.guard_name(*guard), &self.context);
                 quote!(self.#name(#context))
             }
-            Condition::Opaque(code) => self.reading(code, state, self.rewritten(code)),
+            Condition::Opaque(code) => self.reading(code, state, self.expression(code)),
         };
         all(then.into_iter().chain([test]).collect()).unwrap_or_default()
     }

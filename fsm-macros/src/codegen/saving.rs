@@ -8,6 +8,7 @@ use fsm_core::tokens;
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
+use super::events::path_token;
 use super::user_code::Access;
 use super::{Generator, near, none, number, position, some};
 use crate::layout::{Part, SlotId, Store};
@@ -25,6 +26,7 @@ impl Generator<'_> {
         );
         let shape = self.shape();
         // The `use` keeps the user's import of the derive from being reported as unused.
+        let path = path.iter().map(|token| path_token(token, token.span()));
         quote! {
             #private::if_serde! {
                 { const _: () = { use #(#path)* as _; use #private::save as __save; const __SHAPE: &__save::Shape = &#shape; #items }; }

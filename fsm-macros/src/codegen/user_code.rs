@@ -126,7 +126,7 @@ impl Generator<'_> {
 
     /// A block that comes to the value of a weight.
     pub(super) fn weight(&self, code: &Code, state: StateId) -> TokenStream {
-        let (mut value, private) = (self.rewritten(code), &self.private);
+        let (mut value, private) = (self.expression(code), &self.private);
         if code.has_return {
             value = quote!(#private::scoped(|| { #value }));
         }
@@ -135,7 +135,7 @@ impl Generator<'_> {
 
     /// A block that comes to the value that a rule's target gives to `field`.
     pub(super) fn argument(&self, code: &Code, rule: &Rule, field: FieldId) -> TokenStream {
-        let mut value = self.rewritten(code);
+        let mut value = self.expression(code);
         if code.has_return {
             let (ty, result) = (self.part_type(Part::Field(field)), self.ok(quote!(__value)));
             let body = quote!(let __value: #ty = #value; #result);
@@ -185,6 +185,21 @@ impl Generator<'_> {
 
     pub(super) fn awaits(&self, code: &Code) -> bool {
         self.chart.signature.is_async && code.may_await
+    }
+
+    /// An expression, fit to end a block. There `match a { … } == b` would be read as two statements.
+    pub(super) fn expression(&self, code: &Code) -> TokenStream {
+        let is_block = |token: &TokenTree| {
+            [Delimiter::Brace, Delimiter::None]
+                .iter()
+                .any(|&it| tokens::as_group(Some(token), it).is_some())
+        };
+        let (value, leading) = (self.rewritten(code), code.tokens.split_last().map(|it| it.1));
+        if leading.unwrap_or_default().iter().any(is_block) {
+            quote_spanned!(span_of(code)=> (#value))
+        } else {
+            value
+        }
     }
 
     /// An action's statements, with its value discarded.
