@@ -8,6 +8,7 @@ pub mod chart;
 mod checks;
 pub mod diagnostic;
 pub mod diagram;
+mod hash;
 mod limits;
 pub mod lint;
 pub mod plan;

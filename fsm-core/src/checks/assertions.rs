@@ -1,6 +1,5 @@
 //! Proves a chart's assertions, or shows the shortest run that breaks them.
 
-use super::hash::Set;
 use super::liveness::{Answer, Liveness};
 use super::model::{Formula, Logic};
 use super::report::Reporter;
@@ -8,6 +7,7 @@ use super::search::{Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
 use super::story;
 use crate::chart::{Assertion, AssertionKind, Chart, Condition, StateId};
 use crate::diagnostic::Diagnostic;
+use crate::hash::Set;
 use crate::limits;
 use crate::tokens::print;
 

@@ -5,7 +5,6 @@
 //! words, and the [`assertions`] run searches of their own.
 
 mod assertions;
-mod hash;
 mod lints;
 mod liveness;
 mod loops;

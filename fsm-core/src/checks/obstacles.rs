@@ -1,8 +1,8 @@
 //! Finds the rules that can't fire, wherever the rest of the machine may be.
 
-use super::hash::{Map, Set};
 use super::model::{ANY_EVENT, Cue, Formula, Handler, Logic, Model};
 use crate::chart::{Chart, RuleId, StateId};
+use crate::hash::{Map, Set};
 
 /// Why a rule never fires.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! Gives each finding the level that the chart's attributes ask for.
 
-use super::hash::Set;
 use crate::chart::{Attributes, Chart, EventId, EventType, GuardId, RuleId, StateId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Subject};
+use crate::hash::Set;
 use crate::lint::{Level, Lint, Setting};
 
 /// What a finding is about.

@@ -1,7 +1,10 @@
 //! Steps through the tokens of one bracket.
 
+use std::cell::OnceCell;
+
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
+use super::brackets::Inside;
 use super::tree::Tokens;
 use super::{Parsed, rust};
 use crate::diagnostic::{Diagnostic, Location};
@@ -9,18 +12,27 @@ use crate::tokens::{self, pieces};
 
 pub struct Cursor {
     tokens: Tokens,
+    braces: Vec<(usize, Inside)>,
     at: usize,
+    /// The text of the name at `at`. It is asked for often, and slow to get.
+    word: OnceCell<String>,
     /// The closing bracket, for faults at the very end.
     end: Span,
 }
 
 impl Cursor {
-    pub fn new(tokens: Tokens, end: Span) -> Self {
-        Self { tokens, at: 0, end }
+    pub fn new(Inside { mut tokens, mut braces, has_fragment }: Inside, end: Span) -> Self {
+        if has_fragment {
+            (tokens, braces) = (tokens::unwrap_fragments(tokens), Vec::new());
+        }
+        Self { tokens, braces, at: 0, word: OnceCell::new(), end }
     }
 
     pub fn inside(group: &Group) -> Self {
-        Self::new(tokens::contents(group), group.span_close())
+        Self::new(
+            Inside { tokens: tokens::contents(group), ..Inside::default() },
+            group.span_close(),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -62,13 +74,26 @@ impl Cursor {
         }
     }
 
-    pub fn take(&mut self, len: usize) -> Tokens {
+    pub fn skip(&mut self, len: usize) {
         self.at += len;
+        self.word = OnceCell::new();
+    }
+
+    pub fn take(&mut self, len: usize) -> Tokens {
+        self.skip(len);
         self.since(self.at - len).to_vec()
     }
 
+    /// The next token's text if it is a name, and else nothing.
+    pub fn word(&self) -> &str {
+        match self.peek() {
+            Some(TokenTree::Ident(word)) => self.word.get_or_init(|| word.to_string()),
+            _ => "",
+        }
+    }
+
     pub fn sees_word(&self, word: &str) -> bool {
-        tokens::is_word(self.peek(), word)
+        self.word() == word
     }
 
     pub fn sees(&self, operator: &str) -> bool {
@@ -81,22 +106,34 @@ impl Cursor {
 
     pub fn eat_word(&mut self, word: &str) -> bool {
         let seen = self.sees_word(word);
-        self.at += usize::from(seen);
+        if seen {
+            self.skip(1);
+        }
         seen
     }
 
     pub fn eat(&mut self, operator: &str) -> bool {
         let seen = self.sees(operator);
         if seen {
-            self.at += operator.len();
+            self.skip(operator.len());
         }
         seen
     }
 
     pub fn eat_group(&mut self, delimiter: Delimiter) -> Option<Group> {
         let group = tokens::as_group(self.peek(), delimiter)?.clone();
-        self.at += 1;
+        self.skip(1);
         Some(group)
+    }
+
+    /// The inside of a machine's or a state's `{ … }`.
+    pub fn eat_body(&mut self) -> Option<Self> {
+        let opened = self.braces.binary_search_by_key(&self.at, |&(position, _)| position);
+        let body = self.eat_group(Delimiter::Brace)?;
+        Some(match opened {
+            Ok(at) => Self::new(std::mem::take(&mut self.braces[at].1), body.span_close()),
+            Err(_) => Self::inside(&body),
+        })
     }
 
     pub fn expected(&self, what: &str) -> Box<Diagnostic> {
@@ -128,8 +165,8 @@ impl Cursor {
     pub fn name(&mut self, what: &str) -> Parsed<Ident> {
         let Some(TokenTree::Ident(name)) = self.peek() else { return Err(self.expected(what)) };
         let name = name.clone();
-        rust::check_name(&name, what)?;
-        self.at += 1;
+        rust::check_name(&name, self.word(), what)?;
+        self.skip(1);
         Ok(name)
     }
 

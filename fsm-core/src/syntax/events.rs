@@ -20,7 +20,7 @@ impl Parser {
                 return Err(fault.into());
             }
             self.diagnostics.push(fault.harmless_to_code());
-            cursor.take(1);
+            cursor.skip(1);
         }
         let written = tokens::unwrap_fragments(cursor.block()?);
         let variants = variants(&written).or_else(|fault| {

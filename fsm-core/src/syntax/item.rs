@@ -9,10 +9,11 @@ use crate::chart::StateKind;
 use crate::diagnostic::Diagnostic;
 use crate::{limits, suggest, tokens};
 
+/// The commonest first.
 const KEYWORDS: [&str; 22] = [
-    "state", "parallel", "final", "history", "deep", "initial", "let", "guard", "entry", "exit",
-    "tick", "on", "when", "after", "every", "always", "done", "context", "events", "time", "error",
-    "assert",
+    "on", "state", "when", "after", "every", "always", "done", "entry", "exit", "tick", "let",
+    "guard", "parallel", "final", "history", "deep", "initial", "context", "events", "time",
+    "error", "assert",
 ];
 
 /// Whether these tokens look like the start of an item, and not of Rust code.
@@ -27,8 +28,7 @@ pub fn starts_item(rest: &[TokenTree]) -> bool {
 }
 
 impl Parser {
-    pub(super) fn items(&mut self, body: &Group, depth: usize) -> Vec<Item> {
-        let mut cursor = Cursor::inside(body);
+    pub(super) fn items(&mut self, mut cursor: Cursor, depth: usize) -> Vec<Item> {
         let mut items = Vec::new();
         while !cursor.is_empty() && self.refusal.is_none() {
             let start = cursor.position();
@@ -53,7 +53,7 @@ impl Parser {
             if last.is_some() && !tokens::is_punct(last, '.') && starts_item(cursor.rest()) {
                 break;
             }
-            cursor.take(1);
+            cursor.skip(1);
         }
         self.skip_names(cursor.since(start));
     }
@@ -64,8 +64,8 @@ impl Parser {
         let Some(TokenTree::Ident(keyword)) = cursor.peek().cloned() else {
             return Err(cursor.expected("a state, a rule or another item").help(ITEMS).into());
         };
-        let word = self.keyword(&keyword, cursor.rest())?;
-        cursor.take(1);
+        let word = self.keyword(&keyword, cursor)?;
+        cursor.skip(1);
         let word = self.after_needless_keyword(cursor, word);
         if !visibility.is_empty() && word != "let" {
             let fault = Diagnostic::error(&visibility[..], format!("`{word}` takes no visibility"));
@@ -73,6 +73,9 @@ impl Parser {
             self.diagnostics.push(fault.help(help).harmless_to_code());
         }
         let kind = match word {
+            "on" | "when" | "after" | "every" | "always" | "done" => {
+                ItemKind::Rule(self.rule(cursor, word)?)
+            }
             "state" => self.state(cursor, StateKind::Plain, depth)?,
             "parallel" | "final" => {
                 self.second_word(cursor, word, "state");
@@ -108,17 +111,14 @@ impl Parser {
             "entry" => ItemKind::Entry(hook(cursor, word)?),
             "exit" => ItemKind::Exit(hook(cursor, word)?),
             "tick" => ItemKind::Tick(tick_parameter(cursor)?, hook(cursor, word)?),
-            "context" | "events" | "time" | "error" | "assert" => {
-                ItemKind::Header(self.header(cursor, word)?)
-            }
-            _ => ItemKind::Rule(self.rule(cursor, word)?),
+            _ => ItemKind::Header(self.header(cursor, word)?),
         };
         Ok(Item { attributes, keyword, kind })
     }
 
     /// The keyword that starts an item. A misspelt one is reported, and read as it was meant.
-    fn keyword(&mut self, written: &Ident, item: &[TokenTree]) -> Parsed<&'static str> {
-        let word = written.to_string();
+    fn keyword(&mut self, written: &Ident, cursor: &Cursor) -> Parsed<&'static str> {
+        let (word, item) = (cursor.word(), cursor.rest());
         if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == word) {
             return Ok(keyword);
         }
@@ -126,14 +126,14 @@ impl Parser {
             written,
             format!("expected a state, a rule or another item, found `{word}`"),
         );
-        let meant = match word.as_str() {
+        let meant = match word {
             "defer" | "use" | "choose" => {
                 let fault = Diagnostic::error(
                     written,
                     format!("`{word}` is kept for a later version of `fsm!`"),
                 );
                 return Err(fault
-                    .help(match word.as_str() {
+                    .help(match word {
                         "defer" => "keep the event in a state's data, and `raise!` it on exit",
                         "use" => "put imports outside `fsm!`: a machine sees the names around it",
                         _ => "write several rules with guards: the first that holds fires",
@@ -161,7 +161,7 @@ impl Parser {
                     .into());
             }
             _ if tokens::operator(&item[1..]) == ":"
-                && suggest::nearest(&word, KEYWORDS).is_none() =>
+                && suggest::nearest(word, KEYWORDS).is_none() =>
             {
                 self.stray_fields += 1;
                 let help = format!(
@@ -169,7 +169,7 @@ impl Parser {
                 );
                 return Err(fault.help(help).into());
             }
-            _ => suggest::nearest(&word, KEYWORDS),
+            _ => suggest::nearest(word, KEYWORDS),
         };
         let Some(meant) = meant else { return Err(fault.help(ITEMS).into()) };
         self.diagnostics.push(fault.help(format!("did you mean `{meant}`?")));
@@ -197,7 +197,7 @@ impl Parser {
         };
         let fault = Diagnostic::error(cursor.previous_span(), message);
         self.diagnostics.push(fault.help(help).harmless_to_code());
-        cursor.take(1);
+        cursor.skip(1);
         meant
     }
 
@@ -215,8 +215,8 @@ impl Parser {
         self.count_state(&name, depth);
         let parameters = self.parameters(cursor);
         let stray_fields = self.stray_fields;
-        let items = match cursor.eat_group(Delimiter::Brace) {
-            Some(body) => self.items(&body, depth + 1),
+        let items = match cursor.eat_body() {
+            Some(body) => self.items(body, depth + 1),
             None => self.semicolon(cursor).map(|()| Vec::new()).map_err(|_| {
                 cursor.expected("`{` or `;`").help(format!("write `state {name} {{ … }}`"))
             })?,

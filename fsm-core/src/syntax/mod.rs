@@ -1,5 +1,6 @@
 //! Turns tokens into a syntax tree, going on at the next item after each fault.
 
+mod brackets;
 mod cursor;
 mod events;
 mod header;
@@ -10,12 +11,12 @@ pub mod tree;
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 
 use self::cursor::Cursor;
 use crate::chart::StateKind;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::{limits, tokens};
+use crate::tokens;
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
 
@@ -34,10 +35,10 @@ struct Parser {
 
 /// Each machine of the input, unless it is past saving, with its faults.
 pub fn parse(input: TokenStream) -> Vec<(Option<tree::Machine>, Diagnostics)> {
-    if let Some(fault) = too_many_brackets(&input) {
-        return vec![refused(fault)];
-    }
-    let mut cursor = Cursor::new(tokens::unwrap_fragments(input), Span::call_site());
+    let mut cursor = match brackets::open(input) {
+        Ok(inside) => Cursor::new(inside, Span::call_site()),
+        Err(fault) => return vec![refused(*fault)],
+    };
     if cursor.is_empty() {
         let fault = Diagnostic::error(Span::call_site(), "expected a machine");
         return vec![refused(fault.help("write `machine Name { state First; }`"))];
@@ -55,7 +56,7 @@ pub fn parse(input: TokenStream) -> Vec<(Option<tree::Machine>, Diagnostics)> {
                     .iter()
                     .skip(1)
                     .position(|token| tokens::is_word(Some(token), "machine"));
-                cursor.take(next.map_or(cursor.rest().len(), |skipped| skipped + 1));
+                cursor.skip(next.map_or(cursor.rest().len(), |skipped| skipped + 1));
             }
         }
     }
@@ -68,28 +69,6 @@ fn refused(fault: Diagnostic) -> (Option<tree::Machine>, Diagnostics) {
     (None, diagnostics)
 }
 
-/// Checked first and without recursion, so that everything after it may recurse.
-fn too_many_brackets(input: &TokenStream) -> Option<Diagnostic> {
-    let mut open = vec![input.clone().into_iter()];
-    while let Some(innermost) = open.last_mut() {
-        match innermost.next() {
-            Some(TokenTree::Group(group)) if open.len() > limits::BRACKETS => {
-                let message = format!(
-                    "this is nested too deeply: the limits are {} levels of states, and {} of brackets in all",
-                    limits::NESTING,
-                    limits::BRACKETS
-                );
-                let help = "flatten the chart, or move deep code into a function";
-                return Some(Diagnostic::error(group.span_open(), message).help(help));
-            }
-            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
-            Some(_) => {}
-            None => drop(open.pop()),
-        }
-    }
-    None
-}
-
 impl Parser {
     fn machine(&mut self, cursor: &mut Cursor) -> Parsed<tree::Machine> {
         let attributes = cursor.attributes()?;
@@ -100,7 +79,7 @@ impl Parser {
                 cursor.expected("`machine`").help("a chart is written `machine Name { … }`");
             match cursor.rest() {
                 [TokenTree::Ident(word), TokenTree::Ident(_), ..] if word != "state" => {
-                    drop(cursor.take(1))
+                    cursor.skip(1)
                 }
                 [TokenTree::Ident(_), TokenTree::Group(_)] => {}
                 _ => return Err(fault.into()),
@@ -111,11 +90,10 @@ impl Parser {
         let mut generics = rust::generics(cursor)?;
         let parameters = self.parameters(cursor);
         generics.where_clause = rust::where_clause(cursor)?;
-        let body = cursor
-            .eat_group(Delimiter::Brace)
-            .ok_or_else(|| cursor.expected("the machine's body, `{ … }`"))?;
+        let body =
+            cursor.eat_body().ok_or_else(|| cursor.expected("the machine's body, `{ … }`"))?;
         let root =
-            tree::State { kind: StateKind::Plain, name, parameters, items: self.items(&body, 0) };
+            tree::State { kind: StateKind::Plain, name, parameters, items: self.items(body, 0) };
         let skipped_names = std::mem::take(&mut self.skipped_names);
         Ok(tree::Machine { attributes, visibility, is_async, generics, root, skipped_names })
     }

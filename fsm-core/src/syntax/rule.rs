@@ -52,7 +52,7 @@ impl Parser {
 
     fn guard(&mut self, cursor: &mut Cursor, trigger: &Trigger) -> Parsed<Option<Tokens>> {
         if !matches!(trigger, Trigger::When) && !cursor.eat_word("if") {
-            if !starts_guard(cursor.rest()) {
+            if cursor.sees_word("do") || !starts_guard(cursor.rest()) {
                 return Ok(None);
             }
             let fault = cursor.expected("`if`").help("a guard after a trigger starts with `if`");
@@ -84,7 +84,7 @@ impl Parser {
                 && matches!(cursor.rest().get(1), Some(TokenTree::Ident(next)) if next != "do")
             {
                 rule.reenter = Some(cursor.span());
-                cursor.take(1);
+                cursor.skip(1);
             }
             rule.destination = self.destination(cursor)?;
         }
@@ -132,7 +132,7 @@ impl Parser {
         let (true, Some(arms)) = (cursor.sees_word("random"), arms) else {
             let is_code = cursor.sees_group(Delimiter::Brace)
                 || cursor.sees_word("do")
-                || matches!(cursor.rest(), [TokenTree::Ident(name), rest @ ..] if !tokens::is_capitalised(name) && tokens::operator(rest) == ".");
+                || matches!(cursor.rest(), [TokenTree::Ident(name), rest @ ..] if tokens::operator(rest) == "." && !tokens::is_capitalised(name));
             if is_code {
                 let fault = Diagnostic::error(
                     cursor.span(),
@@ -143,7 +143,7 @@ impl Parser {
             return targets(cursor).map(Destination::Targets);
         };
         let keyword = cursor.span();
-        cursor.take(2);
+        cursor.skip(2);
         let parsed = Cursor::list(&arms, |arm| {
             let weight = arm.expression("a weight")?;
             if !self.arrow(arm) {
@@ -204,7 +204,9 @@ fn pattern(cursor: &mut Cursor) -> Parsed<Tokens> {
             && !tokens::is_word(last, "mut")
     };
     let ends_pattern = |&at: &usize| match &rest[at] {
-        TokenTree::Ident(word) => word == "if" || word == "do" || follows_operand(at),
+        TokenTree::Ident(word) => {
+            matches!(word.to_string().as_str(), "if" | "do") || follows_operand(at)
+        }
         // `on Event [guard]` is UML.
         TokenTree::Group(group) => group.delimiter() == Delimiter::Bracket && follows_operand(at),
         _ => match tokens::operator(&rest[at..]) {
@@ -282,7 +284,7 @@ fn argument(cursor: &mut Cursor) -> Parsed<Argument> {
     {
         return cursor.expression("an argument").map(Argument::Value);
     }
-    cursor.take(1);
+    cursor.skip(1);
     let name = cursor.name("a field's name")?;
     if !cursor.is_empty() && !cursor.sees(",") {
         return Err(cursor

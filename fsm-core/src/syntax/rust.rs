@@ -53,7 +53,7 @@ fn depth(input: &[TokenTree]) -> usize {
     deepest
 }
 
-pub fn check_name(name: &Ident, what: &str) -> Parsed<()> {
+pub fn check_name(name: &Ident, word: &str, what: &str) -> Parsed<()> {
     const KEYWORDS: [&str; 46] = [
         "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do",
         "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "if", "impl", "in", "let",
@@ -61,8 +61,10 @@ pub fn check_name(name: &Ident, what: &str) -> Parsed<()> {
         "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
         "virtual", "where", "while",
     ];
-    let word = name.to_string();
-    let help = match word.as_str() {
+    if matches!(word.as_bytes(), [b'A'..=b'Z', ..]) && word != "Self" {
+        return Ok(());
+    }
+    let help = match word {
         "self" | "Self" | "super" | "crate" | "$crate" | "_" => "choose another name".to_owned(),
         word if word == "yield" || KEYWORDS.contains(&word) => {
             format!("to use it as a name, write `r#{word}`")

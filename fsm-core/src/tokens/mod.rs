@@ -27,7 +27,7 @@ pub fn as_group(token: Option<&TokenTree>, delimiter: Delimiter) -> Option<&Grou
 /// A name without its `r#`.
 pub fn plain_name(ident: &Ident) -> String {
     let name = ident.to_string();
-    name.strip_prefix("r#").map(str::to_owned).unwrap_or(name)
+    if let [b'r', b'#', ..] = name.as_bytes() { name[2..].to_owned() } else { name }
 }
 
 pub fn is_capitalised(ident: &Ident) -> bool {
@@ -36,26 +36,30 @@ pub fn is_capitalised(ident: &Ident) -> bool {
 
 /// The longest operator that starts at `tokens[0]`; empty if that is not punctuation.
 pub fn operator(tokens: &[TokenTree]) -> &'static str {
-    const LONG: [&str; 24] = [
-        "<<=", ">>=", "..=", "...", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=",
-        "-=", "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>", "..",
-    ];
-    const MARKS: &str = "=<>!~+-*/%^&|@.,;:#$?'";
-    let Some(TokenTree::Punct(first)) = tokens.first() else { return "" };
-    if first.spacing() == Spacing::Joint {
-        let mut written = String::new();
-        for token in tokens.iter().take(3) {
-            let TokenTree::Punct(punct) = token else { break };
-            written.push(punct.as_char());
-            if punct.spacing() == Spacing::Alone {
-                break;
-            }
-        }
-        if let Some(long) = LONG.iter().find(|long| written.starts_with(**long)) {
-            return long;
+    let [TokenTree::Punct(first), rest @ ..] = tokens else { return "" };
+    let (mut second, mut third) = (' ', ' ');
+    if let (Spacing::Joint, [TokenTree::Punct(next), rest @ ..]) = (first.spacing(), rest) {
+        second = next.as_char();
+        if let (Spacing::Joint, [TokenTree::Punct(last), ..]) = (next.spacing(), rest) {
+            third = last.as_char();
         }
     }
-    MARKS.find(first.as_char()).map_or("", |at| &MARKS[at..=at])
+    // A `match` on characters is quick even unoptimised, which a search in a list is not.
+    macro_rules! longest {
+        ($($($mark:literal)+,)*) => {
+            match [first.as_char(), second, third] {
+                $([$($mark,)+ ..] => concat!($($mark),+),)*
+                _ => "",
+            }
+        };
+    }
+    longest! {
+        '<' '<' '=', '>' '>' '=', '.' '.' '=', '.' '.' '.',
+        ':' ':', '-' '>', '=' '>', '=' '=', '!' '=', '<' '=', '>' '=', '&' '&', '|' '|', '+' '=',
+        '-' '=', '*' '=', '/' '=', '%' '=', '^' '=', '&' '=', '|' '=', '<' '<', '>' '>', '.' '.',
+        '=', '<', '>', '!', '~', '+', '-', '*', '/', '%', '^', '&', '|', '@', '.', ',', ';', ':',
+        '#', '$', '?', '\'',
+    }
 }
 
 /// The tokens in a group, with `macro_rules!` fragments of a single token unwrapped.
@@ -66,6 +70,16 @@ pub fn contents(group: &Group) -> Vec<TokenTree> {
 /// Unwraps the `macro_rules!` fragments whose wrapping means nothing: those of one token or none,
 /// visibilities and lifetimes.
 pub fn unwrap_fragments(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<TokenTree> {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let mut rest = &tokens[..];
+    while let [token, later @ ..] = rest
+        && !matches!(token, TokenTree::Group(it) if matches!(it.delimiter(), Delimiter::None))
+    {
+        rest = later;
+    }
+    if rest.is_empty() {
+        return tokens;
+    }
     let mut unwrapped = Vec::new();
     for token in tokens {
         match as_group(Some(&token), Delimiter::None).map(contents) {

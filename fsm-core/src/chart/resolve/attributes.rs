@@ -64,6 +64,9 @@ impl Resolver<'_> {
 
     /// The attributes of an item that has no generated counterpart to hand others on to.
     pub(super) fn docs_and_lints(&mut self, brackets: &[Group]) -> Attributes {
+        if brackets.is_empty() {
+            return Attributes::default();
+        }
         let mut attributes = self.attributes(brackets);
         let other: Vec<_> = std::mem::take(&mut attributes.other).into_iter().collect();
         for brackets in

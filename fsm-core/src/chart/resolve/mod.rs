@@ -15,25 +15,24 @@ mod rules;
 mod states;
 mod targets;
 
-use std::collections::HashMap;
-
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
 pub use self::delay::unit_meant_by;
 use super::{Chart, EventId, FieldId, GuardId, Node, Signature, StateId, TimeKind};
 use crate::diagnostic::{Diagnostic, Diagnostics, Location};
+use crate::hash::Map;
 use crate::syntax::tree;
 use crate::{suggest, tokens};
 
 struct Resolver<'d> {
     chart: Chart,
     diagnostics: &'d mut Diagnostics,
-    nodes: HashMap<String, Node>,
-    events: HashMap<String, EventId>,
-    fields: HashMap<(StateId, String), FieldId>,
+    nodes: Map<String, Node>,
+    events: Map<String, EventId>,
+    fields: Map<(StateId, String), FieldId>,
     /// A state that has a field of each name.
-    field_owners: HashMap<String, StateId>,
-    guards: HashMap<(StateId, String), GuardId>,
+    field_owners: Map<String, StateId>,
+    guards: Map<(StateId, String), GuardId>,
     context_name: Option<String>,
 }
 

@@ -14,8 +14,10 @@ impl Resolver<'_> {
             Pattern { tokens: Vec::new(), alternatives: Vec::new(), bindings: Vec::new() };
         self.check_has_events(Location::from(&tokens[..]), "`on`")?;
         self.alternatives(&tokens, &mut pattern)?;
-        let mut seen = std::collections::BTreeSet::new();
-        pattern.bindings.retain(|binding| seen.insert(binding.name.clone()));
+        if pattern.bindings.len() > 1 {
+            let mut seen = std::collections::BTreeSet::new();
+            pattern.bindings.retain(|binding| seen.insert(binding.name.clone()));
+        }
         Some(Pattern { tokens, ..pattern })
     }
 
@@ -46,12 +48,14 @@ impl Resolver<'_> {
         pattern: &mut Pattern,
     ) -> Option<()> {
         let is_declared = matches!(self.chart.signature.events, Some(EventType::Declared { .. }));
+        let word =
+            if let [TokenTree::Ident(word)] = tokens { word.to_string() } else { String::new() };
         let alternative = match tokens {
-            [word] if is_word(Some(word), "_") => Alternative::Any,
+            _ if word == "_" => Alternative::Any,
             [TokenTree::Group(group)] if tokens::is_grouping(group) => {
                 return self.alternatives(&tokens::contents(group), pattern);
             }
-            [TokenTree::Ident(name)] if name != "true" && name != "false" => {
+            [TokenTree::Ident(name)] if word != "true" && word != "false" => {
                 let event = self.event(name)?;
                 self.check_pattern(event, name, None);
                 Alternative::Variant { event, payload: None }

@@ -1,13 +1,13 @@
 //! `endless_loop`.
 
 use crate::chart::{Chart, RuleId};
-use crate::checks::hash::Set;
 use crate::checks::liveness::Liveness;
 use crate::checks::loops;
 use crate::checks::report::{Place, Reporter};
 use crate::checks::search::Explorer;
 use crate::checks::story;
 use crate::diagnostic::Diagnostic;
+use crate::hash::Set;
 use crate::lint::{Level, Lint};
 
 const LINT: Lint = Lint::EndlessLoop;

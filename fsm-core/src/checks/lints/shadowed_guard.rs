@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenTree;
 
 use crate::chart::{Chart, RuleId};
-use crate::checks::hash::Map;
 use crate::checks::model::{ANY_EVENT, Cue, Formula, Handler, Logic, Model, spell};
 use crate::diagnostic::Diagnostic;
+use crate::hash::Map;
 use crate::tokens::pieces::{self, JointKind};
 use crate::tokens::{self, print};
 

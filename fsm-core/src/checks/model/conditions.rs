@@ -1,12 +1,12 @@
 //! Turns guards and patterns into formulas over `active!`s and opaque conditions.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::logic::{Formula, Logic};
 use crate::chart::{Alternative, Chart, Code, Condition, Guard, GuardId, Mention, Rule, StateId};
+use crate::hash::Map;
 use crate::tokens;
 
 /// The variables from here on are `active!`s, so a formula asks for them before anything opaque.
@@ -24,7 +24,7 @@ pub struct Translator<'c, 'l> {
     chart: &'c Chart,
     logic: &'l mut Logic,
     pub variables: Variables<'c>,
-    by_meaning: HashMap<String, Formula>,
+    by_meaning: Map<String, Formula>,
     by_state: Vec<Option<Formula>>,
     /// The inner `None` is a guard that is too large.
     by_guard: Vec<Option<Option<Formula>>>,
@@ -43,7 +43,7 @@ impl<'c, 'l> Translator<'c, 'l> {
             chart,
             logic,
             variables: Variables::default(),
-            by_meaning: HashMap::new(),
+            by_meaning: Map::default(),
             by_state: vec![None; chart.states.len()],
             by_guard: vec![None; chart.guards.len()],
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use crate::checks::hash::{Map, Set};
+use crate::hash::{Map, Set};
 
 /// A decision's position, doubled, plus one if it is negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

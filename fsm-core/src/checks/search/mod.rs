@@ -21,8 +21,8 @@ use self::pick::Choice;
 pub use self::slice::Slice;
 use self::step::{Configuration, Phase, Stepper};
 use self::zone::{Deadline, Zone};
-use super::hash::Map;
 use super::model::{Cue, Logic, Model};
+use crate::hash::Map;
 
 /// The work that is left, in units of about one state handled.
 pub struct Budget(pub usize);

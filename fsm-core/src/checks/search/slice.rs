@@ -1,8 +1,8 @@
 //! Finds the regions that can affect a question, so that a search can leave out the others.
 
 use crate::chart::{Chart, RuleId, StateId};
-use crate::checks::hash::Set;
 use crate::checks::model::{ANY_EVENT, Cue, Logic, Model, Queued};
+use crate::hash::Set;
 
 /// A set of lanes that no lane outside it can affect.
 #[derive(Clone)]

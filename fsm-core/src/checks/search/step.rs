@@ -3,8 +3,8 @@
 use super::Slice;
 use super::zone::Deadline;
 use crate::chart::{HistoryId, RuleId, StateId};
-use crate::checks::hash::Map;
 use crate::checks::model::{Model, Queued, Recall, is_among, queue};
+use crate::hash::Map;
 use crate::plan::{Interior, TransitionId};
 
 /// What the machine does next, once it has settled.

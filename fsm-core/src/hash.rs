@@ -1,4 +1,4 @@
-//! Hash tables for small keys of our own. The standard hasher is slow in an unoptimised build,
+//! Hash tables for small keys. The standard hasher is slow in an unoptimised build,
 //! which is how a macro runs.
 
 use std::collections::{HashMap, HashSet};
@@ -11,8 +11,11 @@ pub type Set<K> = HashSet<K, BuildHasherDefault<Multiplier>>;
 pub struct Multiplier(u64);
 
 impl Hasher for Multiplier {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_usize(byte.into()));
+    fn write(&mut self, mut bytes: &[u8]) {
+        while let [byte, rest @ ..] = bytes {
+            self.write_usize(*byte as usize);
+            bytes = rest;
+        }
     }
 
     fn write_usize(&mut self, word: usize) {
