@@ -10,7 +10,10 @@ macro_rules! pages {
 
 pages! {
     event_loop: "docs/event-loop.md",
+    language: "docs/language.md",
+    readme: "README.md",
     runtime_readme: "fsm-runtime/README.md",
     saving: "docs/saving.md",
+    semantics: "docs/semantics.md",
     tutorial: "docs/tutorial.md",
 }
