@@ -4,7 +4,7 @@
 //! rules come before or after its parent's. A rule that fires returns, and one that doesn't falls
 //! through, so no rule is copied.
 
-use fsm_core::chart::{Pattern, RuleId, StateId, Trigger};
+use fsm_core::chart::{Pattern, Rule, RuleId, StateId, Trigger};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -21,17 +21,20 @@ pub enum Cause {
     When,
 }
 
+impl Cause {
+    pub fn fires(self, rule: &Rule) -> bool {
+        matches!(
+            (self, &rule.trigger),
+            (Self::Event, Trigger::On(_))
+                | (Self::Always, Trigger::Always)
+                | (Self::When, Trigger::When)
+        )
+    }
+}
+
 impl Generator<'_> {
     pub(super) fn rules_for(&self, cause: Cause) -> Vec<RuleId> {
-        let is_caused = |&rule: &RuleId| {
-            matches!(
-                (cause, &self.chart[rule].trigger),
-                (Cause::Event, Trigger::On(_))
-                    | (Cause::Always, Trigger::Always)
-                    | (Cause::When, Trigger::When)
-            )
-        };
-        self.chart.rule_ids().filter(is_caused).collect()
+        self.chart.rule_ids().filter(|&rule| cause.fires(&self.chart[rule])).collect()
     }
 
     /// The body of a function that takes one step for `cause`, and returns its outcome.

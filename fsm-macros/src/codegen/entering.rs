@@ -10,6 +10,9 @@ use super::hooks::HookKind;
 use super::walk::Visit;
 use super::{Generator, position};
 
+/// The exits from more states than this are written once, as a function.
+const INLINE_EXITS: usize = 16;
+
 /// Whether a `done` for this state would reach a rule.
 pub fn awaits_done(chart: &Chart, state: StateId) -> bool {
     state != StateId::ROOT
@@ -38,9 +41,29 @@ impl Generator<'_> {
         // Below the outermost parallel state, the other regions' states are known only at run time.
         let known =
             &left[left.iter().rposition(|&state| self.chart[state].is_parallel()).unwrap_or(0)..];
-        let mut exits = self.exits_inside(known.first().copied().unwrap_or(domain));
+        let innermost = known.first().copied().unwrap_or(domain);
+        let mut exits =
+            self.exits_by_leaf(innermost).unwrap_or_else(|| self.exits_inside(innermost));
         exits.extend(known.iter().map(|&state| self.run_hooks(state, HookKind::Exit)));
         exits
+    }
+
+    /// The exits inside a small state, written out for each leaf, which saves a `match` a level.
+    fn exits_by_leaf(&self, state: StateId) -> Option<TokenStream> {
+        let chart = self.chart;
+        let inside = chart.subtree(state).skip(1);
+        if self.with_exits.inside(chart, state).is_empty()
+            || chart[state].end.0 - state.0 > INLINE_EXITS
+            || chart.subtree(state).any(|it| chart[it].is_parallel())
+        {
+            return None;
+        }
+        let path = |leaf| {
+            let left = chart.lineage(leaf).take_while(|&it| it != state);
+            (leaf, left.map(|it| self.run_hooks(it, HookKind::Exit)).collect::<TokenStream>())
+        };
+        let paths = inside.filter(|&it| chart[it].children.is_empty()).map(path);
+        Some(self.choose(paths.filter(|(_, exits)| !exits.is_empty())))
     }
 
     fn exits_inside(&self, state: StateId) -> TokenStream {

@@ -70,8 +70,13 @@ impl EventArms {
             let arms = Group::split(chart, &rules[first..]);
             arms.iter().all(|arm| !arm.events.is_empty()).then_some((arms, first))
         };
-        let (arms, first) =
-            split_from(0).or_else(|| split_from(own)).unwrap_or((Vec::new(), rules.len()));
+        // With no rule to inherit, one question about the state is enough, so that one comes first.
+        let is_flat = chart.lanes.len() == 1
+            && rules[own..].iter().all(|&rule| chart[chart[rule].source].children.is_empty());
+        let (arms, first) = (!is_flat)
+            .then(|| split_from(0).or_else(|| split_from(own)))
+            .flatten()
+            .unwrap_or((Vec::new(), rules.len()));
         let mut is_matched = vec![false; chart.rules.len()];
         for rule in arms.iter().filter(|arm| arm.is_bare(chart)).flat_map(|arm| &arm.rules) {
             is_matched[rule.0] = true;

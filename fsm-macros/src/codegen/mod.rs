@@ -17,6 +17,7 @@ mod guards;
 mod history;
 mod hooks;
 mod queries;
+mod quiet;
 mod saving;
 mod score;
 mod settle;
@@ -70,6 +71,7 @@ struct Generator<'a> {
     /// The functions that are written when first called for.
     shared: RefCell<SharedFunctions>,
     queue_type: OnceCell<TokenStream>,
+    foresees_conditions: OnceCell<bool>,
 }
 
 #[derive(Default)]
@@ -140,6 +142,7 @@ impl<'a> Generator<'a> {
             with_fields: Marked::new(chart, |state| !chart[state].fields.is_empty()),
             shared: RefCell::default(),
             queue_type: OnceCell::new(),
+            foresees_conditions: OnceCell::new(),
         }
     }
 

@@ -93,7 +93,7 @@ impl Generator<'_> {
         let ty = self.score_type();
         let head = self.method(name, &quote!(#own mut __score: #ty,), Level::Step, &ty);
         let score = self.ok(quote!(__score));
-        quote!(#[inline] #head { #body #score })
+        quote!(#[cold] #head { #body #score })
     }
 
     pub(super) fn call_with_score(&self, name: &Ident, own: &TokenStream) -> TokenStream {
@@ -132,6 +132,12 @@ impl Generator<'_> {
     /// Reports an overrun, and comes to its outcome.
     pub(super) fn overrun(&self) -> TokenStream {
         quote!(__score.overrun(self, __observer, ::core::cfg!(debug_assertions)))
+    }
+
+    /// Returns from a scoring method that has overrun.
+    pub(super) fn return_score_if_overrun(&self) -> Option<TokenStream> {
+        let score = self.ok(quote!(__score));
+        self.if_overrun(&quote!(return #score;))
     }
 
     /// Returns from a `step` or `tick` that has overrun.

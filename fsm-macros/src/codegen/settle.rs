@@ -1,15 +1,10 @@
 //! `step`, and the settling that follows each step.
-//!
-//! Most calls find the machine settled. They learn that from a function that only reads, and so
-//! stay clear of the loop that fires rules.
 
-use fsm_core::chart::{RuleId, Trigger};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::dispatch::Cause;
 use super::entering::awaits_done;
-use super::walk::Visit;
 use super::{Generator, any, some};
 
 impl Generator<'_> {
@@ -40,18 +35,24 @@ impl Generator<'_> {
             return quote!(#[inline] #head { #body });
         }
         let (begin, settle_first) = (self.begin_call(), self.settle_first());
-        let (step, outcome) =
-            (self.step_and_settle(&self.dispatch(Cause::Event)), self.ok(self.final_score()));
+        let (step, outcome) = (
+            self.step_and_settle(&self.dispatch(Cause::Event), self.stop_if_overrun()),
+            self.ok(self.final_score()),
+        );
         quote!(#[inline] #head { #begin #settle_first #step #outcome })
     }
 
-    /// Takes a step, and settles if it did anything.
-    pub(super) fn step_and_settle(&self, step: &TokenStream) -> TokenStream {
+    /// Takes a step, and settles if it did anything. `stop` deals with an overrun.
+    pub(super) fn step_and_settle(
+        &self,
+        step: &TokenStream,
+        stop: Option<TokenStream>,
+    ) -> TokenStream {
         if !self.settles() && !self.can_overrun {
             return self.count(step);
         }
         let (ignored, count) = (self.ignored(), self.count(&quote!(__outcome)));
-        let (settle, stop) = (self.settle(), self.stop_if_overrun());
+        let settle = self.settle();
         quote!(match #step { #ignored => {} __outcome => { #count #settle #stop } })
     }
 
@@ -77,68 +78,15 @@ impl Generator<'_> {
         self.settles().then(|| self.settle_if(&any(queued.into_iter().chain(enabled))))
     }
 
+    fn is_unsettled(&self) -> TokenStream {
+        let is_settled = self.is_settled();
+        quote!(!#is_settled)
+    }
+
     fn settle_if(&self, condition: &TokenStream) -> TokenStream {
         let (call, stop) =
             (self.call_with_score(&format_ident!("__settle"), &quote!()), self.stop_if_overrun());
         quote!(if #condition { #call #stop })
-    }
-
-    /// Whether an `always` may fire. It errs toward yes for a guard that binds.
-    fn is_unsettled(&self) -> TokenStream {
-        let function = self.shared("__is_unsettled", |name| {
-            let rules = self.rules_for(Cause::Always);
-            let tests = self.tests(&Self::whole(&rules, &|rule| self.chart[rule].source));
-            let context = self.context_to_read();
-            quote!(#[inline] fn #name(&self, #context) -> ::core::primitive::bool { #tests false })
-        });
-        let context = &self.context;
-        quote!(self.#function(#context))
-    }
-
-    fn tests(&self, visit: &Visit<RuleId>) -> TokenStream {
-        let source = |rule: RuleId| self.chart[rule].source;
-        let inside = self.descend(visit.state, visit.inside, &source, |inner| self.tests(&inner));
-        let branches = visit.own.iter().map(|&rule| {
-            let (guard, holds) = match self.let_bindings(&self.chart[rule])[..] {
-                [] => (self.condition_of(rule), self.holds(rule)),
-                _ => (None, None),
-            };
-            let guard = guard.unwrap_or_else(|| quote!(true));
-            match holds {
-                Some(holds) => quote!(if #guard { if !(#holds) { return true; } }),
-                None => quote!(if #guard { return true; }),
-            }
-        });
-        let own = self.unless_done(visit.state, quote!(#(#branches)else*));
-        quote!(#inside #own)
-    }
-
-    /// `name: &Context`, if there is a context.
-    fn context_to_read(&self) -> Option<TokenStream> {
-        let (context, ty) = (self.context.as_ref()?, self.context_type());
-        Some(quote!(#context: &#ty))
-    }
-
-    /// A rule's guard. An `always` is asked in two places, so its code goes in a function.
-    pub(super) fn condition_of(&self, id: RuleId) -> Option<TokenStream> {
-        let rule = &self.chart[id];
-        let has_code = !rule.guard.as_ref()?.condition.code().is_empty();
-        if !matches!(rule.trigger, Trigger::Always)
-            || !has_code
-            || !self.let_bindings(rule).is_empty()
-        {
-            return self.guard(id);
-        }
-        let function = self.shared(&format!("__is_enabled_{}", id.0), |name| {
-            let (outer_lints, lints) = (self.lints_of(rule.source), &rule.attributes.rust_lints);
-            let (context, guard) = (self.context_to_read(), self.guard(id));
-            quote! {
-                #outer_lints #lints #[inline]
-                fn #name(&self, #context) -> ::core::primitive::bool { #guard }
-            }
-        });
-        let context = &self.context;
-        Some(quote!(self.#function(#context)))
     }
 
     pub(super) fn settle_function(&self) -> TokenStream {

@@ -14,18 +14,18 @@ impl Generator<'_> {
         let (time, private) = (self.time_type(), &self.private);
         let head =
             self.call_method("__tick", &quote!(&mut self, __dt: #time,), &self.outcome_type());
-        let (begin, settle_first) = (self.begin_call(), self.settle_first());
-        let (timers, conditions, work) = (self.timer_phase(), self.conditions(), self.work());
+        let (begin, time_passes, work) = (self.begin_call(), self.let_time_pass(), self.work());
+        let conditions = (self.has_conditions() && !self.foresees_conditions())
+            .then(|| self.step_and_settle(&self.dispatch(Cause::When), self.stop_if_overrun()));
         // An `always` can become enabled in a tick in which no rule fires.
-        let aged = self.chart.states.iter().any(|state| state.is_timed).then_some(&settle_first);
+        let aged = self.chart.states.iter().any(|it| it.is_timed).then(|| self.settle_first());
         let outcome = self.ok(self.final_score());
         quote! {
             #[inline]
             #head {
                 #begin
-                #settle_first
                 let __span = #private::Count::to_raw(__dt);
-                #timers
+                #time_passes
                 #conditions
                 #aged
                 #work
@@ -34,9 +34,31 @@ impl Generator<'_> {
         }
     }
 
-    fn conditions(&self) -> Option<TokenStream> {
-        (!self.rules_for(Cause::When).is_empty())
-            .then(|| self.step_and_settle(&self.dispatch(Cause::When)))
+    fn has_conditions(&self) -> bool {
+        self.chart.rules.iter().any(|rule| Cause::When.fires(rule))
+    }
+
+    /// The first settling, the timers, and the conditions if they are foreseen.
+    fn let_time_pass(&self) -> TokenStream {
+        let aging = self.age(&quote!(__span));
+        if !self.has_always && !self.has_timers() {
+            return aging;
+        }
+        let function = self.shared("__pass_eventfully", |name| {
+            let (raw, stop) = (self.raw_time(), self.return_score_if_overrun());
+            let settle = self.settle().filter(|_| self.has_always).map(|it| quote!(#it #stop));
+            let timers = self.run_timers();
+            let conditions = (self.has_conditions() && self.foresees_conditions())
+                .then(|| self.step_and_settle(&self.dispatch(Cause::When), None));
+            let body = quote!(#settle #timers #conditions);
+            self.scoring_method(name, &quote!(mut __span: #raw,), &body)
+        });
+        let (is_quiet, fire, stop) = (
+            self.pass_quietly(),
+            self.call_with_score(&function, &quote!(__span,)),
+            self.stop_if_overrun(),
+        );
+        quote!(if #is_quiet { #aging } else { #fire #stop })
     }
 
     /// Runs the `tick` blocks, and settles if there were any.

@@ -1,11 +1,14 @@
 //! Lets time pass, and fires the timers that come due.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use fsm_core::chart::{RuleId, StateId};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::calls::Level;
 use super::construct::Builder;
+use super::walk::Visit;
 use super::{Generator, any, none, number, some};
 use crate::layout::Store;
 
@@ -51,55 +54,26 @@ impl Generator<'_> {
         self.has_timers().then(|| quote!(#[inline] fn __running(&self) -> [::core::option::Option<#raw>; #len] { [#(#timers),*] }))
     }
 
-    /// The first phase of a tick.
-    ///
-    /// Usually no timer is due, which a comparison for each place in use shows. A leftover among
-    /// them can seem due once, and that costs only a visit to the slow path.
-    pub(super) fn timer_phase(&self) -> TokenStream {
-        let span = quote!(__span);
-        let aging = self.age(&span);
-        if !self.has_timers() {
-            return aging;
-        }
-        let (run, stop) = (self.run_timers(), self.stop_if_overrun());
-        let slow = quote!(#run #stop break '__timers;);
-        let is_early = |places: usize| {
-            let places = (0..places).map(number);
-            quote!(#(self.__timers[#places] > __span)&&*)
-        };
-        let watches = self.layout.memory.timers.watches(self.chart);
-        let count_down = if let [(places, states)] = &watches[..]
-            && states[..] == [StateId::ROOT]
-        {
-            let (is_early, count_down) = (is_early(*places), self.count_down(*places, &span));
-            quote!(if #is_early { #count_down } else { #slow })
-        } else {
-            let pattern = |states: &[StateId]| {
-                let patterns = states.iter().map(|&state| self.pattern(state, &[]));
-                quote!(#(#patterns)|*)
-            };
-            let timed: Vec<_> = watches.iter().map(|(_, states)| pattern(states)).collect();
-            let is_early = watches.iter().map(|&(places, _)| is_early(places));
-            let count_down = watches.iter().map(|&(places, _)| self.count_down(places, &span));
-            quote! {
-                match self.__state {
-                    #(#timed if #is_early => { #count_down })*
-                    #(#timed)|* => { #slow }
-                    _ => {}
-                }
-            }
-        };
-        quote!('__timers: { #count_down #aging })
+    /// Whether a rule of an active state is a timer that is due within `span`.
+    pub(super) fn is_due_within(&self, rule: RuleId, span: &TokenStream) -> Option<TokenStream> {
+        let memory = &self.layout.memory;
+        let (place, spent) = (number(memory.timers.of(rule)?), memory.spent.of(rule).map(number));
+        let spent = spent.into_iter();
+        Some(quote!(#(!self.__spent[#spent] &&)* self.__timers[#place] <= #span))
     }
 
-    /// Takes `span` from the first few places. Those of idle timers just wrap round.
-    fn count_down(&self, places: usize, span: &TokenStream) -> TokenStream {
-        let places = (0..places).map(number);
+    /// Takes `span` from these places. Those of idle timers just wrap round.
+    pub(super) fn count_down(
+        &self,
+        places: impl Iterator<Item = usize>,
+        span: &TokenStream,
+    ) -> TokenStream {
+        let places = places.collect::<BTreeSet<_>>().into_iter().map(number);
         quote!(#(self.__timers[#places] = self.__timers[#places].wrapping_sub(#span);)*)
     }
 
     /// All that the passing of `span` does besides.
-    fn age(&self, span: &TokenStream) -> TokenStream {
+    pub(super) fn age(&self, span: &TokenStream) -> TokenStream {
         let (ages, note) =
             ((0..self.layout.memory.len(Store::Ages)).map(number), self.note_time(span));
         quote! {
@@ -109,29 +83,77 @@ impl Generator<'_> {
         }
     }
 
-    /// Calls the slow path, which goes from deadline to deadline through `__span`.
-    fn run_timers(&self) -> TokenStream {
-        let function = self.shared("__run_timers", |name| {
-            let (private, raw, wait) = (&self.private, self.raw_time(), quote!(__wait));
-            let (count_down, aging) =
-                (self.count_down(self.layout.memory.len(Store::Timers), &wait), self.age(&wait));
-            let (slot, fire) = (some(quote!(__slot)), self.count(&self.dispatch_timer()));
-            let (settle, stop) = (self.settle(), self.if_overrun(&quote!(break;)));
-            let body = quote! {
-                loop {
-                    let (__due, __wait) = #private::next_due(self.__running(), __span);
-                    __span = __span.wrapping_sub(__wait);
-                    #count_down
-                    #aging
-                    let #slot = __due else { break };
-                    #fire
-                    #settle
-                    #stop
-                }
-            };
-            self.scoring_method(name, &quote!(mut __span: #raw,), &body)
+    /// Goes from deadline to deadline through `__span`.
+    pub(super) fn run_timers(&self) -> TokenStream {
+        if !self.has_timers() {
+            return self.age(&quote!(__span));
+        }
+        let (wait, none) = (quote!(__wait), none());
+        let timers: Vec<_> =
+            self.chart.rule_ids().filter(|&rule| self.chart[rule].timer().is_some()).collect();
+        let search = self.find_due(&Self::whole(&timers, &|rule| self.chart[rule].source));
+        let (count_down, aging) =
+            (self.count_down(0..self.layout.memory.len(Store::Timers), &wait), self.age(&wait));
+        let (slot, fire) = (some(quote!(__slot)), self.count(&self.dispatch_timer()));
+        let (settle, stop) = (self.settle(), self.return_score_if_overrun());
+        quote! {
+            loop {
+                let (mut __due, mut __wait) = (#none, __span);
+                #search
+                __span = __span.wrapping_sub(__wait);
+                #count_down
+                #aging
+                let #slot = __due else { break };
+                #fire
+                #settle
+                #stop
+            }
+        }
+    }
+
+    /// Lowers `__wait` to the first deadline. The timer written first is asked last, and wins a tie.
+    fn find_due(&self, visit: &Visit<RuleId>) -> TokenStream {
+        let inside = if self.chart[visit.state].is_parallel() {
+            let regions =
+                self.children_with(visit.state, visit.inside, &|rule| self.chart[rule].source);
+            regions.iter().rev().map(|region| self.find_due(region)).collect()
+        } else {
+            self.descend_sharing_arms(visit, |inner| self.find_due(inner))
+        };
+        let own = visit.own.iter().rev().map(|&rule| {
+            let place = self.layout.memory.timers.of(rule).map(number);
+            let (is_due, due) = (self.is_due_within(rule, &quote!(__wait)), some(&place));
+            quote!(if #is_due { __due = #due; __wait = self.__timers[#place]; })
         });
-        self.call_with_score(&function, &quote!(__span,))
+        let own = self.unless_done(visit.state, own.collect());
+        quote!(#inside #own)
+    }
+
+    /// Descends to the rules inside a state. Leaves that have only timers, in the same places, share
+    /// an arm.
+    pub(super) fn descend_sharing_arms(
+        &self,
+        visit: &Visit<RuleId>,
+        code: impl Fn(&Visit<RuleId>) -> TokenStream,
+    ) -> TokenStream {
+        let (memory, source) = (&self.layout.memory, |rule: RuleId| self.chart[rule].source);
+        if self.chart[visit.state].is_parallel() {
+            return self.descend(visit.state, visit.inside, &source, |inner| code(&inner));
+        }
+        let (mut arms, mut arm_of) = (Vec::new(), BTreeMap::new());
+        for inner in self.alternatives(visit.state, visit.inside, &source) {
+            let places = |&rule: &RuleId| Some((memory.timers.of(rule)?, memory.spent.of(rule)));
+            let shared: Option<Vec<_>> = inner.own.iter().map(places).collect();
+            let arm = match shared.filter(|_| inner.inside.is_empty()) {
+                Some(places) => *arm_of.entry(places).or_insert(arms.len()),
+                None => arms.len(),
+            };
+            if arm == arms.len() {
+                arms.push((Vec::new(), code(&inner)));
+            }
+            arms[arm].0.push(inner.state);
+        }
+        self.choose_among(arms)
     }
 
     fn dispatch_timer(&self) -> TokenStream {

@@ -58,9 +58,17 @@ impl Generator<'_> {
         &self,
         arms: impl IntoIterator<Item = (StateId, TokenStream)>,
     ) -> TokenStream {
-        let arm = |(state, code)| {
-            let pattern = self.pattern(state, &[]);
-            quote!(#pattern => { #code })
+        self.choose_among(arms.into_iter().map(|(state, code)| (vec![state], code)))
+    }
+
+    /// The same, where several states share their code.
+    pub(super) fn choose_among(
+        &self,
+        arms: impl IntoIterator<Item = (Vec<StateId>, TokenStream)>,
+    ) -> TokenStream {
+        let arm = |(states, code): (Vec<_>, _)| {
+            let patterns = states.into_iter().map(|state| self.pattern(state, &[]));
+            quote!(#(#patterns)|* => { #code })
         };
         let arms: TokenStream = arms.into_iter().map(arm).collect();
         if arms.is_empty() { arms } else { quote!(match self.__state { #arms _ => {} }) }

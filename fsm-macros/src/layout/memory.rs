@@ -72,31 +72,6 @@ impl<K: Copy + Ord> Places<K> {
     }
 }
 
-impl Places<RuleId> {
-    /// States that are never active together and that hold all of the timers between them, listed
-    /// by how many of the first places they may use.
-    pub fn watches(&self, chart: &Chart) -> Vec<(usize, Vec<StateId>)> {
-        let mut used = vec![0; chart.states.len()];
-        for (rule, place) in &self.of {
-            for state in chart.lineage(chart[*rule].source) {
-                used[state.0] = used[state.0].max(place + 1);
-            }
-        }
-        let (mut watches, mut open) = (BTreeMap::<_, Vec<_>>::new(), vec![StateId::ROOT]);
-        while let Some(state) = open.pop() {
-            let timed = chart[state].children.iter().rev().filter(|child| used[child.0] > 0);
-            if chart[state].rules.iter().any(|rule| self.of.contains_key(rule))
-                || (chart[state].is_parallel() && timed.clone().count() > 1)
-            {
-                watches.entry(used[state.0]).or_default().push(state);
-            } else {
-                open.extend(timed);
-            }
-        }
-        watches.into_iter().collect()
-    }
-}
-
 impl Memory {
     pub fn new(chart: &Chart, plan: &Plan) -> Self {
         let timers_of = |state: StateId| {

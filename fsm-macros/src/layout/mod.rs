@@ -87,9 +87,7 @@ impl<'a> Layout<'a> {
         let is_bare = |&variant: &StateId| {
             chart[variant].fields.is_empty() && chart[variant].children.is_empty()
         };
-        let bytes = |variants: usize| usize::from(variants > 1) + usize::from(variants > 256);
-        let is_plain =
-            variants.iter().all(is_bare) && bytes(variants.len()) == bytes(chart.states.len() - 1);
+        let is_plain = variants.iter().all(is_bare) && variants.len() == chart.states.len() - 1;
         self.slots.push(Slot { owner, variants, is_plain, stand_in: None });
     }
 

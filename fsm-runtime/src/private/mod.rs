@@ -13,7 +13,7 @@ pub use configuration::{Lanes, List, Tables, active, contains, is_in, parent};
 pub use fsm_macros::fsm;
 pub use queue::{Queue, Queued};
 pub use run::{CallResult, Run, merge};
-pub use timers::{Count, earliest, next_due};
+pub use timers::{Count, earliest};
 
 pub use crate::__fsm_if_serde as if_serde;
 

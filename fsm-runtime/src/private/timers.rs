@@ -24,23 +24,3 @@ pub trait Count: Sized {
 pub fn earliest<T: Count, const SLOTS: usize>(running: [Option<T::Raw>; SLOTS]) -> Option<T> {
     running.into_iter().flatten().min().map(T::from_raw)
 }
-
-/// The slot of the first timer that is due `within` this time, if any, and how long to wait.
-///
-/// Slots are in written order, so a tie goes to the lowest.
-#[inline(always)]
-pub fn next_due<Raw: Copy + Ord, const SLOTS: usize>(
-    running: [Option<Raw>; SLOTS],
-    within: Raw,
-) -> (Option<usize>, Raw) {
-    let (mut due, mut wait, mut slot) = (None, within, SLOTS);
-    while slot > 0 {
-        slot -= 1;
-        if let Some(left) = running[slot]
-            && left <= wait
-        {
-            (due, wait) = (Some(slot), left);
-        }
-    }
-    (due, wait)
-}

@@ -1,0 +1,120 @@
+//! Tells, in one walk down the active states, that no rule is about to fire.
+//!
+//! That is so in most calls, which can then stay clear of the code that fires rules.
+
+use fsm_core::chart::{RuleId, Trigger};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Generator;
+use super::dispatch::Cause;
+use super::walk::Visit;
+
+impl Generator<'_> {
+    /// Whether `when` rules can be asked before time has passed, and a second time.
+    pub(super) fn foresees_conditions(&self) -> bool {
+        let binds = |rule: RuleId| !self.let_bindings(&self.chart[rule]).is_empty();
+        *self.foresees_conditions.get_or_init(|| {
+            (self.has_always || self.has_timers())
+                && !self.chart.states.iter().any(|state| state.is_timed)
+                && !self.rules_for(Cause::When).into_iter().any(binds)
+        })
+    }
+
+    /// Whether a rule's guard is asked here, as well as where the rule fires.
+    pub(super) fn is_foreseen(&self, rule: RuleId) -> bool {
+        match self.chart[rule].trigger {
+            Trigger::Always => self.let_bindings(&self.chart[rule]).is_empty(),
+            Trigger::When => self.foresees_conditions(),
+            _ => false,
+        }
+    }
+
+    /// Whether no `always` can fire. It errs toward no for a guard that binds.
+    pub(super) fn is_settled(&self) -> TokenStream {
+        let function = self.shared("__is_settled", |name| {
+            let rules = self.rules_for(Cause::Always);
+            let tests = self.tests(&Self::whole(&rules, &|rule| self.chart[rule].source), false);
+            let context = self.context_to_read();
+            quote!(#[inline] fn #name(&self, #context) -> ::core::primitive::bool { #tests true })
+        });
+        let context = &self.context;
+        quote!(self.#function(#context))
+    }
+
+    /// Takes `__span` from the running timers and is true, unless a rule may fire in that time.
+    pub(super) fn pass_quietly(&self) -> TokenStream {
+        let function = self.shared("__pass_quietly", |name| {
+            let is_asked = |&rule: &RuleId| match self.chart[rule].trigger {
+                Trigger::Always => true,
+                _ => self.chart[rule].timer().is_some() || self.is_foreseen(rule),
+            };
+            let rules: Vec<_> = self.chart.rule_ids().filter(is_asked).collect();
+            let tests = self.tests(&Self::whole(&rules, &|rule| self.chart[rule].source), true);
+            let (raw, context) = (self.raw_time(), self.context_to_read());
+            quote! {
+                #[inline]
+                fn #name(&mut self, __span: #raw, #context) -> ::core::primitive::bool { #tests true }
+            }
+        });
+        let context = &self.context;
+        quote!(self.#function(__span, #context))
+    }
+
+    /// Returns `false` if one of these rules may fire. A timer is counted down only once every
+    /// test has passed, so those in regions wait for the end of their outermost parallel state.
+    fn tests(&self, visit: &Visit<RuleId>, counts_down: bool) -> TokenStream {
+        let is_parallel = self.chart[visit.state].is_parallel();
+        let inside = self
+            .descend_sharing_arms(visit, |inner| self.tests(inner, counts_down && !is_parallel));
+        let due = visit.own.iter().filter_map(|&rule| self.is_due_within(rule, &quote!(__span)));
+        let conditions = [Cause::Always, Cause::When].map(|cause| {
+            let rules = visit.own.iter().filter(|&&rule| cause.fires(&self.chart[rule]));
+            let branches = rules.map(|&rule| self.test(rule));
+            quote!(#(#branches)else*)
+        });
+        let own = quote!(#(if #due { return false; })* #(#conditions)*);
+        let counted = visit.own.iter().chain(if is_parallel { visit.inside } else { &[] });
+        let places = counted.filter_map(|&rule| self.layout.memory.timers.of(rule));
+        let count_down = counts_down.then(|| self.count_down(places, &quote!(__span)));
+        let own = self.unless_done(visit.state, own);
+        quote!(#own #inside #count_down)
+    }
+
+    fn test(&self, rule: RuleId) -> TokenStream {
+        if !self.is_foreseen(rule) {
+            return quote!(if true {
+                return false;
+            });
+        }
+        let guard = self.condition_of(rule).unwrap_or_else(|| quote!(true));
+        match self.holds(rule) {
+            Some(holds) => quote!(if #guard { if !(#holds) { return false; } }),
+            None => quote!(if #guard { return false; }),
+        }
+    }
+
+    /// `name: &Context`, if there is a context.
+    fn context_to_read(&self) -> Option<TokenStream> {
+        let (context, ty) = (self.context.as_ref()?, self.context_type());
+        Some(quote!(#context: &#ty))
+    }
+
+    /// A rule's guard. If it is asked in two places, its code goes in a function.
+    pub(super) fn condition_of(&self, id: RuleId) -> Option<TokenStream> {
+        let rule = &self.chart[id];
+        if rule.guard.as_ref()?.condition.code().is_empty() || !self.is_foreseen(id) {
+            return self.guard(id);
+        }
+        let function = self.shared(&format!("__is_enabled_{}", id.0), |name| {
+            let (outer_lints, lints) = (self.lints_of(rule.source), &rule.attributes.rust_lints);
+            let (context, guard) = (self.context_to_read(), self.guard(id));
+            quote! {
+                #outer_lints #lints #[inline]
+                fn #name(&self, #context) -> ::core::primitive::bool { #guard }
+            }
+        });
+        let context = &self.context;
+        Some(quote!(self.#function(#context)))
+    }
+}
