@@ -11,6 +11,7 @@ use quote::{format_ident, quote};
 use super::calls::Level;
 use super::entering::awaits_done;
 use super::groups::Group;
+use super::parts::Branch;
 use super::walk::Visit;
 use super::{Generator, position};
 
@@ -128,27 +129,33 @@ impl Generator<'_> {
 
     fn pick_alone(&self, cause: Cause, visit: &Visit<RuleId>) -> TokenStream {
         let own = self.unless_done(visit.state, self.fire_first(visit.own));
-        let mut inside = TokenStream::new();
-        let mut alone = visit.inside.to_vec();
-        if self.chart[visit.state].is_parallel() {
-            let groups;
-            (groups, alone) = self.find_groups(visit.state, visit.inside);
-            inside.extend(groups.iter().map(|group| {
-                let step = self.fire_together(cause, visit.state, &group.rules);
-                if group.events.is_empty() || self.event_arms.has_matched(group.rules[0]) {
-                    return quote!({ #step });
-                }
-                let events = self.any_of(group);
-                quote!(if let #events = __event { #step })
-            }));
-        }
-        inside.extend(self.descend(
-            visit.state,
-            &alone,
-            &|rule| self.chart[rule].source,
-            |inner| self.pick_alone(cause, &inner),
-        ));
+        let inside = if self.chart[visit.state].is_parallel() {
+            self.pick_in_parallel(cause, visit)
+        } else {
+            let branch = |inner: Visit<RuleId>| Branch {
+                state: inner.state,
+                rules: inner.own.len() + inner.inside.len(),
+                code: self.pick_alone(cause, &inner),
+            };
+            let inside =
+                self.alternatives(visit.state, visit.inside, &|rule| self.chart[rule].source);
+            self.choose_branch(inside.into_iter().map(branch).collect(), cause == Cause::Event)
+        };
         if cause == Cause::When { quote!(#own #inside) } else { quote!(#inside #own) }
+    }
+
+    fn pick_in_parallel(&self, cause: Cause, visit: &Visit<RuleId>) -> TokenStream {
+        let (groups, alone) = self.find_groups(visit.state, visit.inside);
+        let together = groups.iter().map(|group| {
+            let step = self.fire_together(cause, visit.state, &group.rules);
+            if group.events.is_empty() || self.event_arms.has_matched(group.rules[0]) {
+                return quote!({ #step });
+            }
+            let events = self.any_of(group);
+            quote!(if let #events = __event { #step })
+        });
+        let regions = self.children_with(visit.state, &alone, &|rule| self.chart[rule].source);
+        together.chain(regions.iter().map(|region| self.pick_alone(cause, region))).collect()
     }
 
     /// Splits the rules inside a parallel state into groups that share events and span several

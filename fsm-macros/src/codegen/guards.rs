@@ -16,7 +16,7 @@ impl Generator<'_> {
             let context = self.context.as_ref().map(|context| quote!(#context: &#ty));
             let (outer_lints, lints, other) =
                 (self.lints_of(guard.state), &guard.attributes.rust_lints, &guard.attributes.other);
-            let inline = other.is_empty().then(|| quote!(#[inline]));
+            let inline = other.is_empty().then(|| inlining(&guard.guard.condition));
             let condition = self.condition(&guard.guard.condition, guard.state, None);
             let returns = quote_spanned!(near(guard.ident.span())=> ::core::primitive::bool);
             quote!(#outer_lints #lints #other #inline fn #name(&self, #context) -> #returns { #condition })
@@ -140,6 +140,14 @@ impl Generator<'_> {
             self.with_data(code, state, Access::Read, test, &quote!(false)),
         );
         quote_spanned!(span_of(code)=> { #context #body })
+    }
+}
+
+/// A call would cost a debug build more than a lone test does.
+pub fn inlining(condition: &Condition) -> TokenStream {
+    match condition {
+        Condition::Opaque(_) | Condition::Active(..) => quote!(#[inline(always)]),
+        _ => quote!(#[inline]),
     }
 }
 

@@ -16,6 +16,7 @@ mod groups;
 mod guards;
 mod history;
 mod hooks;
+mod parts;
 mod queries;
 mod quiet;
 mod saving;

@@ -8,6 +8,7 @@ use quote::quote;
 
 use super::Generator;
 use super::dispatch::Cause;
+use super::guards::inlining;
 use super::walk::Visit;
 
 impl Generator<'_> {
@@ -36,7 +37,10 @@ impl Generator<'_> {
             let rules = self.rules_for(Cause::Always);
             let tests = self.tests(&Self::whole(&rules, &|rule| self.chart[rule].source), false);
             let context = self.context_to_read();
-            quote!(#[inline] fn #name(&self, #context) -> ::core::primitive::bool { #tests true })
+            quote! {
+                #[inline(always)]
+                fn #name(&self, #context) -> ::core::primitive::bool { #tests true }
+            }
         });
         let context = &self.context;
         quote!(self.#function(#context))
@@ -64,9 +68,15 @@ impl Generator<'_> {
     /// Returns `false` if one of these rules may fire. A timer is counted down only once every
     /// test has passed, so those in regions wait for the end of their outermost parallel state.
     fn tests(&self, visit: &Visit<RuleId>, counts_down: bool) -> TokenStream {
-        let is_parallel = self.chart[visit.state].is_parallel();
-        let inside = self
-            .descend_sharing_arms(visit, |inner| self.tests(inner, counts_down && !is_parallel));
+        let (inside, in_regions) = if self.chart[visit.state].is_parallel() {
+            let regions =
+                self.children_with(visit.state, visit.inside, &|rule| self.chart[rule].source);
+            (regions.iter().map(|region| self.tests(region, false)).collect(), visit.inside)
+        } else {
+            (self.descend_sharing_arms(visit, |inner| self.tests(inner, counts_down)), &[][..])
+        };
+        let counted = visit.own.iter().chain(in_regions);
+        let places = counted.filter_map(|&rule| self.layout.memory.timers.of(rule));
         let due = visit.own.iter().filter_map(|&rule| self.is_due_within(rule, &quote!(__span)));
         let conditions = [Cause::Always, Cause::When].map(|cause| {
             let rules = visit.own.iter().filter(|&&rule| cause.fires(&self.chart[rule]));
@@ -74,8 +84,6 @@ impl Generator<'_> {
             quote!(#(#branches)else*)
         });
         let own = quote!(#(if #due { return false; })* #(#conditions)*);
-        let counted = visit.own.iter().chain(if is_parallel { visit.inside } else { &[] });
-        let places = counted.filter_map(|&rule| self.layout.memory.timers.of(rule));
         let count_down = counts_down.then(|| self.count_down(places, &quote!(__span)));
         let own = self.unless_done(visit.state, own);
         quote!(#own #inside #count_down)
@@ -103,14 +111,16 @@ impl Generator<'_> {
     /// A rule's guard. If it is asked in two places, its code goes in a function.
     pub(super) fn condition_of(&self, id: RuleId) -> Option<TokenStream> {
         let rule = &self.chart[id];
-        if rule.guard.as_ref()?.condition.code().is_empty() || !self.is_foreseen(id) {
+        let condition = &rule.guard.as_ref()?.condition;
+        if condition.code().is_empty() || !self.is_foreseen(id) {
             return self.guard(id);
         }
         let function = self.shared(&format!("__is_enabled_{}", id.0), |name| {
             let (outer_lints, lints) = (self.lints_of(rule.source), &rule.attributes.rust_lints);
             let (context, guard) = (self.context_to_read(), self.guard(id));
+            let inline = inlining(condition);
             quote! {
-                #outer_lints #lints #[inline]
+                #outer_lints #lints #inline
                 fn #name(&self, #context) -> ::core::primitive::bool { #guard }
             }
         });

@@ -93,7 +93,7 @@ impl Generator<'_> {
         let ty = self.score_type();
         let head = self.method(name, &quote!(#own mut __score: #ty,), Level::Step, &ty);
         let score = self.ok(quote!(__score));
-        quote!(#[cold] #head { #body #score })
+        quote!(#head { #body #score })
     }
 
     pub(super) fn call_with_score(&self, name: &Ident, own: &TokenStream) -> TokenStream {

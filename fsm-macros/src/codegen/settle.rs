@@ -129,6 +129,7 @@ impl Generator<'_> {
                 match #next { #ignored => #if_ignored __outcome => { #count } }
             }
         };
-        self.scoring_method(&format_ident!("__settle"), &quote!(), &body)
+        let method = self.scoring_method(&format_ident!("__settle"), &quote!(), &body);
+        quote!(#[inline] #method)
     }
 }

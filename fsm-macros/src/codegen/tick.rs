@@ -51,7 +51,8 @@ impl Generator<'_> {
             let conditions = (self.has_conditions() && self.foresees_conditions())
                 .then(|| self.step_and_settle(&self.dispatch(Cause::When), None));
             let body = quote!(#settle #timers #conditions);
-            self.scoring_method(name, &quote!(mut __span: #raw,), &body)
+            let method = self.scoring_method(name, &quote!(mut __span: #raw,), &body);
+            quote!(#[cold] #method)
         });
         let (is_quiet, fire, stop) = (
             self.pass_quietly(),

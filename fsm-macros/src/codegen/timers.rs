@@ -8,6 +8,7 @@ use quote::quote;
 
 use super::calls::Level;
 use super::construct::Builder;
+use super::parts::Branch;
 use super::walk::Visit;
 use super::{Generator, any, none, number, some};
 use crate::layout::Store;
@@ -92,22 +93,25 @@ impl Generator<'_> {
         let timers: Vec<_> =
             self.chart.rule_ids().filter(|&rule| self.chart[rule].timer().is_some()).collect();
         let search = self.find_due(&Self::whole(&timers, &|rule| self.chart[rule].source));
-        let (count_down, aging) =
-            (self.count_down(0..self.layout.memory.len(Store::Timers), &wait), self.age(&wait));
+        let pass = |span: &TokenStream| -> TokenStream {
+            let places = 0..self.layout.memory.len(Store::Timers);
+            [self.count_down(places, span), self.age(span)].into_iter().collect()
+        };
+        let (until_due, rest) = (pass(&wait), pass(&quote!(__span)));
         let (slot, fire) = (some(quote!(__slot)), self.count(&self.dispatch_timer()));
         let (settle, stop) = (self.settle(), self.return_score_if_overrun());
         quote! {
             loop {
                 let (mut __due, mut __wait) = (#none, __span);
                 #search
-                __span = __span.wrapping_sub(__wait);
-                #count_down
-                #aging
                 let #slot = __due else { break };
+                __span = __span.wrapping_sub(__wait);
+                #until_due
                 #fire
                 #settle
                 #stop
             }
+            #rest
         }
     }
 
@@ -129,7 +133,7 @@ impl Generator<'_> {
         quote!(#inside #own)
     }
 
-    /// Descends to the rules inside a state. Leaves that have only timers, in the same places, share
+    /// Descends to the rules inside a compound state. Leaves that have only timers, in the same places, share
     /// an arm.
     pub(super) fn descend_sharing_arms(
         &self,
@@ -137,9 +141,6 @@ impl Generator<'_> {
         code: impl Fn(&Visit<RuleId>) -> TokenStream,
     ) -> TokenStream {
         let (memory, source) = (&self.layout.memory, |rule: RuleId| self.chart[rule].source);
-        if self.chart[visit.state].is_parallel() {
-            return self.descend(visit.state, visit.inside, &source, |inner| code(&inner));
-        }
         let (mut arms, mut arm_of) = (Vec::new(), BTreeMap::new());
         for inner in self.alternatives(visit.state, visit.inside, &source) {
             let places = |&rule: &RuleId| Some((memory.timers.of(rule)?, memory.spent.of(rule)));
@@ -159,11 +160,14 @@ impl Generator<'_> {
     fn dispatch_timer(&self) -> TokenStream {
         let function = self.shared("__on_timer", |name| {
             let arms = self.layout.memory.timers.users.iter().enumerate().map(|(place, users)| {
+                let branch = |&rule: &RuleId| Branch {
+                    state: self.chart[rule].source,
+                    rules: 1,
+                    code: self.fire_timer(rule),
+                };
                 let fire = match users[..] {
                     [only] => self.fire_timer(only),
-                    _ => self.choose(
-                        users.iter().map(|&rule| (self.chart[rule].source, self.fire_timer(rule))),
-                    ),
+                    _ => self.choose_branch(users.iter().map(branch).collect(), false),
                 };
                 let place = number(place);
                 quote!(#place => { #fire })

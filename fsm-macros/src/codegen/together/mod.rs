@@ -120,10 +120,11 @@ impl Together<'_, '_> {
             let (index, code) = (number(transition.0), code(transition));
             (!code.is_empty()).then(|| quote!(#index => { #code }))
         };
-        let (pick, arms): (_, TokenStream) = (
-            self.generator.pick_variable(lane),
-            self.lanes[&lane].iter().filter_map(arm).collect(),
-        );
+        self.match_pick(lane, self.lanes[&lane].iter().filter_map(arm).collect())
+    }
+
+    fn match_pick(&self, lane: usize, arms: TokenStream) -> TokenStream {
+        let pick = self.generator.pick_variable(lane);
         if arms.is_empty() { arms } else { quote!(match #pick { #arms _ => {} }) }
     }
 
@@ -193,24 +194,26 @@ impl Together<'_, '_> {
 
     fn actions(&self) -> TokenStream {
         let generator = self.generator;
-        let action = |&id: &RuleId| {
+        let arm = |id: RuleId| {
             let rule = &generator.chart[id];
             let ((unpack, pass_on), action) = (
                 self.around_action(id),
                 rule.action.as_ref().map(|code| generator.action(code, rule)),
             );
-            let (is_picked, outer_lints, lints) = (
-                self.is_picked(generator.plan.transitions_of(id)),
+            let (picks, outer_lints, lints) = (
+                generator.plan.transitions_of(id).map(|transition| number(transition.0)),
                 generator.lints_of(rule.source),
                 &rule.attributes.rust_lints,
             );
             (action.is_some() || pass_on.is_some())
-                .then(|| quote!(#outer_lints #lints if #is_picked { #unpack #action #pass_on }))
+                .then(|| quote!(#outer_lints #lints #(#picks)|* => { #unpack #action #pass_on }))
         };
-        let carriers = self.argument_carriers();
-        let mut rules = self.rules.to_vec();
-        rules.sort_by_key(|&rule| generator.chart[self.source(rule)].lane);
-        let actions = rules.iter().filter_map(action);
+        let lane = |(&lane, transitions): (&usize, &Vec<TransitionId>)| {
+            let transitions = transitions.iter().map(|&it| &generator.plan[it]);
+            let arms = transitions.filter(|it| it.arm == 0).filter_map(|it| arm(it.rule));
+            self.match_pick(lane, arms.collect())
+        };
+        let (carriers, actions) = (self.argument_carriers(), self.lanes.iter().map(lane));
         quote!(#carriers #(#actions)*)
     }
 
