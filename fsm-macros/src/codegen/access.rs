@@ -7,6 +7,9 @@ use quote::{format_ident, quote};
 use super::{Generator, any};
 use crate::layout::{Part, SlotId, Store};
 
+/// The variants on the way to a state, outermost first, each with its slot.
+type Route = Vec<(SlotId, StateId)>;
+
 impl Generator<'_> {
     /// A part's name in its struct or variant.
     pub(super) fn member(&self, part: Part) -> Ident {
@@ -124,8 +127,55 @@ impl Generator<'_> {
 
     /// Whether any of these states is active.
     pub(super) fn is_any_active(&self, states: impl IntoIterator<Item = StateId>) -> TokenStream {
-        let patterns: Vec<_> = states.into_iter().map(|state| self.pattern(state, &[])).collect();
-        any((!patterns.is_empty()).then(|| quote!(::core::matches!(self.__state, #(#patterns)|*))))
+        let pattern = self.pattern_of_any(states);
+        any((!pattern.is_empty()).then(|| quote!(::core::matches!(self.__state, #pattern))))
+    }
+
+    /// Matches the top slot while any of these states is active.
+    pub(super) fn pattern_of_any(&self, states: impl IntoIterator<Item = StateId>) -> TokenStream {
+        let (chart, layout) = (self.chart, &self.layout);
+        let route = |state: StateId| {
+            let as_variant = |state: StateId| {
+                let parent = chart[state].parent.filter(|&parent| chart[parent].is_compound())?;
+                (!layout.is_hollow(state)).then(|| (layout.slot_inside(parent), state))
+            };
+            let mut route: Route = chart.lineage(state).filter_map(as_variant).collect();
+            route.reverse();
+            route
+        };
+        let mut routes = Vec::new();
+        for state in states {
+            if layout.is_hollow(state) {
+                routes.extend(layout.variants_inside(state).iter().copied().map(route));
+            } else {
+                routes.push(route(state));
+            }
+        }
+        routes.sort();
+        self.pattern_of_routes(&routes, 0)
+    }
+
+    /// Writes `A { x: B | C }` for `A { x: B } | A { x: C }`. The routes are the same up to `depth`.
+    fn pattern_of_routes(&self, routes: &[Route], depth: usize) -> TokenStream {
+        let mut patterns = Vec::new();
+        for routes in routes.chunk_by(|a, b| a.get(depth) == b.get(depth)) {
+            match routes[0][depth..] {
+                [] => return quote!(_),
+                [(slot, state)] => patterns.push(self.variant_pattern(slot, state, &[])),
+                [(slot, state), ..] => {
+                    for routes in routes.chunk_by(|a, b| a[depth + 1].0 == b[depth + 1].0) {
+                        let member = self.member(Part::Slot(routes[0][depth + 1].0));
+                        let inner = self.pattern_of_routes(routes, depth + 1);
+                        patterns.push(self.variant_pattern(
+                            slot,
+                            state,
+                            &[quote!(#member: #inner)],
+                        ));
+                    }
+                }
+            }
+        }
+        quote!(#(#patterns)|*)
     }
 
     /// Whether a state's rules, timers and `tick` apply. The machine's own stop when it is done.

@@ -67,8 +67,8 @@ impl Generator<'_> {
         arms: impl IntoIterator<Item = (Vec<StateId>, TokenStream)>,
     ) -> TokenStream {
         let arm = |(states, code): (Vec<_>, _)| {
-            let patterns = states.into_iter().map(|state| self.pattern(state, &[]));
-            quote!(#(#patterns)|* => { #code })
+            let pattern = self.pattern_of_any(states);
+            quote!(#pattern => { #code })
         };
         let arms: TokenStream = arms.into_iter().map(arm).collect();
         if arms.is_empty() { arms } else { quote!(match self.__state { #arms _ => {} }) }

@@ -26,6 +26,7 @@ crate::fsm! {
             state Chuck {
                 initial Released;
                 state Holding(part: Part) {
+                    after 1min => Released;
                     on Mark { digit } if is_busy => Cutting(move part) do bench.note(*digit);
                 }
                 state Cutting(pub part: Part) {
