@@ -20,8 +20,13 @@ pub fn write(found: &Found, image: Option<&str>) -> String {
         &format!("`cargo fsm doc` writes this page from the chart in {file}.\n\n## Diagram\n\n");
     page += &match image {
         Some(image) => {
-            let address = image.replace('<', "%3C").replace('>', "%3E");
-            format!("![The states and rules of {name}](<{address}>)\n")
+            let encode = |mark| match mark {
+                ' ' | '(' | ')' | '<' | '>' => format!("%{:02X}", u32::from(mark)),
+                '\\' => "/".to_owned(),
+                _ => mark.to_string(),
+            };
+            let address: String = image.chars().map(encode).collect();
+            format!("![The states and rules of {name}]({address})\n")
         }
         None => format!("```mermaid\n{}```\n", fsm_core::diagram::mermaid(machine)),
     };

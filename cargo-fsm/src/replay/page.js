@@ -71,6 +71,9 @@ function show(step) {
   for (const { shape, from, to } of ruleShapes) {
     shape.classList.toggle("fired", fired.some((id) => from <= id && id < to));
   }
+  if (zoom > 1) {
+    diagram.querySelector(".fired")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
   const first = Math.max(0, current - LOG_REACH);
   const length = Math.min(lastStep, current + LOG_REACH) - first + 1;
   const log = byId("log");

@@ -1,7 +1,8 @@
 //! Spells a sketch in Graphviz's DOT.
 
+use super::label::{Line, Tone};
 use super::rows::{Link, Rows};
-use super::sketch::{Arrow, Line, MarkKind, Sketch, Spot, Tone};
+use super::sketch::{Arrow, MarkKind, Sketch, Spot};
 use super::text::{Bytes, escape};
 use crate::Machine;
 use crate::chart::StateId;
@@ -10,6 +11,9 @@ const PREAMBLE: &str = r##"graph [compound=true newrank=true nodesep=0.35 rankse
 node [shape=box style="rounded,filled" color="#475569" fillcolor=white fontname=Arial fontsize=10 fontcolor="#1e293b" height=0.4 margin="0.12,0.05"]
 edge [color="#475569" fontname=Arial fontsize=10 arrowsize=0.7 penwidth=1.2]
 "##;
+
+/// Graphviz refuses a wider cell.
+const MAX_WIDTH: usize = 65_535;
 
 static SPECIAL: Bytes = Bytes::of(br#""&<>\]"#);
 
@@ -26,6 +30,7 @@ pub fn dot_with_ids(machine: &Machine) -> String {
 
 struct Writer<'s> {
     sketch: &'s Sketch<'s>,
+    rows: &'s Rows,
     with_ids: bool,
     out: String,
 }
@@ -33,11 +38,11 @@ struct Writer<'s> {
 impl Writer<'_> {
     fn graph(machine: &Machine, with_ids: bool) -> String {
         let sketch = &Sketch::new(machine);
-        let mut writer = Writer { sketch, with_ids, out: String::new() };
+        let rows = &Rows::new(sketch);
+        let mut writer = Writer { sketch, rows, with_ids, out: String::new() };
         put!(writer.out, "digraph \"", &machine.chart.root().name, "\" {\n", PREAMBLE);
         writer.title(StateId::ROOT, "18");
         writer.contents(StateId::ROOT, 0);
-        let rows = Rows::new(sketch);
         for (arrow, (link, points_up)) in sketch.arrows.iter().zip(&rows.arrows) {
             writer.link(link);
             writer.arrow(arrow, *points_up);
@@ -121,8 +126,12 @@ impl Writer<'_> {
             put!(self.out, r#"<table border="0" cellspacing="0" cellpadding="1"><tr>"#);
             put!(
                 self.out,
-                if is_leaf { "<td>" } else { r#"<td align="left" valign="bottom" height="22">"# }
+                if is_leaf { "<td" } else { r#"<td align="left" valign="bottom" height="22""# }
             );
+            match self.rows.stretches[id.0] {
+                points if points == 0 || is_leaf => put!(self.out, ">"),
+                points => put!(self.out, " width=\"", &points.min(MAX_WIDTH).to_string(), "\">"),
+            }
         }
         put!(self.out, "<font point-size=\"", size, "\"><b>", &state.name, "</b></font>");
         if state.is_parallel() {

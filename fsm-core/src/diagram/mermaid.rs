@@ -1,6 +1,7 @@
 //! Spells a sketch as a Mermaid state diagram.
 
-use super::sketch::{Arrow, Line, MarkKind, Sketch, Spot, Tone};
+use super::label::{Line, Tone};
+use super::sketch::{Arrow, MarkKind, Sketch, Spot};
 use super::text::{Bytes, escape};
 use crate::Machine;
 use crate::chart::StateId;
@@ -73,14 +74,14 @@ impl Writer<'_> {
             let (before, after) = match sketch.marks[mark].kind {
                 MarkKind::Initial => continue,
                 MarkKind::Bend => ("\"re-enter\" as ", ""),
-                MarkKind::History(history) if chart[history].deep => ("\"H#42;\" as ", ""),
-                MarkKind::History(_) => ("\"H\" as ", ""),
+                MarkKind::History(history) if chart[history].deep => ("\"(H#42;)\" as ", ""),
+                MarkKind::History(_) => ("\"(H)\" as ", ""),
                 MarkKind::Any => ("\"any state\" as ", ""),
                 MarkKind::Choice => ("", " <<choice>>"),
                 MarkKind::Fork => ("", " <<fork>>"),
             };
             put!(self.out, "state ", before, &name, after, "\n");
-            if matches!(sketch.marks[mark].kind, MarkKind::Any | MarkKind::Bend) {
+            if after.is_empty() {
                 self.classes.push((CAPTION, name));
             }
         }
@@ -96,10 +97,10 @@ impl Writer<'_> {
         let (state, frame) = (&self.sketch.chart[id], &self.sketch.frames[id.0]);
         let name = self.ids[id.0].clone();
         let is_leaf = state.children.is_empty();
-        if name != state.name || (is_leaf && !frame.lines.is_empty()) {
+        if name != state.name || state.is_parallel() || (is_leaf && !frame.lines.is_empty()) {
             put!(self.out, "state \"");
             escape(&state.name, &SPECIAL, &mut self.out, spell);
-            put!(self.out, "\" as ", &name);
+            put!(self.out, if state.is_parallel() { " (parallel)" } else { "" }, "\" as ", &name);
         } else {
             put!(self.out, if is_leaf { "" } else { "state " }, &name);
         }

@@ -10,6 +10,7 @@ macro_rules! put {
 }
 
 mod dot;
+mod label;
 pub mod markdown;
 mod mermaid;
 mod rows;

@@ -4,11 +4,15 @@
 //! it sets clusters side by side and strands the labels of such arrows inside them. So here a parent
 //! takes whole rows, in written order, and an arrow joins its top or its bottom node.
 
+use super::label::Line;
 use super::sketch::{MarkKind, Sketch, Spot};
 use crate::chart::StateId;
 
 /// Regions are stacked once they would stand more than about this many states abreast.
 const ABREAST: usize = 5;
+/// In points: a state with only a name, and the space at both sides of a box.
+const BARE_STATE: usize = 90;
+const MARGINS: usize = 36;
 
 /// A state or a mark. The states come first.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +26,8 @@ struct Item {
     height: usize,
     /// In states.
     width: usize,
+    /// A guess at its width on the page.
+    points: usize,
     /// The nodes that stand for its top and its bottom edge. A parallel state has an unseen node of
     /// its own for the top.
     top: usize,
@@ -44,12 +50,16 @@ pub struct Rows {
     pub arrows: Vec<(Link, bool)>,
     /// Unseen links, which hold in place what no arrow does.
     pub struts: Vec<Link>,
+    /// For each state: the points to which it is stretched, to line up with the regions over and
+    /// under it, or else 0.
+    pub stretches: Vec<usize>,
 }
 
 impl Rows {
     pub fn new(sketch: &Sketch) -> Self {
         let (chart, states) = (sketch.chart, sketch.frames.len());
-        let mut rows = Self { states, items: Vec::new(), arrows: Vec::new(), struts: Vec::new() };
+        let (items, arrows, struts) = Default::default();
+        let mut rows = Self { states, items, arrows, struts, stretches: vec![0; states] };
         for (id, state) in chart.states.iter().enumerate() {
             rows.add(state.parent.unwrap_or(StateId::ROOT), (id, 0));
         }
@@ -66,9 +76,15 @@ impl Rows {
             let (from, to) = rows.as_siblings(rows.item(arrow.from), rows.item(arrow.to));
             let points_up = rows.items[to].order < rows.items[from].order;
             point_up.push(points_up);
+            let (upper, lower) = if points_up { (to, from) } else { (from, to) };
             if from != to {
-                if points_up { above[from].push(to) } else { above[to].push(from) }
+                above[lower].push(upper);
             }
+            // Labels stand side by side over the item that their arrows come down to.
+            rows.items[lower].points += points(&arrow.label);
+        }
+        for (item, frame) in rows.items.iter_mut().zip(&sketch.frames) {
+            item.points = item.points.max(points(&frame.lines)).max(BARE_STATE);
         }
         let mut stacked = Vec::new();
         for id in chart.state_ids().rev().filter(|&id| !chart[id].children.is_empty()) {
@@ -102,6 +118,7 @@ impl Rows {
             row: 0,
             height: 1,
             width,
+            points: 0,
             top,
             bottom,
             joined_to,
@@ -135,7 +152,9 @@ impl Rows {
         let (state, marks) = (&sketch.chart[id], &sketch.frames[id.0].marks);
         let mut inside: Vec<_> = state.children.iter().map(|child| child.0).collect();
         if state.is_parallel() {
-            for (region, over) in inside.iter().zip(self.columns(&inside)) {
+            let columns = self.columns(&inside);
+            self.line_up(&inside, &columns);
+            for (region, over) in inside.iter().zip(columns) {
                 above[*region].extend(over);
                 stacked
                     .push((over.map_or(id.0, |it| self.items[it].bottom), self.items[*region].top));
@@ -152,15 +171,32 @@ impl Rows {
             self.items[item].row = row;
             let end = row + self.items[item].height;
             if end >= widths.len() {
-                widths.resize(end, 0);
+                widths.resize(end, (0, 0));
                 bottom = item;
             }
-            widths[row] += self.items[item].width;
+            widths[row].0 += self.items[item].width;
+            widths[row].1 += self.items[item].points;
         }
         let (top, bottom) =
             (if state.is_parallel() { id.0 } else { inside[0] }, self.items[bottom].bottom);
-        let (height, width) = (widths.len(), widths.into_iter().max().unwrap_or(1));
-        self.items[id.0] = Item { top, bottom, height, width, ..self.items[id.0] };
+        let width = widths.iter().map(|row| row.0).max().unwrap_or(1);
+        let points =
+            widths.iter().map(|row| row.1 + MARGINS).fold(self.items[id.0].points, usize::max);
+        self.items[id.0] =
+            Item { top, bottom, height: widths.len(), width, points, ..self.items[id.0] };
+    }
+
+    /// Gives the regions of each column one width.
+    fn line_up(&mut self, regions: &[usize], over: &[Option<usize>]) {
+        let mut rest = regions;
+        for column in over.chunk_by(|_, over| over.is_some()) {
+            let (column, later) = rest.split_at(column.len());
+            let widest = column.iter().map(|&region| self.items[region].points).max().unwrap_or(0);
+            for &region in column.iter().filter(|_| column.len() > 1) {
+                (self.items[region].points, self.stretches[region]) = (widest, widest - MARGINS);
+            }
+            rest = later;
+        }
     }
 
     /// Deals regions into columns. For each: the region over it, unless it heads a column.
@@ -212,4 +248,13 @@ impl Rows {
         }
         item
     }
+}
+
+/// About how wide the lines are, with their margins.
+fn points(lines: &[Line]) -> usize {
+    let mut longest = 0;
+    for line in lines {
+        longest = longest.max(line.text.len() * 9 / 2 + MARGINS);
+    }
+    longest
 }

@@ -1,17 +1,10 @@
 //! What a diagram holds, whatever its format: boxes with lines of text, marks, and arrows.
 
-use proc_macro2::{Delimiter, TokenTree};
-
-use super::text::wrap;
+use super::label::{self, Line, Tone};
 use crate::Machine;
-use crate::chart::{Chart, Code, HistoryId, Node, RuleId, StateId, TargetId, Trigger};
+use crate::chart::{Chart, HistoryId, Node, RuleId, StateId, TargetId, Trigger};
 use crate::diagnostic::{Diagnostic, Severity, Subject};
 use crate::plan::TransitionId;
-use crate::tokens::{print, split};
-
-/// Characters to a line, inside a box and beside an arrow.
-const BOX_WIDTH: usize = 46;
-const ARROW_WIDTH: usize = 32;
 
 pub struct Sketch<'m> {
     pub chart: &'m Chart,
@@ -29,26 +22,6 @@ pub struct Frame {
     pub marks: Vec<usize>,
     pub fault: Option<Tone>,
     any: Option<Spot>,
-}
-
-pub struct Line {
-    pub text: String,
-    pub tone: Tone,
-    /// Set on the lines of a rule that has no arrow.
-    pub transition: Option<TransitionId>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tone {
-    Structure,
-    Action,
-    Event,
-    Condition,
-    Timer,
-    /// `always` and `done`.
-    Automatic,
-    Warning,
-    Error,
 }
 
 /// A node that is not a state.
@@ -134,18 +107,7 @@ impl<'m> Sketch<'m> {
     fn state(&mut self, id: StateId) {
         let chart = self.chart;
         let state = &chart[id];
-        let lines = &mut self.frames[id.0].lines;
-        for field in chart.parameters(id) {
-            let text = format!("{}: {}", chart[field].name, print(&chart[field].ty));
-            write(lines, &text, Tone::Action, BOX_WIDTH, 1);
-        }
-        for (word, hooks) in
-            [("entry / ", &state.entry), ("tick / ", &state.tick), ("exit / ", &state.exit)]
-        {
-            for hook in hooks {
-                write_action(lines, word, &hook.code, BOX_WIDTH, 3);
-            }
-        }
+        self.frames[id.0].lines = label::state(chart, id);
         if state.is_compound() {
             let from = self.mark(MarkKind::Initial, id, id);
             let first = Spot::State(state.children[0]);
@@ -161,7 +123,7 @@ impl<'m> Sketch<'m> {
 
     fn blame(&mut self, state: StateId, fault: &Diagnostic) {
         let frame = &mut self.frames[state.0];
-        let tone = write_fault(&mut frame.lines, fault);
+        let tone = label::fault(&mut frame.lines, fault);
         if frame.fault != Some(Tone::Error) {
             frame.fault = Some(tone);
         }
@@ -176,38 +138,10 @@ impl<'m> Sketch<'m> {
     ) {
         let chart = self.chart;
         let rule = &chart[id];
-        let mut tone = match rule.trigger {
-            Trigger::On(_) => Tone::Event,
-            Trigger::When => Tone::Condition,
-            Trigger::Timer(_) => Tone::Timer,
-            Trigger::Always | Trigger::Done => Tone::Automatic,
-        };
         let targets: Vec<_> = rule.arms.iter().flat_map(|arm| &arm.targets).copied().collect();
-        let width = if targets.is_empty() { BOX_WIDTH } else { ARROW_WIDTH };
-        let mut label = Vec::new();
-        let mut trigger = chart.trigger_text(id);
-        if trigger == "on _" || trigger.starts_with("on _ if ") {
-            trigger = trigger.replacen('_', "any event", 1);
-        }
-        if let Some(priority) = priority {
-            trigger = format!("{priority}. {trigger}");
-        }
-        // Narrow labels keep neighbouring arrows close, so a longer guard starts a line of its own.
-        let guard_at = trigger.find(" if ").filter(|_| !targets.is_empty() && trigger.len() > 28);
-        let (head, guard) = trigger.split_at(guard_at.unwrap_or(trigger.len()));
-        write(&mut label, head, tone, width, 4);
-        if !guard.is_empty() {
-            write(&mut label, guard.trim_start(), tone, width, 4);
-        }
-        if rule.reenter {
-            write(&mut label, "reenter", tone, width, 1);
-        }
-        if let Some(action) = &rule.action {
-            let lead = if targets.is_empty() { "\u{a0}\u{a0}\u{a0}/ " } else { "/ " };
-            write_action(&mut label, lead, action, width + 4, 2);
-        }
+        let (mut label, mut tone) = label::rule(chart, id, priority, targets.is_empty());
         if let Some(fault) = fault {
-            tone = write_fault(&mut label, fault);
+            tone = label::fault(&mut label, fault);
         }
         if targets.is_empty() {
             let lines = label.into_iter().map(|line| Line { transition: Some(first), ..line });
@@ -230,8 +164,7 @@ impl<'m> Sketch<'m> {
         for (transition, arm) in (first.0..).zip(&rule.arms) {
             let mut arrow = Arrow::new(choice, choice, tone);
             arrow.transitions = transition..transition + 1;
-            let weight = arm.weight.as_ref().map(|it| print(&it.tokens)).unwrap_or_default();
-            write(&mut arrow.label, &["weight ", &weight].concat(), tone, width, 1);
+            arrow.label = arm.weight.as_ref().map_or(Vec::new(), |it| label::weight(it, tone));
             self.lead(arrow, &arm.targets);
         }
     }
@@ -247,7 +180,7 @@ impl<'m> Sketch<'m> {
         };
         arrow.to = match kind {
             Some(kind) => self.junction(kind, arrow.from, targets),
-            None => ends.pop().unwrap_or(arrow.to),
+            None => ends.pop().map_or(arrow.to, |to| self.short_of_text(arrow.from, to)),
         };
         let (from, tone, transitions) = (arrow.to, arrow.tone, arrow.transitions.clone());
         self.arrows.push(arrow);
@@ -255,6 +188,23 @@ impl<'m> Sketch<'m> {
             let transitions = transitions.clone();
             self.arrows.push(Arrow { transitions, ..Arrow::new(from, to, tone) });
         }
+    }
+
+    /// An arrow down to the child that a parent starts in anyway would cross the parent's text. It
+    /// stops at the border, which means the same.
+    fn short_of_text(&self, from: Spot, to: Spot) -> Spot {
+        let chart = self.chart;
+        if let (Spot::State(from), Spot::State(child)) = (from, to)
+            && let Some(parent) = chart[child].parent
+            && chart[from].end <= parent
+            && chart[parent].is_compound()
+            && chart[parent].initial.is_empty()
+            && chart[parent].children[0] == child
+            && !self.frames[parent.0].lines.is_empty()
+        {
+            return Spot::State(parent);
+        }
+        to
     }
 
     /// Whether one of the two is a parent that is, or holds, the other.
@@ -326,43 +276,4 @@ impl Arrow {
     fn new(from: Spot, to: Spot, tone: Tone) -> Self {
         Self { from, to, tone, label: Vec::new(), transitions: 0..0 }
     }
-}
-
-fn write(lines: &mut Vec<Line>, text: &str, tone: Tone, width: usize, most: usize) {
-    wrap(text, width, most, |text| lines.push(Line { text, tone, transition: None }));
-}
-
-/// A line for each of the first `most` statements. A call that is too long loses its arguments.
-fn write_action(lines: &mut Vec<Line>, mut lead: &str, code: &Code, width: usize, most: usize) {
-    let mut statements = split(&code.tokens, ';').peekable();
-    for line in 1..=most {
-        let statement = statements.next().unwrap_or_default();
-        let mut text = [lead, &print(statement)].concat();
-        if let [call @ .., TokenTree::Group(arguments)] = statement
-            && text.len() > width
-            && arguments.delimiter() == Delimiter::Parenthesis
-        {
-            text = [lead, &print(call), "(…)"].concat();
-        }
-        let is_last = statements.peek().is_none();
-        text += if line == most && !is_last { "; …" } else { "" };
-        write(lines, &text, Tone::Action, width, 1);
-        if is_last {
-            break;
-        }
-        lead = "\u{a0}\u{a0}\u{a0}";
-    }
-}
-
-fn write_fault(lines: &mut Vec<Line>, fault: &Diagnostic) -> Tone {
-    let (word, tone) = match fault.severity {
-        Severity::Warning => ("warning: ", Tone::Warning),
-        Severity::Error => ("error: ", Tone::Error),
-    };
-    let cause = match (fault.lint, fault.subject) {
-        (Some(lint), Some(_)) => lint.name(),
-        _ => fault.message.lines().next().unwrap_or_default(),
-    };
-    write(lines, &[word, cause].concat(), tone, 2 * BOX_WIDTH, 1);
-    tone
 }

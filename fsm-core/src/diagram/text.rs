@@ -20,6 +20,8 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 
 /// `text` as at most `most` lines of at most `width` characters. An ellipsis stands for the rest.
 pub fn wrap(text: &str, width: usize, most: usize, mut emit: impl FnMut(String)) {
+    /// The best places to start a new line come first.
+    const BREAKS: [&str; 9] = [" || ", " && ", " if ", " ==", " !=", " <", " >", " ", "."];
     let text = visible(text);
     let mut rest = &*text;
     for line in 1..=most {
@@ -31,8 +33,8 @@ pub fn wrap(text: &str, width: usize, most: usize, mut emit: impl FnMut(String))
             let (last, _) = fits.char_indices().next_back().unwrap_or_default();
             return emit([fits[..last].trim_end(), "…"].concat());
         }
-        let late_enough = |&at: &usize| at > limit / 4;
-        let breaks = [" if ", " && ", " || ", " ", "."].iter().map(|mark| fits.rfind(mark));
+        let late_enough = |&at: &usize| at > limit / 3;
+        let breaks = BREAKS.iter().map(|mark| fits.rfind(mark));
         let cut = breaks.flatten().find(late_enough).unwrap_or(limit);
         emit(rest[..cut].to_owned());
         rest = rest[cut..].trim_start();
