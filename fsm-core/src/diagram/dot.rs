@@ -4,7 +4,6 @@ use super::label::{Line, Tone};
 use super::rows::{Link, Rows};
 use super::sketch::{Arrow, MarkKind, Sketch, Spot};
 use super::text::{Bytes, escape};
-use crate::Machine;
 use crate::chart::StateId;
 
 const PREAMBLE: &str = r##"graph [compound=true newrank=true nodesep=0.35 ranksep=0.34 pad=0.2 fontname=Arial fontsize=10 fontcolor="#1e293b" labelloc=t labeljust=l]
@@ -17,15 +16,22 @@ const MAX_WIDTH: usize = 65_535;
 
 static SPECIAL: Bytes = Bytes::of(br#""&<>\]"#);
 
-/// The machine as a Graphviz graph.
-pub fn dot(machine: &Machine) -> String {
-    Writer::graph(machine, false)
-}
-
-/// The same picture, for a script to light up: a state's box has the id `s{state}`, and whatever
-/// shows the transitions `first..end` has an id that holds `t{first}-{end}-`.
-pub fn dot_with_ids(machine: &Machine) -> String {
-    Writer::graph(machine, true)
+/// `with_ids` marks the states and the rules for a script.
+pub fn write(sketch: &Sketch, with_ids: bool) -> String {
+    let rows = &Rows::new(sketch);
+    let mut writer = Writer { sketch, rows, with_ids, out: String::new() };
+    put!(writer.out, "digraph \"", &sketch.chart.root().name, "\" {\n", PREAMBLE);
+    writer.title(StateId::ROOT, "18");
+    writer.contents(StateId::ROOT, 0);
+    for (arrow, (link, points_up)) in sketch.arrows.iter().zip(&rows.arrows) {
+        writer.link(link);
+        writer.arrow(arrow, *points_up);
+    }
+    for strut in &rows.struts {
+        writer.link(strut);
+        put!(writer.out, "style=invis]\n");
+    }
+    writer.out + "}\n"
 }
 
 struct Writer<'s> {
@@ -36,24 +42,6 @@ struct Writer<'s> {
 }
 
 impl Writer<'_> {
-    fn graph(machine: &Machine, with_ids: bool) -> String {
-        let sketch = &Sketch::new(machine);
-        let rows = &Rows::new(sketch);
-        let mut writer = Writer { sketch, rows, with_ids, out: String::new() };
-        put!(writer.out, "digraph \"", &machine.chart.root().name, "\" {\n", PREAMBLE);
-        writer.title(StateId::ROOT, "18");
-        writer.contents(StateId::ROOT, 0);
-        for (arrow, (link, points_up)) in sketch.arrows.iter().zip(&rows.arrows) {
-            writer.link(link);
-            writer.arrow(arrow, *points_up);
-        }
-        for strut in &rows.struts {
-            writer.link(strut);
-            put!(writer.out, "style=invis]\n");
-        }
-        writer.out + "}\n"
-    }
-
     fn contents(&mut self, id: StateId, depth: usize) {
         let (sketch, chart) = (self.sketch, self.sketch.chart);
         self.out.push('\n');

@@ -2,7 +2,7 @@
 
 use super::text::{Bytes, visible};
 use crate::Machine;
-use crate::chart::{Chart, RuleId, StateId, StateKind};
+use crate::chart::{Attributes, Chart, RuleId, StateId, StateKind};
 use crate::tokens::print;
 
 /// The tables that the macro appends to the machine's own docs.
@@ -13,7 +13,7 @@ pub fn rustdoc(machine: &Machine) -> String {
         let state = &chart[id];
         let parent = state.parent.filter(|&parent| parent != StateId::ROOT);
         let parent = parent.map(|parent| code(&chart[parent].name)).unwrap_or_default();
-        let description = prose(&state.attributes.summary());
+        let description = summary(&state.attributes);
         row(&mut page, &[&code(&state.name), &parent, kind(chart, id), &description]);
     }
     if !chart.rules.is_empty() {
@@ -21,10 +21,14 @@ pub fn rustdoc(machine: &Machine) -> String {
     }
     for id in chart.rule_ids() {
         let (source, trigger) = (code(&chart[chart[id].source].name), chart.trigger_text(id));
-        let description = prose(&chart[id].attributes.summary());
+        let description = summary(&chart[id].attributes);
         row(&mut page, &[&source, &code(&trigger), &destination(chart, id), &description]);
     }
     page
+}
+
+fn summary(attributes: &Attributes) -> String {
+    if attributes.docs.is_empty() { String::new() } else { prose(&attributes.summary()) }
 }
 
 /// `parallel`, `region`, `final`, or nothing.
@@ -70,7 +74,9 @@ pub fn code(text: &str) -> String {
     static SPECIAL: Bytes = Bytes::of(b"`|");
     let text = visible(text);
     if SPECIAL.find(text.as_bytes(), 0).is_none() {
-        return ["`", &text, "`"].concat();
+        let mut span = String::with_capacity(text.len() + 2);
+        put!(span, "`", &text, "`");
+        return span;
     }
     let longest_run = text.split(|mark| mark != '`').map(str::len).max().unwrap_or(0);
     let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });

@@ -3,12 +3,9 @@
 use super::label::{Line, Tone};
 use super::sketch::{Arrow, MarkKind, Sketch, Spot};
 use super::text::{Bytes, escape};
-use crate::Machine;
 use crate::chart::StateId;
 
-/// The machine as a Mermaid `stateDiagram-v2`.
-pub fn mermaid(machine: &Machine) -> String {
-    let sketch = &Sketch::new(machine);
+pub fn write(sketch: &Sketch) -> String {
     let names = sketch.chart.states.iter().map(|state| &state.name).enumerate();
     let id =
         |(at, name): (usize, &String)| if is_id(name) { name.clone() } else { format!("s_{at}") };

@@ -17,6 +17,28 @@ mod rows;
 mod sketch;
 mod text;
 
-pub use self::dot::{dot, dot_with_ids};
 pub use self::markdown::rustdoc;
-pub use self::mermaid::mermaid;
+use self::sketch::Sketch;
+use crate::Machine;
+
+/// The machine as a Graphviz graph.
+pub fn dot(machine: &Machine) -> String {
+    dot::write(&Sketch::new(machine), false)
+}
+
+/// The same picture, for a script to light up: a state's box has the id `s{state}`, and whatever
+/// shows the transitions `first..end` has an id that holds `t{first}-{end}-`.
+pub fn dot_with_ids(machine: &Machine) -> String {
+    dot::write(&Sketch::new(machine), true)
+}
+
+/// The machine as a Mermaid `stateDiagram-v2`.
+pub fn mermaid(machine: &Machine) -> String {
+    mermaid::write(&Sketch::new(machine))
+}
+
+/// Both, from one sketch, which is most of the work.
+pub fn dot_and_mermaid(machine: &Machine) -> (String, String) {
+    let sketch = &Sketch::new(machine);
+    (dot::write(sketch, false), mermaid::write(sketch))
+}

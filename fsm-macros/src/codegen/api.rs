@@ -55,7 +55,7 @@ impl Generator<'_> {
             .flatten()
             .map(|call| self.plain_and_observed(&call));
         let (queries, accessors) = (self.queries(), self.accessors());
-        let (dot, mermaid) = (diagram::dot(self.machine), diagram::mermaid(self.machine));
+        let (dot, mermaid) = diagram::dot_and_mermaid(self.machine);
         quote! {
             /// The chart, for Graphviz.
             pub const DOT: &'static ::core::primitive::str = #dot;
