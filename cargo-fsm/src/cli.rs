@@ -80,7 +80,7 @@ pub enum Command {
         /// Check only this machine
         machine: Option<String>,
 
-        /// Fail on warnings too
+        /// Fail on warnings too, such as a file that was skipped
         #[arg(long)]
         deny_warnings: bool,
     },

@@ -9,7 +9,7 @@ use fsm_core::diagram;
 
 use crate::cli::{Export, Format};
 use crate::find::{Found, Inventory};
-use crate::report::{Failure, Shell, count, warn};
+use crate::report::{Failure, Shell, column_width, count, warn};
 use crate::{document, graphviz, json, output, replay};
 
 pub fn list(inventory: &Inventory) -> Result<(), Failure> {
@@ -18,8 +18,8 @@ pub fn list(inventory: &Inventory) -> Result<(), Failure> {
         warn("found no machine; to search other packages, add `--workspace` or `-p NAME`");
     }
     let machines = || inventory.machines.iter();
-    let path_width = machines().map(|found| found.path.chars().count()).max().unwrap_or(0);
-    let place_width = machines().map(|found| found.place().chars().count()).max().unwrap_or(0);
+    let path_width = column_width(machines().map(|found| &found.path));
+    let place_width = column_width(machines().map(Found::place));
     let row = |found: &Found| {
         let (path, place, chart) = (&found.path, found.place(), &found.machine.chart);
         let states = count(chart.states.len() - 1, "state");
@@ -87,7 +87,8 @@ pub fn check(
         .collect();
     faults.iter().for_each(|(call, fault)| call.report(fault));
     let errors = count_errors(faults.iter().map(|(_, fault)| *fault));
-    let warnings = faults.len() - errors;
+    let warnings =
+        faults.len() - errors + if wanted.is_none() { inventory.skipped_files } else { 0 };
     let summary = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));
     if errors > 0 || (deny_warnings && warnings > 0) {
         return Err(Failure::new(format!("the check failed: {summary}")));
@@ -97,13 +98,21 @@ pub fn check(
 }
 
 pub fn replay(
-    found: &Found,
+    inventory: &Inventory,
+    wanted: &str,
     trace: &Path,
     out: Option<&Path>,
     partial: bool,
     shell: Shell,
 ) -> Result<(), Failure> {
-    let run = replay::read(&found.machine, trace, partial)?;
+    let recorded = replay::Trace::open(trace)?;
+    // The trace tells machines of one name apart.
+    let fitting = inventory.fitting(Some(wanted));
+    let found = match fitting.into_iter().find(|found| recorded.belongs_to(&found.machine)) {
+        Some(found) => found,
+        None => inventory.one(Some(wanted))?,
+    };
+    let run = recorded.follow(&found.machine, partial)?;
     if out.is_some_and(|out| out.canonicalize().ok() == trace.canonicalize().ok()) {
         return Err(Failure::with_help("`--out` names the trace itself", "choose another file"));
     }

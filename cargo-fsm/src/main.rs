@@ -57,7 +57,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
             commands::check(&inventory, machine.as_deref(), deny_warnings, shell)
         }
         Command::Replay { machine, trace, out, partial } => {
-            commands::replay(inventory.one(Some(&machine))?, &trace, out.as_deref(), partial, shell)
+            commands::replay(&inventory, &machine, &trace, out.as_deref(), partial, shell)
         }
     }
 }

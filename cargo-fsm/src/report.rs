@@ -111,6 +111,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The width of the widest cell, but for any so wide that it would push all rows off the screen.
+pub fn column_width(cells: impl Iterator<Item = impl AsRef<str>>) -> usize {
+    cells.map(|cell| cell.as_ref().chars().count()).filter(|&width| width <= 48).max().unwrap_or(0)
+}
+
 fn print(text: &str) {
     // With standard error closed, there is nowhere left to complain.
     _ = writeln!(anstream::stderr(), "{text}");

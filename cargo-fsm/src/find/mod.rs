@@ -16,13 +16,15 @@ use unicode_normalization::UnicodeNormalization;
 use self::modules::Walker;
 use self::source::Source;
 use crate::cli::Packages;
-use crate::report::{Failure, Report, count};
+use crate::report::{Failure, Report, column_width, count};
 
 #[derive(Default)]
 pub struct Inventory {
     pub machines: Vec<Found>,
     /// Faults that left no machine to attach them to.
     pub wrecks: Vec<(Call, Diagnostic)>,
+    /// How many files could not be read or parsed.
+    pub skipped_files: usize,
     /// The calls inside `macro_rules!`, which only the compiler can expand.
     templates: Vec<Call>,
 }
@@ -89,10 +91,15 @@ impl Inventory {
         self.wrecks.extend(compilation.diagnostics.into_iter().map(|fault| (call.clone(), fault)));
     }
 
+    /// The machines that `wanted` could name, or all.
+    pub fn fitting(&self, wanted: Option<&str>) -> Vec<&Found> {
+        let fits = |found: &&Found| wanted.is_none_or(|wanted| found.answers_to(wanted));
+        self.machines.iter().filter(fits).collect()
+    }
+
     /// The machine that `wanted` names, or the only one.
     pub fn one(&self, wanted: Option<&str>) -> Result<&Found, Failure> {
-        let fits = |found: &&Found| wanted.is_none_or(|wanted| found.answers_to(wanted));
-        let fitting: Vec<_> = self.machines.iter().filter(fits).collect();
+        let fitting = self.fitting(wanted);
         match (&fitting[..], wanted) {
             ([only], _) => Ok(only),
             ([], _) => Err(self.not_found(wanted)),
@@ -107,7 +114,7 @@ impl Inventory {
         }
     }
 
-    pub fn not_found(&self, wanted: Option<&str>) -> Failure {
+    fn not_found(&self, wanted: Option<&str>) -> Failure {
         self.report_unreadable();
         let message = wanted.map_or_else(
             || "found no machine".to_owned(),
@@ -143,6 +150,6 @@ impl Inventory {
 }
 
 fn choices(machines: Vec<&Found>) -> String {
-    let width = machines.iter().map(|found| found.path.chars().count()).max().unwrap_or(0);
+    let width = column_width(machines.iter().map(|found| &found.path));
     machines.iter().map(|found| format!("\n{:width$}  {}", found.path, found.place())).collect()
 }

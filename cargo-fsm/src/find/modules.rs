@@ -66,6 +66,7 @@ impl Walker {
             return;
         }
         let Some((source, tokens)) = Source::read(file, shown, role != Role::Included) else {
+            self.inventory.skipped_files += 1;
             return;
         };
         let folder = file.parent().unwrap_or(file).to_owned();

@@ -7,7 +7,7 @@ use fsm_core::Machine;
 use serde_json::{Value, json};
 
 use self::run::Run;
-pub use self::trace::read;
+pub use self::trace::Trace;
 
 /// `svg` is the picture of `diagram::dot_with_ids`.
 pub fn page(machine: &Machine, run: &Run, svg: &str) -> String {

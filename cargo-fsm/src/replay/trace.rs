@@ -13,43 +13,62 @@ const RECORD_ONE_RUN: &str = "pass one `Recorder` to one machine's `start_with`,
 /// What is wrong with a line, and how to mend it.
 type Fault = (String, &'static str);
 
-/// With `partial`, a trace that was cut short gives its whole steps.
-pub fn read(machine: &Machine, file: &Path, partial: bool) -> Result<Run, Failure> {
-    let path = &file.display().to_string();
-    let bytes = std::fs::read(file)
-        .map_err(|error| Failure::new(format!("could not read `{path}`: {error}")))?;
-    let text = String::from_utf8_lossy(&bytes);
-    let text = text.trim_start_matches('\u{feff}');
-    let at_line = |(line, first_line): (&str, usize), (message, help): Fault| {
-        let text = &line.chars().take(200).collect::<String>();
-        let excerpt = Some(Excerpt { path, text, first_line, marked: 0..text.len() });
-        let message = format!("line {first_line}: {message}");
-        Failure::from(Report { excerpt, help: Some(help), ..Report::new(Level::ERROR, &message) })
-    };
-    let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
-    let header = lines.next().unwrap_or(("", 1));
-    let mut lines: Vec<_> = lines.collect();
-    let last = lines.last().copied().unwrap_or(header);
-    let is_cut = !lines.iter().any(|(line, _)| *line == "end");
-    // A last line with no line ending may be half a line.
-    if is_cut && !text.ends_with('\n') {
-        lines.pop();
+pub struct Trace {
+    path: String,
+    text: String,
+}
+
+impl Trace {
+    pub fn open(file: &Path) -> Result<Self, Failure> {
+        let path = file.display().to_string();
+        let bytes = std::fs::read(file)
+            .map_err(|error| Failure::new(format!("could not read `{path}`: {error}")))?;
+        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+        Ok(Self { path, text })
     }
-    check_header(machine, header.0).map_err(|fault| at_line(header, fault))?;
-    let (mut follower, mut has_ended) = (Follower::new(machine), false);
-    for line in lines {
-        let followed = match has_ended {
-            true => Err("the trace goes on after its `end`".to_owned()),
-            false => follow(&mut follower, line.0),
+
+    pub fn belongs_to(&self, machine: &Machine) -> bool {
+        check_header(machine, self.text.trim_start().lines().next().unwrap_or_default()).is_ok()
+    }
+
+    /// With `partial`, a trace that was cut short gives its whole steps.
+    pub fn follow(&self, machine: &Machine, partial: bool) -> Result<Run, Failure> {
+        let Self { path, text } = self;
+        let at_line = |(line, first_line): (&str, usize), (message, help): Fault| {
+            let text = &line.chars().take(200).collect::<String>();
+            let excerpt = Some(Excerpt { path, text, first_line, marked: 0..text.len() });
+            let message = format!("line {first_line}: {message}");
+            Failure::from(Report {
+                excerpt,
+                help: Some(help),
+                ..Report::new(Level::ERROR, &message)
+            })
         };
-        followed.map_err(|message| at_line(line, (message, RECORD_ONE_RUN)))?;
-        has_ended = line.0 == "end";
+        let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+        let header = lines.next().unwrap_or(("", 1));
+        let mut lines: Vec<_> = lines.collect();
+        let last = lines.last().copied().unwrap_or(header);
+        let is_cut = !lines.iter().any(|(line, _)| *line == "end");
+        // A last line with no line ending may be half a line.
+        if is_cut && !text.ends_with('\n') {
+            lines.pop();
+        }
+        check_header(machine, header.0).map_err(|fault| at_line(header, fault))?;
+        let (mut follower, mut has_ended) = (Follower::new(machine), false);
+        for line in lines {
+            let followed = match has_ended {
+                true => Err("the trace goes on after its `end`".to_owned()),
+                false => follow_line(&mut follower, line.0),
+            };
+            followed.map_err(|message| at_line(line, (message, RECORD_ONE_RUN)))?;
+            has_ended = line.0 == "end";
+        }
+        if is_cut && !(partial && follower.has_started()) {
+            let help = "call `Recorder::finish` when the run ends; `--partial` replays the whole steps of a run that crashed";
+            return Err(at_line(last, ("the trace is cut short here".to_owned(), help)));
+        }
+        Ok(Run { is_partial: is_cut, ..follower.run })
     }
-    if is_cut && !(partial && follower.has_started()) {
-        let help = "call `Recorder::finish` when the run ends; `--partial` replays the whole steps of a run that crashed";
-        return Err(at_line(last, ("the trace is cut short here".to_owned(), help)));
-    }
-    Ok(Run { is_partial: is_cut, ..follower.run })
 }
 
 fn check_header(machine: &Machine, header: &str) -> Result<(), Fault> {
@@ -73,14 +92,14 @@ fn check_header(machine: &Machine, header: &str) -> Result<(), Fault> {
             format!("this trace has version {version}, and this cargo-fsm reads version 1"),
             "install the cargo-fsm that matches your fsm-runtime",
         ),
-        [] | ["fsm-trace", ..] => {
+        _ if "fsm-trace".starts_with(header) || header.starts_with("fsm-trace ") => {
             ("the trace is cut short here".to_owned(), "call `Recorder::finish` when the run ends")
         }
         _ => ("this is not a trace".to_owned(), "record one with `fsm_runtime::Recorder`"),
     })
 }
 
-fn follow(follower: &mut Follower<'_>, line: &str) -> Result<(), String> {
+fn follow_line(follower: &mut Follower<'_>, line: &str) -> Result<(), String> {
     let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
     let rest = rest.trim_start();
     match word {

@@ -189,7 +189,9 @@ fn is_id(name: &str) -> bool {
             | "statediagram"
             | "style"
     );
-    !is_keyword
+    // Mermaid 11 mistakes `constructor` and its like for JavaScript's own.
+    name.starts_with(|first: char| first.is_ascii_uppercase())
+        && !is_keyword
         && !lower.ends_with("direction")
         && name.bytes().all(|it| it.is_ascii_alphanumeric())
 }
