@@ -9,6 +9,8 @@ macro_rules! pages {
 }
 
 pages! {
+    cargo_fsm: "docs/cargo-fsm.md",
+    diagrams: "docs/diagrams.md",
     event_loop: "docs/event-loop.md",
     language: "docs/language.md",
     readme: "README.md",
