@@ -1,0 +1,15 @@
+//! The manual's door.
+
+fsm_runtime::fsm! {
+    /// Shuts by itself.
+    pub machine Door {
+        events { Push }
+
+        state Shut {
+            on Push => Open;
+        }
+        state Open {
+            after 5s => Shut;
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! `check`. That its messages are the macro's own is tested in `compiler`.
+
+use crate::project::{PLAYER, Project, switch, with_bom_and_crlf};
+
+const LOST: &str = "fsm! { machine Maze {
+    state Start { after 1s => Start; }
+    /* 状態 */ state Égaré { after 1s => Start; }
+} }";
+
+#[test]
+fn a_sound_chart_passes() {
+    let project = Project::new(PLAYER);
+    project.fsm("check --deny-warnings").exits(0, &["Checked 1 machine: 0 errors, 0 warnings"]);
+}
+
+#[test]
+fn an_error_points_at_the_users_tokens_however_the_file_is_saved() {
+    let pieces = ["error: ", "`Égaré`", "lib.rs:3:20", "|                      ^^^^^\n", "1 error"];
+    let (_, report) = Project::new(LOST).fsm("check").exits(101, &pieces);
+    assert_eq!(Project::new(&with_bom_and_crlf(LOST)).fsm("check").stderr, report);
+}
+
+#[test]
+fn one_machine_can_be_checked_alone() {
+    let project = Project::new(&(switch("Lamp") + LOST));
+    project.fsm("check Lamp").exits(0, &["1 machine"]);
+    project.fsm("check Maze").exits(101, &["`Égaré`"]);
+}
+
+#[test]
+fn warnings_fail_only_when_denied() {
+    let unused = Project::new(&PLAYER.replace("Play, Pause,", "Play, Pause, Skip,"));
+    let skipped = Project::new(&format!("mod half; {PLAYER}"));
+    skipped.write("src/half.rs", "fn f(");
+    for project in [unused, skipped] {
+        project.fsm("check").exits(0, &["warning: ", "0 errors, 1 warning"]);
+        project.fsm("check --deny-warnings").exits(101, &["the check failed"]);
+    }
+}
+
+#[test]
+fn a_call_that_holds_no_machine_is_an_error() {
+    for call in ["fsm! {}", "fsm! { struct Lamp; }"] {
+        let project = Project::new(&format!("{}{call}", switch("Fan")));
+        project.fsm("check").exits(101, &["lib.rs:2:"]);
+        project.fsm("graph --out all/").exits(101, &["not every machine could be read"]);
+    }
+}

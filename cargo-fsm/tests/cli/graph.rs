@@ -1,0 +1,102 @@
+//! `graph`: its formats, and where it writes.
+
+use serde_json::{Value, json};
+
+use crate::charts::awkward::Graph;
+use crate::charts::player::Player;
+use crate::project::{AWKWARD, PLAYER, Project, Run, cargo_fsm, switch, with_bom_and_crlf};
+
+#[test]
+fn the_output_is_the_macros_constant_however_the_file_is_saved() {
+    let charts = [(PLAYER, Player::DOT, Player::MERMAID), (AWKWARD, Graph::DOT, Graph::MERMAID)];
+    for (source, dot, mermaid) in charts {
+        let decomposed = source.replace("Éveillé", "E\u{301}veille\u{301}");
+        for saved in
+            [source, &with_bom_and_crlf(source), &source.replace("    ", "\t"), &decomposed]
+        {
+            let project = Project::new(saved);
+            assert_eq!(project.fsm("graph").ok(), dot);
+            assert_eq!(project.fsm("graph --format mermaid").ok(), mermaid);
+        }
+    }
+}
+
+#[test]
+fn the_format_follows_the_extension_unless_it_is_given() {
+    let project = Project::new(PLAYER);
+    project.fsm("graph --out new/a.mmd").exits(0, &["Wrote", "a.mmd"]);
+    project.fsm("graph --out new/a.mmd").exits(0, &["Fresh"]);
+    assert_eq!(project.fsm("graph --out b.mmd --format dot -q").exits(0, &[]).1, "");
+    assert_eq!(
+        (&*project.read("new/a.mmd"), &*project.read("b.mmd")),
+        (Player::MERMAID, Player::DOT)
+    );
+    project.fsm("graph --out b.mmd/c.dot").exits(101, &["could not write `b.mmd/c.dot`"]);
+}
+
+#[test]
+fn a_folder_gets_a_file_for_each_machine() {
+    let (lamp, fan) = (switch("Lamp"), switch("Fan"));
+    let twins = format!("fn f() {{ {{ {fan} }} {{ {fan} }} }}");
+    let project = Project::new(&format!("{} {lamp} mod a {{ {lamp} }} {twins}", switch("Door")));
+    project.fsm("graph --out all/").ok();
+    let names = ["Door", "app.Lamp", "app.a.Lamp", "app.f.Fan.1", "app.f.Fan.2"];
+    assert_eq!(project.files("all"), names.map(|name| format!("{name}.dot")));
+    project.fsm("graph a::Lamp --out one/").ok();
+    assert_eq!(project.files("one"), ["app.a.Lamp.dot"]);
+}
+
+#[test]
+fn check_fails_on_a_missing_or_stale_file_and_writes_nothing() {
+    let project = Project::new(PLAYER);
+    project.fsm("graph --check").exits(1, &["--out"]);
+    project.fsm("graph --check --out a.dot").exits(1, &["`a.dot` is missing"]);
+    project.write("a.dot", with_bom_and_crlf(Player::DOT));
+    project.fsm("graph --check --out a.dot").exits(0, &["up to date"]);
+    project.write("src/lib.rs", PLAYER.replace("after 5s", "after 6s"));
+    project
+        .fsm("graph --check --out a.dot")
+        .exits(1, &["out of date from line", "without `--check`"]);
+    assert_eq!(project.read("a.dot"), with_bom_and_crlf(Player::DOT));
+}
+
+#[test]
+fn a_picture_without_graphviz_says_how_to_install_it() {
+    let project = Project::new(PLAYER);
+    for format in ["svg", "png"] {
+        let mut command = cargo_fsm(&project.path(""), &format!("graph --out a.{format}"));
+        command.env("PATH", "").said().exits(101, &["`dot`", "apt install graphviz", "brew"]);
+    }
+    assert_eq!(project.files(""), ["Cargo.toml", "src"]);
+}
+
+#[test]
+fn json_holds_the_whole_chart() {
+    let text = Project::new(PLAYER).fsm("graph --format json").ok();
+    let chart: Value = serde_json::from_str(&text).unwrap();
+    let find = |list: &str, key: &str, name: &str| {
+        chart[list].as_array().unwrap().iter().find(|it| it[key] == name).unwrap().clone()
+    };
+    assert_eq!((&chart["version"], &chart["diagnostics"]), (&json!(1), &json!([])));
+    assert_eq!(chart["events"][0], json!({ "name": "Power", "doc": "The power button." }));
+    assert_eq!(
+        find("states", "name", "On"),
+        json!({
+            "name": "On", "kind": "compound", "parent": "Player", "doc": "", "initial": ["Running"],
+            "histories": [{ "name": "Resume", "deep": true, "default": ["Stopped"] }],
+            "fields": [], "guards": [], "tick": [],
+            "entry": ["deck.wake(deck.volume);"], "exit": ["deck.sleep();"],
+        })
+    );
+    assert_eq!(
+        find("rules", "source", "Stopped"),
+        json!({
+            "source": "Stopped", "trigger": "on", "operand": "Play", "guard": "loaded",
+            "reenter": false, "action": null, "doc": "",
+            "arms": [
+                { "weight": "3", "targets": ["Playing"] },
+                { "weight": "1", "targets": ["Shuffling"] },
+            ],
+        })
+    );
+}

@@ -1,0 +1,19 @@
+//! `cargo fsm` and the diagrams, with only Rust installed. `../rendering` has the tests that draw.
+
+#[expect(dead_code, reason = "a machine has more functions than a test calls")]
+mod charts {
+    pub mod awkward;
+    pub mod door;
+    pub mod player;
+}
+
+mod check;
+mod compiler;
+mod doc;
+mod export;
+mod finding;
+mod graph;
+mod pictures;
+mod project;
+mod recorder;
+mod replay;

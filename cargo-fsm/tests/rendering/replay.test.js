@@ -1,0 +1,169 @@
+// Uses replay pages in Chromium.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { built, openPage, project, read, run, scratch } from "./tools.js";
+
+const page = await openPage();
+afterEach(() => assert.deepEqual(page.faults.splice(0), [], "no script error, and no request"));
+
+let replays = 0;
+
+/** Opens the replay of these lines, which get the header that the chart in `source` needs. */
+async function replay(source, lines, ...options) {
+  const fsm = project(source);
+  const { name, fingerprint } = JSON.parse(fsm("graph", "--format", "json"));
+  const trace = join(scratch, `${replays++}.trace`);
+  writeFileSync(trace, lines.startsWith("fsm-trace") ? lines : `fsm-trace 1 ${name} ${fingerprint}\n${lines}`);
+  fsm("replay", name, trace, "--out", `${trace}.html`, ...options);
+  await page.goto(pathToFileURL(`${trace}.html`).href);
+}
+
+function recordExample(example) {
+  const trace = join(scratch, `${example}.trace`);
+  run(join(built, "examples", example), ["--trace", trace]);
+  return read(trace);
+}
+
+const names = (selector) =>
+  page.$$eval(selector, (shapes) => shapes.map((it) => it.querySelector("text").textContent.trim()).sort());
+const active = () => names("#diagram .active");
+const fired = () => names("#diagram .fired:has(text)");
+const position = () => page.textContent("#position");
+const row = (state) => page.locator("tbody tr", { has: page.getByText(state, { exact: true }) });
+const held = async (state) => (await row(state).locator("td").allTextContents()).slice(2);
+
+const DOOR = read("cargo-fsm/tests/cli/charts/door.rs");
+/** The manual's trace, which another test compares with the recorder's. */
+const DOOR_TRACE = read("docs/cargo-fsm.md").match(/```text\r?\n(fsm-trace 1 Door.*?)```/s)[1];
+
+for (const example of ["tank", "drone", "flashlight"]) {
+  test(`each step of the ${example}'s story lights what its trace says`, async () => {
+    const trace = recordExample(example);
+    await replay(read(`examples/${example}/machine.rs`), trace);
+    const [states, expected] = [new Set(), []];
+    let rules = 0;
+    for (const [word, name] of trace.split("\n").map((line) => line.split(" "))) {
+      if (word === "enter") states.add(name);
+      if (word === "exit") states.delete(name);
+      if (word === "fire") rules += 1;
+      if (word === "step" || word === "ignore") {
+        expected.push([[...states].sort(), rules]);
+        rules = 0;
+      }
+    }
+    const shown = await page.evaluate((length) => Array.from({ length }, () => {
+      const lit = [...document.querySelectorAll("#diagram .active")];
+      const step = [
+        lit.map((it) => it.querySelector("text").textContent).sort(),
+        document.querySelectorAll("#diagram .fired:has(text)").length,
+      ];
+      document.getElementById("next").click();
+      return step;
+    }), expected.length);
+    assert.ok(expected.length > 3);
+    assert.deepEqual(shown, expected);
+  });
+}
+
+test("the keyboard steps, and stops at both ends", async () => {
+  await replay(DOOR, DOOR_TRACE);
+  for (const [key, where, states, rules] of [
+    ["ArrowLeft", "step 0 of 3 · 0.000 s", ["Shut"], []],
+    ["ArrowRight", "step 1 of 3 · 0.000 s", ["Open"], ["on Push"]],
+    ["ArrowRight", "step 2 of 3 · 0.000 s", ["Open"], []],
+    ["PageDown", "step 3 of 3 · 5.000 s", ["Shut"], ["after 5s"]],
+    ["Home", "step 0 of 3 · 0.000 s", ["Shut"], []],
+    ["End", "step 3 of 3 · 5.000 s", ["Shut"], ["after 5s"]],
+  ]) {
+    await page.keyboard.press(key);
+    assert.deepEqual([await position(), await active(), await fired()], [where, states, rules]);
+  }
+  assert.match(await page.textContent("#log"), /ignored Push/);
+});
+
+test("what is lit looks different", async () => {
+  await replay(DOOR, DOOR_TRACE);
+  const look = () => page.$$eval("#s2 > path, .edge[id^=t0-] > path", (paths) =>
+    paths.map((path) => getComputedStyle(path)).map(({ fill, stroke }) => fill + stroke));
+  const before = await look();
+  await page.click("#next");
+  assert.deepEqual((await look()).map((it, at) => it !== before[at]), [true, true]);
+});
+
+test("the table says how long each state was held", async () => {
+  await replay(DOOR, DOOR_TRACE);
+  assert.deepEqual(await held("Shut"), ["1.000 s", "17%", "2"]);
+  assert.deepEqual(await held("Open"), ["5.000 s", "83%", "1"]);
+});
+
+test("the slider, the lanes, the states, the log and the address all move the replay", async () => {
+  await replay(DOOR, DOOR_TRACE);
+  const isAt = async (step) => assert.match(await position(), new RegExp(`^step ${step} `));
+  await page.locator("#scrubber").fill("3");
+  await isAt(3);
+  await page.keyboard.press("ArrowLeft");
+  await isAt(2);
+  const { x, y, width } = await row("Open").locator(".lane").boundingBox();
+  await page.mouse.move(x + width / 2, y + 5);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.95, y + 5);
+  await page.mouse.up();
+  await isAt(3);
+  await page.click("#s2");
+  await isAt(1);
+  await page.click("#log li >> nth=0");
+  await isAt(0);
+  await page.goto(`${page.url()}#2`);
+  await page.waitForFunction(() => document.getElementById("scrubber").value === "2");
+});
+
+test("Space plays to the end", async () => {
+  await replay(DOOR, DOOR_TRACE.replace("wait 5000000000", "wait 5000"));
+  await page.keyboard.press("Space");
+  await page.waitForFunction(() => document.getElementById("scrubber").value === "3");
+  await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+});
+
+test("a zoomed diagram follows the rule that fired", async () => {
+  await replay(read("examples/tank/machine.rs"), recordExample("tank"));
+  for (const key of ["End", "+", "+", "+"]) await page.keyboard.press(key);
+  await page.click("#log li:has-text('if wrecked')");
+  assert.deepEqual(await fired(), ["always if wrecked"]);
+  assert.ok(await page.$eval("#diagram", (it) => it.scrollHeight > 3 * it.clientHeight));
+  const { y } = await page.locator(".fired").boundingBox();
+  assert.ok(0 < y && y < 900, `${y}`);
+});
+
+test("only the arm that was drawn is lit, and ticks stay ticks", async () => {
+  const chart = "time: Ticks; state A { after 3 => random { 5 => B, 7 => C }; } final state B; final state C;";
+  await replay(`fsm! { machine M { ${chart} } }`, "enter A\nstep\nwait 3 ticks\nexit A\nfire 1\nenter C\nstep\nend");
+  await page.keyboard.press("End");
+  assert.deepEqual([await fired(), await position()], [["after 3", "weight 7"], "step 1 of 1 · 3 ticks"]);
+});
+
+test("a partial replay says so, and ends at the last whole step", async () => {
+  await replay(DOOR, DOOR_TRACE.slice(0, DOOR_TRACE.indexOf("fire 1")), "--partial");
+  await page.keyboard.press("End");
+  assert.deepEqual([await active(), await page.isVisible("#partial")], [["Open"], true]);
+});
+
+test("the chart's and the trace's text stays text", async () => {
+  const lines = "enter Node\nstep\nignore </script><b>é\nexit Node\nfire 0\nenter Edge\nstep\nend\n";
+  await replay(read("cargo-fsm/tests/cli/charts/awkward.rs"), lines);
+  const log = await page.textContent("#log");
+  assert.ok(log.includes("ignored </script><b>é") && log.includes('&amp; <b>" => Edge'), log);
+  assert.match(await page.textContent("#s1 > title"), /<\/script><img src=x/);
+  assert.deepEqual([await page.title(), await page.locator("img").count()], ["Graph: replay", 0]);
+});
+
+test("a long run keeps the page small", async () => {
+  const lap = "exit Shut\nfire 0\nenter Open\nstep\nwait 5000000000 ns\nexit Open\nfire 1\nenter Shut\nstep\n";
+  await replay(DOOR, `enter Shut\nstep\n${lap.repeat(20_000)}end\n`);
+  await page.keyboard.press("End");
+  assert.equal(await position(), "step 40000 of 40000 · 1666 min 40.0 s");
+  assert.ok((await page.locator("#log li").count()) < 100);
+});
