@@ -4,6 +4,8 @@ mod codegen;
 mod export;
 mod layout;
 mod report;
+#[cfg(test)]
+mod snapshot;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -15,6 +15,7 @@ mod events;
 mod generic_code;
 mod generics;
 mod guards;
+mod large;
 mod moves;
 mod observers;
 mod region_bindings;

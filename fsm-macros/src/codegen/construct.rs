@@ -174,7 +174,7 @@ impl<'g, 'a> Builder<'g, 'a> {
                 self.define(field, &value);
             }
         }
-        for &rule in &chart[state].rules {
+        for &rule in chart[state].rules.iter().filter(|&&rule| chart[rule].timer().is_some()) {
             self.wind(rule, &quote!(0));
             if let Some(place) = memory.spent.of(rule) {
                 self.assign(Store::Spent, place, &quote!(false));

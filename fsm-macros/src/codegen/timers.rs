@@ -154,7 +154,10 @@ impl Generator<'_> {
             }
             arms[arm].0.push(inner.state);
         }
-        self.choose_among(arms)
+        match &arms[..] {
+            [(states, code)] if *states == self.chart[visit.state].children => code.clone(),
+            _ => self.choose_among(arms),
+        }
     }
 
     fn dispatch_timer(&self) -> TokenStream {

@@ -45,6 +45,9 @@ fn bindings_in<'r>(code: &Code, rule: &'r Rule) -> Vec<&'r Binding> {
 impl Generator<'_> {
     /// Takes bindings back out of the `Option` in which they were carried here.
     pub(super) fn unpack(&self, carrier: &Ident, bindings: &[&Binding]) -> Option<TokenStream> {
+        if bindings.is_empty() {
+            return None;
+        }
         let names = bindings.iter().map(
             |Binding { ident, is_mut, .. }| {
                 if *is_mut { quote!(mut #ident) } else { quote!(#ident) }
@@ -52,8 +55,7 @@ impl Generator<'_> {
         );
         let excuses = bindings.iter().map(|binding| excuse(&binding.ident, Mention::Possible));
         let (pattern, impossible) = (super::some(quote!((#(#names,)*))), self.impossible());
-        (!bindings.is_empty())
-            .then(|| quote!(let #pattern = #carrier.take() else { #impossible }; #(#excuses)*))
+        Some(quote!(let #pattern = #carrier.take() else { #impossible }; #(#excuses)*))
     }
 
     /// `ty`, to follow a `&` in a private signature. Clippy would ask the user for `&[T]` in place

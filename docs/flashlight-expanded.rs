@@ -1,0 +1,587 @@
+/// One button steps through Off, On and Flash. Left alone, it turns itself off.
+#[cfg_attr(
+    doc,
+    doc = "\n# States\n\n| State | In | Kind | Description |\n|-|-|-|-|\n| `Off` |  |  | Dark, with no timer running, so the chip can sleep until the next click. |\n| `On` |  |  | A steady beam. |\n| `Flash` |  |  | Blinks at 5 Hz. |\n| `Lit` | `Flash` |  | The bright half of a blink. |\n| `Dark` | `Flash` |  | The dark half of a blink. |\n\n# Rules\n\n| In | Trigger | Target | Description |\n|-|-|-|-|\n| `Off` | `on Click` | `On` |  |\n| `On` | `on Click` | `Flash` |  |\n| `On` | `after 30min` | `Off` |  |\n| `Flash` | `on Click` | `Off` |  |\n| `Flash` | `after 30min` | `Off` |  |\n| `Lit` | `after 100ms` | `Dark` |  |\n| `Dark` | `after 100ms` | `Lit` |  |\n"
+)]
+pub struct Flashlight {
+    __state: __FlashlightTop,
+    __timers: [::core::primitive::u32; 2],
+}
+enum __FlashlightTop {
+    Off,
+    On,
+    Lit,
+    Dark,
+}
+impl __FlashlightTop {
+    #[inline]
+    fn leaf(&self) -> FlashlightState {
+        match self {
+            Self::Off { .. } => FlashlightState::Off,
+            Self::On { .. } => FlashlightState::On,
+            Self::Lit { .. } => FlashlightState::Lit,
+            Self::Dark { .. } => FlashlightState::Dark,
+        }
+    }
+}
+/// The events of `Flashlight`.
+#[derive(Debug, Clone, Copy)]
+pub enum FlashlightEvent {
+    /// The button was pressed.
+    Click,
+}
+/// The states of `Flashlight`, in written order.
+#[derive(
+    ::core::clone::Clone,
+    ::core::marker::Copy,
+    ::core::cmp::PartialEq,
+    ::core::cmp::Eq,
+    ::core::cmp::PartialOrd,
+    ::core::cmp::Ord,
+    ::core::hash::Hash
+)]
+pub enum FlashlightState {
+    /// Dark, with no timer running, so the chip can sleep until the next click.
+    Off,
+    /// A steady beam.
+    On,
+    /// Blinks at 5 Hz.
+    Flash,
+    /// The bright half of a blink.
+    Lit,
+    /// The dark half of a blink.
+    Dark,
+}
+impl FlashlightState {
+    /// Every state, in written order.
+    pub const ALL: [Self; 5] = [Self::Off, Self::On, Self::Flash, Self::Lit, Self::Dark];
+    /// The state's name, as written.
+    #[must_use]
+    pub const fn name(self) -> &'static ::core::primitive::str {
+        <Self as fsm_runtime::__private::Tables>::NAMES[self as ::core::primitive::usize]
+    }
+    /// The state that this one is written in, or `None` at the top level.
+    #[must_use]
+    pub const fn parent(self) -> ::core::option::Option<Self> {
+        fsm_runtime::__private::parent(self as ::core::primitive::usize)
+    }
+}
+impl ::core::fmt::Debug for FlashlightState {
+    fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        __formatter
+            .pad(
+                <FlashlightState as fsm_runtime::__private::Tables>::NAMES[*self
+                    as ::core::primitive::usize],
+            )
+    }
+}
+impl ::core::fmt::Display for FlashlightState {
+    fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        __formatter
+            .pad(
+                <FlashlightState as fsm_runtime::__private::Tables>::NAMES[*self
+                    as ::core::primitive::usize],
+            )
+    }
+}
+impl fsm_runtime::__private::Tables for FlashlightState {
+    const MACHINE_NAME: &'static ::core::primitive::str = "Flashlight";
+    const FINGERPRINT: ::core::primitive::u64 = 437435250802149435;
+    const STATES: &'static [Self] = &Self::ALL;
+    const NAMES: &'static [&'static ::core::primitive::str] = &[
+        "Off",
+        "On",
+        "Flash",
+        "Lit",
+        "Dark",
+    ];
+    const PARENTS: &'static [::core::primitive::u16] = &[65535, 65535, 65535, 2, 2];
+    const ENDS: &'static [::core::primitive::u16] = &[1, 2, 5, 4, 5];
+    const LANES: &'static [::core::primitive::u16] = &[0, 0, 0, 0, 0];
+    const TRANSITIONS: &'static [(
+        &'static ::core::primitive::str,
+        ::core::primitive::u16,
+        ::core::primitive::u16,
+        ::core::primitive::u16,
+    )] = &[
+        ("on Click => On", 0, 0, 5),
+        ("on Click => Flash", 1, 0, 5),
+        ("after 30min => Off", 1, 0, 5),
+        ("on Click => Off", 2, 0, 5),
+        ("after 30min => Off", 2, 0, 5),
+        ("after 100ms => Dark", 3, 3, 5),
+        ("after 100ms => Lit", 4, 3, 5),
+    ];
+    #[inline(always)]
+    fn position(self) -> ::core::primitive::usize {
+        self as ::core::primitive::usize
+    }
+}
+impl Flashlight {
+    /// The chart, for Graphviz.
+    pub const DOT: &'static ::core::primitive::str = "digraph \"Flashlight\" {\ngraph [compound=true newrank=true nodesep=0.35 ranksep=0.34 pad=0.2 fontname=Arial fontsize=10 fontcolor=\"#1e293b\" labelloc=t labeljust=l]\nnode [shape=box style=\"rounded,filled\" color=\"#475569\" fillcolor=white fontname=Arial fontsize=10 fontcolor=\"#1e293b\" height=0.4 margin=\"0.12,0.05\"]\nedge [color=\"#475569\" fontname=Arial fontsize=10 arrowsize=0.7 penwidth=1.2]\nlabel=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td align=\"left\" valign=\"bottom\" height=\"22\"><font point-size=\"18\"><b>Flashlight</b></font></td></tr></table>>\n\"Off\" [label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td><font point-size=\"13\"><b>Off</b></font></td></tr><tr><td align=\"left\" balign=\"left\">entry / led.set_lit(false)<br/></td></tr></table>>]\n\"On\" [label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td><font point-size=\"13\"><b>On</b></font></td></tr><tr><td align=\"left\" balign=\"left\">entry / led.set_lit(true)<br/></td></tr></table>>]\nsubgraph \"cluster Flash\" {\nmargin=14 fillcolor=\"#f1f5f9\" label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td align=\"left\" valign=\"bottom\" height=\"22\"><font point-size=\"13\"><b>Flash</b></font></td></tr></table>> style=\"rounded,filled\" penwidth=1 color=\"#64748b\"\n\"Lit\" [label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td><font point-size=\"13\"><b>Lit</b></font></td></tr><tr><td align=\"left\" balign=\"left\">entry / led.set_lit(true)<br/></td></tr></table>>]\n\"Dark\" [label=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\"><tr><td><font point-size=\"13\"><b>Dark</b></font></td></tr><tr><td align=\"left\" balign=\"left\">entry / led.set_lit(false)<br/></td></tr></table>>]\n1 [shape=point width=0.13 fillcolor=\"#475569\"]\n}\n0 [shape=point width=0.13 fillcolor=\"#475569\"]\n0 -> \"Off\" [weight=4]\n1 -> \"Lit\" [weight=4]\n\"Off\" -> \"On\" [color=\"#1d4ed8\" fontcolor=\"#1d4ed8\" label=\"\u{a0} on Click  \u{a0}\\l\"]\n\"On\" -> 1 [color=\"#1d4ed8\" fontcolor=\"#1d4ed8\" lhead=\"cluster Flash\" label=\"\u{a0} on Click  \u{a0}\\l\"]\n\"Off\" -> \"On\" [color=\"#b45309\" fontcolor=\"#b45309\" style=dotted penwidth=1.8 dir=back label=\"\u{a0} after 30min  \u{a0}\\l\"]\n\"Off\" -> 1 [minlen=2 color=\"#1d4ed8\" fontcolor=\"#1d4ed8\" lhead=\"cluster Flash\" dir=back label=\"\u{a0} on Click  \u{a0}\\l\"]\n\"Off\" -> 1 [minlen=2 color=\"#b45309\" fontcolor=\"#b45309\" style=dotted penwidth=1.8 lhead=\"cluster Flash\" dir=back label=\"\u{a0} after 30min  \u{a0}\\l\"]\n\"Lit\" -> \"Dark\" [color=\"#b45309\" fontcolor=\"#b45309\" style=dotted penwidth=1.8 label=\"\u{a0} after 100ms  \u{a0}\\l\"]\n\"Lit\" -> \"Dark\" [color=\"#b45309\" fontcolor=\"#b45309\" style=dotted penwidth=1.8 dir=back label=\"\u{a0} after 100ms  \u{a0}\\l\"]\n}\n";
+    /// The chart, for Mermaid.
+    pub const MERMAID: &'static ::core::primitive::str = "stateDiagram-v2\n[*] --> Off\nstate \"Off\" as Off\nOff : entry / led.set_lit(false)\nstate \"On\" as On\nOn : entry / led.set_lit(true)\nstate Flash {\n[*] --> Lit\nstate \"Lit\" as Lit\nLit : entry / led.set_lit(true)\nstate \"Dark\" as Dark\nDark : entry / led.set_lit(false)\n}\nOff --> On : ⚡ on Click\nOn --> Flash : ⚡ on Click\nOn --> Off : ◷ after 30min\nFlash --> Off : ⚡ on Click\nFlash --> Off : ◷ after 30min\nLit --> Dark : ◷ after 100ms\nDark --> Lit : ◷ after 100ms\n";
+    /// Enters the initial states.
+    #[inline(always)]
+    pub fn start(led: &mut impl Led) -> Self {
+        Self::__start(led, &mut fsm_runtime::__private::Nobody)
+    }
+    /// `start`, with an observer that hears of each exit, rule and entry.
+    pub fn start_with(
+        led: &mut impl Led,
+        __observer: &mut (impl fsm_runtime::Observer<
+            FlashlightState,
+        > + ?::core::marker::Sized),
+    ) -> Self {
+        let __observer = &mut fsm_runtime::__private::Watch::new(
+            __observer,
+            [::core::option::Option::None; 1],
+        );
+        Self::__start(led, __observer)
+    }
+    /// Handles one event. No time passes.
+    #[inline(always)]
+    pub fn step(
+        &mut self,
+        __event: FlashlightEvent,
+        led: &mut impl Led,
+    ) -> fsm_runtime::Outcome {
+        Self::__step(self, __event, led, &mut fsm_runtime::__private::Nobody)
+    }
+    /// `step`, with an observer that hears of each exit, rule and entry.
+    pub fn step_with(
+        &mut self,
+        __event: FlashlightEvent,
+        led: &mut impl Led,
+        __observer: &mut (impl fsm_runtime::Observer<
+            FlashlightState,
+        > + ?::core::marker::Sized),
+    ) -> fsm_runtime::Outcome {
+        let __observer = &mut fsm_runtime::__private::Watch::new(
+            __observer,
+            <Self as fsm_runtime::__private::Lanes<FlashlightState>>::leaves(self),
+        );
+        Self::__step(self, __event, led, __observer)
+    }
+    /// Lets time pass: fires due timers, then `when` rules, then runs `tick` blocks.
+    #[inline(always)]
+    pub fn tick(
+        &mut self,
+        __dt: fsm_runtime::Millis,
+        led: &mut impl Led,
+    ) -> fsm_runtime::Outcome {
+        Self::__tick(self, __dt, led, &mut fsm_runtime::__private::Nobody)
+    }
+    /// `tick`, with an observer that hears of each exit, rule and entry.
+    pub fn tick_with(
+        &mut self,
+        __dt: fsm_runtime::Millis,
+        led: &mut impl Led,
+        __observer: &mut (impl fsm_runtime::Observer<
+            FlashlightState,
+        > + ?::core::marker::Sized),
+    ) -> fsm_runtime::Outcome {
+        let __observer = &mut fsm_runtime::__private::Watch::new(
+            __observer,
+            <Self as fsm_runtime::__private::Lanes<FlashlightState>>::leaves(self),
+        );
+        Self::__tick(self, __dt, led, __observer)
+    }
+    /// The active leaf, or the outermost active parallel state if there is one.
+    #[inline]
+    #[must_use]
+    pub fn state(&self) -> FlashlightState {
+        __FlashlightTop::leaf(&self.__state)
+    }
+    /// Whether the state is active.
+    #[inline]
+    #[must_use]
+    pub fn is_in(&self, __state: FlashlightState) -> ::core::primitive::bool {
+        fsm_runtime::__private::contains(__state, self.state())
+    }
+    /// All active states, in written order.
+    pub fn active(
+        &self,
+    ) -> impl ::core::iter::Iterator<
+        Item = FlashlightState,
+    > + ::core::clone::Clone + use<> {
+        fsm_runtime::__private::active(
+            <Self as fsm_runtime::__private::Lanes<FlashlightState>>::leaves(self),
+        )
+    }
+    /// Whether a top-level final state has ended the machine.
+    #[inline]
+    #[must_use]
+    pub fn is_done(&self) -> ::core::primitive::bool {
+        false
+    }
+    /// The time until the earliest running timer is due.
+    #[inline]
+    #[must_use]
+    pub fn next_timeout(&self) -> ::core::option::Option<fsm_runtime::Millis> {
+        fsm_runtime::__private::earliest(self.__running())
+    }
+    /// Whether an active state has a `when` rule or a `tick` block, and so needs steady ticks.
+    #[inline]
+    #[must_use]
+    pub fn is_polling(&self) -> ::core::primitive::bool {
+        false
+    }
+    #[inline]
+    fn __running(&self) -> [::core::option::Option<::core::primitive::u32>; 2] {
+        [
+            if ::core::matches!(
+                self.__state, __FlashlightTop::On | __FlashlightTop::Lit |
+                __FlashlightTop::Dark
+            ) {
+                ::core::option::Option::Some(self.__timers[0])
+            } else {
+                ::core::option::Option::None
+            },
+            if ::core::matches!(
+                self.__state, __FlashlightTop::Lit | __FlashlightTop::Dark
+            ) {
+                ::core::option::Option::Some(self.__timers[1])
+            } else {
+                ::core::option::Option::None
+            },
+        ]
+    }
+}
+impl Flashlight {
+    #[inline]
+    fn __start(
+        led: &mut impl Led,
+        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+    ) -> Self {
+        let __timers = &mut [::core::primitive::u32::MAX; 2];
+        let mut __machine = Self {
+            __state: __FlashlightTop::Off,
+            __timers: *__timers,
+        };
+        __observer.started(&__machine);
+        __machine.__enter(led, __observer);
+        __machine
+    }
+    #[inline]
+    fn __enter(
+        &mut self,
+        led: &mut impl Led,
+        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+    ) {
+        self.__entry_off(led);
+    }
+    #[inline]
+    fn __step(
+        &mut self,
+        mut __event: FlashlightEvent,
+        led: &mut impl Led,
+        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+    ) -> fsm_runtime::Outcome {
+        match __event {
+            FlashlightEvent::Click => {
+                match self.__state {
+                    __FlashlightTop::Off => {
+                        self.__state = __FlashlightTop::On;
+                        self.__timers[0] = 1800000;
+                        __observer.fired(self, 0);
+                        self.__entry_on(led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    __FlashlightTop::On => {
+                        self.__state = __FlashlightTop::Lit;
+                        self.__timers[0] = 1800000;
+                        self.__timers[1] = 100;
+                        __observer.fired(self, 1);
+                        self.__entry_lit(led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    __FlashlightTop::Lit | __FlashlightTop::Dark => {
+                        self.__state = __FlashlightTop::Off;
+                        __observer.fired(self, 3);
+                        self.__entry_off(led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        __observer
+            .ignored(|| match __event {
+                FlashlightEvent::Click { .. } => ::core::option::Option::Some("Click"),
+                _ => ::core::option::Option::None,
+            });
+        fsm_runtime::Outcome::Ignored
+    }
+    #[inline]
+    fn __tick(
+        &mut self,
+        __dt: fsm_runtime::Millis,
+        led: &mut impl Led,
+        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+    ) -> fsm_runtime::Outcome {
+        let mut __score = fsm_runtime::Outcome::Ignored;
+        let __span = fsm_runtime::__private::Count::to_raw(__dt);
+        if self.__pass_quietly(__span, led) {
+            __observer.waited(__span);
+        } else {
+            __score = self.__pass_eventfully(__span, __score, led, __observer);
+        }
+        __score
+    }
+    #[inline]
+    fn __on_timer(
+        &mut self,
+        __slot: ::core::primitive::usize,
+        led: &mut impl Led,
+        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+    ) -> fsm_runtime::Outcome {
+        match __slot {
+            0 => {
+                match self.__state {
+                    __FlashlightTop::On => {
+                        self.__state = __FlashlightTop::Off;
+                        __observer.fired(self, 2);
+                        self.__entry_off(led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    __FlashlightTop::Lit | __FlashlightTop::Dark => {
+                        self.__state = __FlashlightTop::Off;
+                        __observer.fired(self, 4);
+                        self.__entry_off(led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    _ => {}
+                }
+            }
+            1 => {
+                match self.__state {
+                    __FlashlightTop::Lit => {
+                        self.__state = __FlashlightTop::Dark;
+                        self.__timers[1] = 100;
+                        __observer.fired(self, 5);
+                        self.__entry_dark(led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    __FlashlightTop::Dark => {
+                        self.__state = __FlashlightTop::Lit;
+                        self.__timers[1] = 100;
+                        __observer.fired(self, 6);
+                        self.__entry_lit(led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        fsm_runtime::Outcome::Ignored
+    }
+    #[cold]
+    fn __pass_eventfully(
+        &mut self,
+        mut __span: ::core::primitive::u32,
+        mut __score: fsm_runtime::Outcome,
+        led: &mut impl Led,
+        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+    ) -> fsm_runtime::Outcome {
+        loop {
+            let (mut __due, mut __wait) = (::core::option::Option::None, __span);
+            match self.__state {
+                __FlashlightTop::On => {
+                    if self.__timers[0] <= __wait {
+                        __due = ::core::option::Option::Some(0);
+                        __wait = self.__timers[0];
+                    }
+                }
+                __FlashlightTop::Lit | __FlashlightTop::Dark => {
+                    if self.__timers[1] <= __wait {
+                        __due = ::core::option::Option::Some(1);
+                        __wait = self.__timers[1];
+                    }
+                    if self.__timers[0] <= __wait {
+                        __due = ::core::option::Option::Some(0);
+                        __wait = self.__timers[0];
+                    }
+                }
+                _ => {}
+            }
+            let ::core::option::Option::Some(__slot) = __due else { break };
+            __span = __span.wrapping_sub(__wait);
+            self.__timers[0] = self.__timers[0].wrapping_sub(__wait);
+            self.__timers[1] = self.__timers[1].wrapping_sub(__wait);
+            __observer.waited(__wait);
+            __score = fsm_runtime::__private::merge(
+                __score,
+                self.__on_timer(__slot, led, __observer),
+            );
+        }
+        self.__timers[0] = self.__timers[0].wrapping_sub(__span);
+        self.__timers[1] = self.__timers[1].wrapping_sub(__span);
+        __observer.waited(__span);
+        __score
+    }
+    #[inline]
+    fn __pass_quietly(
+        &mut self,
+        __span: ::core::primitive::u32,
+        led: &impl Led,
+    ) -> ::core::primitive::bool {
+        match self.__state {
+            __FlashlightTop::On => {
+                if self.__timers[0] <= __span {
+                    return false;
+                }
+                self.__timers[0] = self.__timers[0].wrapping_sub(__span);
+            }
+            __FlashlightTop::Lit | __FlashlightTop::Dark => {
+                if self.__timers[0] <= __span {
+                    return false;
+                }
+                if self.__timers[1] <= __span {
+                    return false;
+                }
+                self.__timers[1] = self.__timers[1].wrapping_sub(__span);
+                self.__timers[0] = self.__timers[0].wrapping_sub(__span);
+            }
+            _ => {}
+        }
+        true
+    }
+    #[inline]
+    fn __entry_off(&mut self, led: &mut impl Led) {
+        led.set_lit(false);
+    }
+    #[inline]
+    fn __entry_on(&mut self, led: &mut impl Led) {
+        led.set_lit(true);
+    }
+    #[inline]
+    fn __entry_lit(&mut self, led: &mut impl Led) {
+        led.set_lit(true);
+    }
+    #[inline]
+    fn __entry_dark(&mut self, led: &mut impl Led) {
+        led.set_lit(false);
+    }
+}
+impl fsm_runtime::State for FlashlightState {}
+#[automatically_derived]
+impl fsm_runtime::__private::Lanes<FlashlightState> for Flashlight {
+    type Leaves = [::core::option::Option<FlashlightState>; 1];
+    #[inline]
+    fn leaves(&self) -> Self::Leaves {
+        [::core::option::Option::Some(self.state())]
+    }
+}
+#[automatically_derived]
+impl fsm_runtime::Statechart for Flashlight {
+    type State = FlashlightState;
+    type Time = Millis;
+    #[inline]
+    fn state(&self) -> FlashlightState {
+        Self::state(self)
+    }
+    #[inline]
+    fn is_in(&self, __state: FlashlightState) -> ::core::primitive::bool {
+        Self::is_in(self, __state)
+    }
+    #[inline]
+    fn is_done(&self) -> ::core::primitive::bool {
+        Self::is_done(self)
+    }
+    #[inline]
+    fn next_timeout(&self) -> ::core::option::Option<fsm_runtime::Millis> {
+        Self::next_timeout(self)
+    }
+    #[inline]
+    fn is_polling(&self) -> ::core::primitive::bool {
+        Self::is_polling(self)
+    }
+    #[inline]
+    fn __timers_mut(&mut self) -> &mut [::core::primitive::u32] {
+        &mut self.__timers
+    }
+}
+#[automatically_derived]
+impl<__Context0: Led> fsm_runtime::Machine<__Context0> for Flashlight {
+    type Event<'__e> = FlashlightEvent where Self: '__e;
+    type Output = fsm_runtime::Outcome;
+    #[inline]
+    fn step<'__e>(
+        &mut self,
+        __event: FlashlightEvent,
+        led: &mut __Context0,
+    ) -> fsm_runtime::Outcome
+    where
+        Self: '__e,
+    {
+        Self::step(self, __event, led)
+    }
+    #[inline]
+    fn tick(
+        &mut self,
+        __dt: fsm_runtime::Millis,
+        led: &mut __Context0,
+    ) -> fsm_runtime::Outcome {
+        Self::tick(self, __dt, led)
+    }
+    #[inline]
+    fn step_with<'__e>(
+        &mut self,
+        __event: FlashlightEvent,
+        led: &mut __Context0,
+        __observer: &mut (impl fsm_runtime::Observer<
+            FlashlightState,
+        > + ?::core::marker::Sized),
+    ) -> fsm_runtime::Outcome
+    where
+        Self: '__e,
+    {
+        Self::step_with(self, __event, led, __observer)
+    }
+    #[inline]
+    fn tick_with(
+        &mut self,
+        __dt: fsm_runtime::Millis,
+        led: &mut __Context0,
+        __observer: &mut (impl fsm_runtime::Observer<
+            FlashlightState,
+        > + ?::core::marker::Sized),
+    ) -> fsm_runtime::Outcome {
+        Self::tick_with(self, __dt, led, __observer)
+    }
+}
+#[automatically_derived]
+impl ::core::fmt::Debug for Flashlight {
+    fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        let mut __text = __formatter.debug_struct("Flashlight");
+        __text.field("active", &fsm_runtime::__private::List(self.active()));
+        __text.finish()
+    }
+}
+#[automatically_derived]
+impl ::core::clone::Clone for __FlashlightTop {
+    #[inline]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Off {} => Self::Off {},
+            Self::On {} => Self::On {},
+            Self::Lit {} => Self::Lit {},
+            Self::Dark {} => Self::Dark {},
+        }
+    }
+}
+#[automatically_derived]
+impl ::core::clone::Clone for Flashlight {
+    #[inline]
+    fn clone(&self) -> Self {
+        let __timers = &self.__timers;
+        Self {
+            __state: <__FlashlightTop as ::core::clone::Clone>::clone(&self.__state),
+            __timers: *__timers,
+        }
+    }
+}
