@@ -12,11 +12,11 @@ const GATED: [Section; 3] = [Section::Instructions, Section::Debug, Section::Siz
 /// where that misses it.
 const CEILINGS: [(&str, [f64; 3]); 6] = [
     ("flat", [1.05, 2.0, 1.0]),
-    ("nested", [1.26, 2.15, 1.0]),
-    ("regions", [2.1, 2.5, 1.0]),
-    ("flashlight", [1.46, 2.0, 1.0]),
-    ("drones", [2.4, 3.2, 1.0]),
-    ("tank", [1.97, 2.8, 1.0]),
+    ("nested", [1.05, 2.0, 1.0]),
+    ("regions", [1.31, 2.0, 1.0]),
+    ("flashlight", [1.27, 2.0, 1.0]),
+    ("drones", [1.15, 2.0, 1.0]),
+    ("tank", [1.15, 2.0, 1.0]),
 ];
 
 pub fn check(results: &Results) -> Result<()> {
