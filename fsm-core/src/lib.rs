@@ -13,7 +13,7 @@ mod limits;
 pub mod lint;
 pub mod plan;
 mod suggest;
-mod syntax;
+pub mod syntax;
 pub mod tokens;
 
 use proc_macro2::TokenStream;

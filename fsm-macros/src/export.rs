@@ -28,7 +28,7 @@ pub fn write(machine: &Machine) -> Option<Diagnostic> {
     let folder = PathBuf::from(env::var_os(VARIABLE).filter(|folder| !folder.is_empty())?);
     // Only cargo's compiler runs as a process for each crate: an editor keeps expanding
     // half-typed charts in one that lives on.
-    if !proc_macro::is_available() || env::var_os("RUST_ANALYZER_INTERNALS_DO_NOT_USE").is_some() {
+    if !proc_macro::is_available() || crate::editor::is_asking() {
         return None;
     }
     let root = machine.chart.root();

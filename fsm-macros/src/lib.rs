@@ -1,6 +1,7 @@
 //! The procedural macro behind `fsm_runtime::fsm!`. Depend on `fsm-runtime`, not on this crate.
 
 mod codegen;
+mod editor;
 mod export;
 mod layout;
 mod report;
@@ -20,15 +21,21 @@ pub fn fsm(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 fn expand(input: TokenStream) -> TokenStream {
     let mut input = input.into_iter();
     let runtime: TokenStream = input.next().into_iter().collect();
-    let compilation = fsm_core::compile(input.collect());
-    let mut output: TokenStream = compilation.diagnostics.iter().map(report::item).collect();
-    output.extend(export::dependency());
+    let input: TokenStream = input.collect();
+    let trees = editor::is_asking().then(|| fsm_core::syntax::parse(input.clone()));
+    let mut trees = trees.into_iter().flatten().filter_map(|(tree, _)| tree);
+    let compilation = fsm_core::compile(input);
+    let mut output = TokenStream::new();
     for machine in &compilation.machines {
         let cfgs = &machine.chart.signature.cfgs;
         let failed_write = export::write(machine);
         let reports = machine.diagnostics.iter().chain(&failed_write).map(report::item);
-        let items = reports.chain(codegen::items(machine, &runtime));
+        let tree = trees.find(|tree| tree.root.name == machine.chart.root().ident);
+        let outline = tree.map(|tree| codegen::outline(machine, &tree.root, &runtime));
+        let items = outline.into_iter().chain(reports).chain(codegen::items(machine, &runtime));
         output.extend(items.map(|item| if cfgs.is_empty() { item } else { quote!(#cfgs #item) }));
     }
+    output.extend(compilation.diagnostics.iter().map(report::item));
+    output.extend(export::dependency());
     output
 }

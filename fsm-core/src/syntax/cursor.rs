@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
 use super::brackets::Inside;
+use super::item::starts_item;
 use super::tree::Tokens;
 use super::{Parsed, rust};
 use crate::diagnostic::{Diagnostic, Location};
@@ -173,8 +174,26 @@ impl Cursor {
     pub fn expression(&mut self, what: &str) -> Parsed<Tokens> {
         match pieces::expression(self.rest()).len {
             0 => Err(self.expected(what)),
-            len => Ok(self.take(len)),
+            len => Ok(self.take(self.half_typed_len(len).unwrap_or(len))),
         }
+    }
+
+    /// Where an expression such as `body.` breaks off, if the next item was taken for its member.
+    fn half_typed_len(&self, len: usize) -> Option<usize> {
+        let (rest, after) = (self.rest(), &self.rest()[len..]);
+        let ends_well = after.is_empty()
+            || matches!(tokens::operator(after), ";" | "," | "=>" | "->")
+            || ["do", "if", "and", "or"].iter().any(|word| tokens::is_word(after.first(), word))
+            || starts_item(after);
+        let is_no_member = |token| {
+            tokens::is_punct(token, '#')
+                || ["let", "pub"].iter().any(|word| tokens::is_word(token, word))
+        };
+        (1..len).find(|&at| {
+            tokens::is_punct(rest.get(at - 1), '.')
+                && (is_no_member(rest.get(at))
+                    || (!ends_well && at + 2 >= len && starts_item(&rest[at..])))
+        })
     }
 
     pub fn ty(&mut self) -> Parsed<Tokens> {

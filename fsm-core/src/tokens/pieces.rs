@@ -123,7 +123,9 @@ impl Walk<'_> {
             ("'", _) => return Some(2),
             ("?", _) => {}
             ("." | "::" | "!", true) => self.after_operand = false,
-            ("<" | "<<", false) => return Some(self.operand(angle_brackets_len(rest)?)),
+            ("<" | "<<", false) if !self.follows_dot() => {
+                return Some(self.operand(angle_brackets_len(rest)?));
+            }
             ("=", _) if self.in_pattern => {
                 self.in_pattern = false;
                 self.joint(JointKind::LetValue);

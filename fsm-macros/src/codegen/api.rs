@@ -76,7 +76,7 @@ impl Generator<'_> {
             (self.asyncness(), self.awaiting(), self.returns(returns));
         let (ty, lent) = (self.written_context_type(), self.arguments(Level::Context));
         let context = self.context.as_ref().map(|name| quote!(#name: &mut #ty,));
-        let (unobserved, watched) = if self.machine.can_be_generated() {
+        let (unobserved, watched) = if self.has_workings() {
             (
                 quote!(Self::#private_twin(#arguments #lent &mut #private::Nobody) #awaiting),
                 quote! {

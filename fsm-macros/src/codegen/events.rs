@@ -7,6 +7,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Lifetime;
 
 use super::{Generator, named_after, near, none, ours, some};
+use crate::editor;
 
 pub struct EventType {
     /// The enum, without generic arguments.
@@ -174,11 +175,18 @@ impl Generator<'_> {
         )
     }
 
+    pub(super) fn event_enum_path(&self) -> &[TokenTree] {
+        self.events.as_ref().map_or(&[], |events| &events.path)
+    }
+
     /// `DroneEvent::Shot`, placed at the variant's name as the user wrote it.
     pub(super) fn event_path(&self, variant: &Ident) -> TokenStream {
+        if editor::is_asking() {
+            let path = self.event_enum_path();
+            return quote!(#(#path)*::#variant);
+        }
         let place = |token| path_token(token, variant.span());
-        let (path, name) =
-            (self.events.iter().flat_map(|events| &events.path).map(place), ours(variant));
+        let (path, name) = (self.event_enum_path().iter().map(place), ours(variant));
         quote_spanned!(near(variant.span())=> #(#path)*::#name)
     }
 
@@ -194,7 +202,7 @@ impl Generator<'_> {
         self.qualify(&pattern.tokens)
     }
 
-    fn qualify(&self, pattern: &[TokenTree]) -> TokenStream {
+    pub(super) fn qualify(&self, pattern: &[TokenTree]) -> TokenStream {
         let alternatives = tokens::split(pattern, '|').map(|alternative| {
             let binder = alternative
                 .iter()

@@ -16,6 +16,7 @@ mod groups;
 mod guards;
 mod history;
 mod hooks;
+mod outline;
 mod parts;
 mod queries;
 mod quiet;
@@ -39,12 +40,14 @@ use std::collections::{BTreeMap, HashSet};
 use fsm_core::Machine;
 use fsm_core::chart::{Chart, StateId, TimeKind, Trigger};
 use fsm_core::plan::Plan;
+use fsm_core::syntax::tree;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use self::construct::Needs;
 use self::events::EventType;
 use self::groups::EventArms;
+use crate::editor;
 use crate::layout::{Layout, Store};
 
 struct Generator<'a> {
@@ -107,12 +110,17 @@ pub fn items(machine: &Machine, runtime: &TokenStream) -> Vec<TokenStream> {
     items.extend(generator.event_enum());
     items.extend(generator.state_enum());
     items.push(generator.inherent_impl(generator.api()));
-    if machine.can_be_generated() {
+    if generator.has_workings() {
         items.push(generator.inherent_impl(generator.workings()));
     }
     items.extend(generator.runtime_traits());
     items.extend(generator.derives());
     items
+}
+
+/// The user's code for an editor, given the machine's syntax tree.
+pub fn outline(machine: &Machine, root: &tree::State, runtime: &TokenStream) -> TokenStream {
+    Generator::new(machine, runtime).outline(root)
 }
 
 impl<'a> Generator<'a> {
@@ -145,6 +153,10 @@ impl<'a> Generator<'a> {
             queue_type: OnceCell::new(),
             foresees_conditions: OnceCell::new(),
         }
+    }
+
+    fn has_workings(&self) -> bool {
+        self.machine.can_be_generated() && !editor::is_asking()
     }
 
     /// The private functions that the API calls.
@@ -221,7 +233,8 @@ impl<'a> Generator<'a> {
 
 /// A span that points at the user's tokens, with the macro's hygiene. Lints pass over it.
 fn near(span: Span) -> Span {
-    Span::call_site().located_at(span)
+    // An editor would offer the whole `fsm!` call as a second definition of such a name.
+    if editor::is_asking() { span } else { Span::call_site().located_at(span) }
 }
 
 /// The user's name, as generated code.

@@ -1,0 +1,178 @@
+#!/usr/bin/env python3
+"""Checks over LSP what docs/editor.md says of rust-analyzer. In each case, `|` is the cursor."""
+
+import sys
+from pathlib import Path
+
+from client import Editor
+
+ROOT = Path(__file__).resolve().parent
+FILE = ROOT / "src" / "lib.rs"
+SOURCE = FILE.read_text()
+
+# Text of the file, and something that hovering must show.
+HOVERS = [
+    ("= body.dis|tance() < 6", "How far away the player is."),
+    ("= bo|dy.distance() < 6", "&Body"),
+    ("entry { bo|dy.walk", "&mut Body"),
+    ("entry { body.wa|lk", "Walks on."),
+    ("do { body.wa|lk(Duration::MAX)", "Walks on."),
+    ("*la|ps += 1", "&mut u32"),
+    ("body.walk(d|t)", "Duration"),
+    ("if sho|oter.bearing", "Target"),
+    ("= se|en.bearing", "Target"),
+    ("== tar|get.bearing", "&Target"),
+    ("+= ec|ho.bearing", "Target"),
+    ("if bl|ip.bearing", "Target"),
+    ("if player_ne|ar", "bool"),
+    ("active!(Gu|ns)", "Guns"),
+    ("raise!(Rec|all)", "Recall"),
+    ("on Sh|ot", "Someone hit it."),
+    ("machine Dr|one", "Patrols, then gives chase."),
+    ("DroneState::Pat|rol", "Walks up and down."),
+    ("=> Pat|rol;", "Walks up and down."),
+    ("drone.st|ep", "Handles one event."),
+]
+
+# Text of the file, and the place that go-to-definition must lead to.
+DEFINITIONS = [
+    ("= body.dis|tance() < 6", "fn |distance"),
+    ("always if body.fu|el", "pub |fuel"),
+    ("entry { body.wa|lk", "fn |walk"),
+    ("do { body.wa|lk(Duration::MAX)", "fn |walk"),
+    ("{ body.dis|tance() => Patrol", "fn |distance"),
+    ("u32 = body.fu|el", "pub |fuel"),
+    ("from_secs(body.fu|el", "pub |fuel"),
+    ("entry { bo|dy.walk", "context |body"),
+    ("= bo|dy.distance() < 6", "context |body"),
+    ("context body: Bo|dy", "struct |Body"),
+    ("*la|ps += 1", "let |laps"),
+    ("== tar|get.bearing", "pub |target"),
+    ("if sho|oter.bearing", "on Shot { |shooter }"),
+    ("= se|en.bearing", "Some(|seen)"),
+    ("+= ec|ho.bearing", "Ping(|echo)"),
+    ("on Sh|ot", "|Shot { shooter: "),
+    ("raise!(Rec|all)", "|Recall,\n"),
+    ("if player_ne|ar", "guard |player_near"),
+    ("=> Pat|rol;", "state |Patrol"),
+    ("=> Cha|se(seen)", "state |Chase"),
+    ("active!(Gu|ns)", "state |Guns"),
+    ("DroneState::Pat|rol", "state |Patrol"),
+    ("DroneEvent::Rec|all", "|Recall,\n"),
+    ("Dro|ne::start", "machine |Drone"),
+]
+
+# Text of the file, what it is changed to, and something that completion must offer.
+COMPLETIONS = [
+    ("= body.distance() < 6;", "= body.|;", "distance"),
+    ("= body.distance() < 6;", "= body.dis|;", "distance"),
+    ("= body.distance() < 6;", "= body.| < 6;", "distance"),
+    ("= body.distance() < 6;", "= body.|", "distance"),
+    ("= body.distance() < 6;", "= bo|;", "body"),
+    ("u32 = body.fuel;", "u32 = body.|;", "fuel"),
+    ("u32 = body.fuel;", "u32 = body.|", "fuel"),
+    ("{ body.walk(Duration::ZERO); }", "{ body.| }", "walk"),
+    ("{ body.walk(Duration::ZERO); }", "{ body.|\n body.walk(Duration::ZERO); }", "walk"),
+    ("{ body.walk(Duration::ZERO); }", "{ body.walk(Duration::|); }", "ZERO"),
+    ("{ body.walk(Duration::ZERO); }", "{ | }", "body"),
+    ("*laps += 1;", "la|", "laps"),
+    ("*laps += 1;", "|", "laps"),
+    ("*laps += 1;", "laps.|", "pow"),
+    ("body.walk(dt)", "dt.|", "as_millis"),
+    ("if shooter.bearing > 2 =>", "if shooter.| =>", "bearing"),
+    ("if player_near do", "if player_near && body.| do", "distance"),
+    ("if shooter.bearing > 2 =>", "if sho| =>", "shooter"),
+    ("if player_near do", "if player_|  do", "player_near"),
+    ("do { body.walk(Duration::MAX); }", "do { body.| }", "walk"),
+    ("do { body.walk(Duration::MAX); }", "do body.|;", "walk"),
+    ("do { body.walk(Duration::MAX); }", "do body.|", "walk"),
+    ("= body.aim() =>", "= body.| =>", "aim"),
+    ("Chase(seen) do", "Chase(body.|) do", "aim"),
+    ("body.fuel = seen.bearing;", "seen.|;", "bearing"),
+    ("from_secs(body.fuel.into())", "from_secs(body.|)", "fuel"),
+    ("{ body.distance() => Patrol", "{ body.| => Patrol", "distance"),
+    ("== target.bearing =>", "== target.| =>", "bearing"),
+    ("+= echo.bearing;", "+= echo.|;", "bearing"),
+    ("if blip.bearing > 0", "if blip.|", "bearing"),
+    ("on Recall if", "on Re| if", "Recall"),
+    ("raise!(Recall)", "raise!(Re|)", "Recall"),
+    ("== target.bearing => Patrol;", "== target.bearing => Pa|;", "Patrol"),
+    ("drone.is_in(DroneState::Patrol)", "drone.|", "next_timeout"),
+    ("DroneState::Patrol)", "DroneState::|)", "Wings"),
+    ("Patrol, 1 => Landed", "Patrol, 1 => La|", "Landed"),
+    ("active!(Guns)", "active!(Gu|)", "Guns"),
+    ("= body.distance() < 6;", "= elapsed!().|;", "as_millis"),
+    # A new item, typed before the rest of it exists.
+    ("guard player_near", "guard other = body.|\n guard player_near", "distance"),
+    ("let laps", "let other: u32 = body.|\n let laps", "fuel"),
+    ("parallel state", "guard other = body.|\n parallel state", "distance"),
+    ("tick(dt)", "guard other = body.|\n tick(dt)", "distance"),
+    ("exit { *laps", "when body.|\n exit { *laps", "distance"),
+    ("exit { *laps", "on Recall if body.|\n exit { *laps", "distance"),
+    ("exit { *laps", "every 1s do body.|\n exit { *laps", "walk"),
+    ("final state Landed;", "final state Landed;\n when body.|", "distance"),
+    ("final state Landed;", "final state Landed;\n state New { entry { body.| } }", "walk"),
+    ("final state Landed;", "final state Landed { entry { body.| } }\n on Recall => Nowhere;", "walk"),
+]
+
+# Text of the file, what it is changed to, and something that must be reported before it is saved.
+REPORTS = [
+    ("1 => Landed", "1 => Landde|", "did you mean `Landed`"),
+    ("body.walk(dt)", "body.walk(true|)", "found bool"),
+]
+
+
+def edit(old, new):
+    """The file with `old` changed to `new`, and the cursor's position in it."""
+    assert SOURCE.count(old) == 1, f"`{old}` must be in the file once"
+    before, after = SOURCE.replace(old, new).split("|")
+    lines = before.split("\n")
+    return before + after, {"line": len(lines) - 1, "character": len(lines[-1])}
+
+
+def place(marked):
+    return edit(marked.replace("|", ""), marked)[1]
+
+
+def failures(editor):
+    for diagnostic in editor.ask("diagnostic")["items"]:
+        yield f"false report: {diagnostic['message']}"
+
+    for marked, expected in HOVERS:
+        hover = editor.ask("hover", position=place(marked))
+        shown = hover["contents"]["value"] if hover else ""
+        if expected not in shown:
+            yield f"hover at `{marked}` shows {shown[:300]!r}"
+
+    for marked, expected in DEFINITIONS:
+        found = [it["range"]["start"] for it in editor.ask("definition", position=place(marked)) or []]
+        if not found or any(start != place(expected) for start in found):
+            yield f"definition of `{marked}` is at {found}, not `{expected}`"
+
+    for old, new, expected in COMPLETIONS:
+        text, position = edit(old, new)
+        editor.show(text)
+        items = (editor.ask("completion", position=position) or {"items": []})["items"]
+        offered = [item.get("filterText", item["label"]) for item in items]
+        if not any(name.split("(")[0] == expected for name in offered):
+            yield f"completion at {new!r} lacks `{expected}`: {offered[:6]}"
+
+    # Each of these is a control for the first check, which finds no report.
+    for old, new, expected in REPORTS:
+        editor.show(edit(old, new)[0])
+        reports = [diagnostic["message"] for diagnostic in editor.ask("diagnostic")["items"]]
+        if not any(expected in report for report in reports):
+            yield f"{new!r} is not reported as `{expected}`: {reports}"
+
+
+def main():
+    editor = Editor(ROOT, FILE)
+    found = list(failures(editor))
+    editor.close()
+    cases = len(HOVERS) + len(DEFINITIONS) + len(COMPLETIONS) + len(REPORTS)
+    print(*found, f"{cases} cases, {len(found)} failures", sep="\n")
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
