@@ -130,13 +130,20 @@ impl Diagnostics {
         self.reports.len() >= limits::DIAGNOSTICS
     }
 
+    /// Whether the next report is worth a search for what was meant among so many names.
+    pub fn can_suggest_among(&self, names: usize) -> bool {
+        !self.is_full() && self.reports.len() * names <= limits::SUGGESTION_WORK
+    }
+
     pub fn has_errors(&self) -> bool {
         self.reports.iter().chain(&self.overflow).any(|report| report.severity == Severity::Error)
     }
 
     pub fn into_vec(mut self) -> Vec<Diagnostic> {
         let note = format!("reports on this machine stop after {}", limits::DIAGNOSTICS);
-        self.reports.extend(self.overflow.map(|last| last.note(note)));
+        // With so many errors, compiling the machine's code would only keep the user waiting.
+        let last = self.overflow.map(|last| Diagnostic { harmless_to_code: false, ..last });
+        self.reports.extend(last.map(|last| last.note(note)));
         self.reports
     }
 }

@@ -10,11 +10,15 @@ pub const BRACKETS: usize = 192;
 pub const TYPE_DEPTH: usize = 64;
 /// Named guards that use named guards.
 pub const GUARD_DEPTH: usize = 64;
+/// In one guard. Each nests the generated code a level deeper.
+pub const LETS: usize = 64;
 /// The states that all rules together name or pass through on the way to their targets.
 pub const PLANNED_ENTRIES: usize = 500_000;
 pub const QUEUE: usize = 4_096;
 /// Reports for one machine.
 pub const DIAGNOSTICS: usize = 100;
+/// Reports times the names that each compares with the one that was written.
+pub const SUGGESTION_WORK: usize = 20_000;
 /// Visits to configurations: for the search for endless loops, and again for the other lints.
 pub const LINT_VISITS: usize = 50_000;
 /// Visits to configurations, for all of a machine's assertions.

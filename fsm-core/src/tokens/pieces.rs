@@ -152,7 +152,7 @@ impl Walk<'_> {
 /// Measures the type at the start of `tokens`.
 pub fn type_len(tokens: &[TokenTree]) -> usize {
     const PREFIXES: [&str; 7] = ["dyn", "impl", "mut", "const", "unsafe", "extern", "for"];
-    let (mut at, mut complete) = (0, false);
+    let (mut at, mut complete, mut is_unclosed) = (0, false, false);
     while let Some(token) = tokens.get(at) {
         let mark = operator(&tokens[at..]);
         let after_binder = at > 0 && is_word(tokens.get(at - 1), "for");
@@ -164,10 +164,12 @@ pub fn type_len(tokens: &[TokenTree]) -> usize {
             TokenTree::Literal(_) => (1, false),
             TokenTree::Punct(_) => match mark {
                 ";" | "," | "=" | "=>" | "#" | "" => break,
-                "<" | "<<" => match angle_brackets_len(&tokens[at..]) {
-                    Some(len) => (len, !after_binder),
-                    None => (1, false),
-                },
+                // Looking for the `>` of each in a row of `<`s would take quadratic time.
+                "<" | "<<" if !is_unclosed => {
+                    let len = angle_brackets_len(&tokens[at..]);
+                    is_unclosed = len.is_none();
+                    len.map_or((1, false), |len| (len, !after_binder))
+                }
                 "'" => (2, !is_punct(tokens.get(at.wrapping_sub(1)), '&')),
                 _ => (mark.len(), false),
             },

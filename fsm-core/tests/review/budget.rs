@@ -128,3 +128,22 @@ fn reports_stop_after_a_hundred() {
     assert_eq!(reports.len(), 101);
     says(&reports[100].text(), "reports on this machine stop after 100");
 }
+
+#[test]
+fn a_machine_with_more_errors_than_that_is_not_generated() {
+    for (orphans, is_generated) in [(50, true), (500, false)] {
+        let source = machine(&each(orphans, |s| format!("final state S{s};")));
+        let compilation = fsm_core::compile(source.parse().unwrap());
+        assert_eq!(compilation.machines[0].can_be_generated(), is_generated);
+    }
+}
+
+#[test]
+fn the_limit_is_sixty_four_lets_in_a_guard() {
+    let chart = |lets| {
+        let chain = each(lets, |at| format!("let Some(x{at}) = c.next({at}) && "));
+        format!("state A {{ on Go if {chain} true => A; }}")
+    };
+    gets(&chart(64), &[]);
+    says(&gets(&chart(5_000), &["error: let Some(x64)"]), "at most 64 `let`s");
+}

@@ -16,6 +16,7 @@ struct Reading {
     /// The event's bindings, and those of the `let`s so far.
     names: Vec<String>,
     bindings: Vec<Binding>,
+    lets: usize,
 }
 
 impl Reading {
@@ -34,7 +35,7 @@ impl Resolver<'_> {
     ) -> Guard {
         let (is_of_rule, names) =
             (event_bindings.is_some(), event_bindings.unwrap_or(&[]).to_vec());
-        let mut reading = Reading { state, is_of_rule, names, bindings: Vec::new() };
+        let mut reading = Reading { state, is_of_rule, names, bindings: Vec::new(), lets: 0 };
         let condition = self.condition(&tokens, true, &mut reading);
         Guard { tokens, condition, bindings: reading.bindings }
     }
@@ -162,6 +163,14 @@ impl Resolver<'_> {
             self.fault(&tokens[..equals], "a `let` can't stand here in a guard", help);
             return Condition::Constant(true);
         }
+        reading.lets += 1;
+        if reading.lets > limits::LETS {
+            if reading.lets == limits::LETS + 1 {
+                let message = format!("a guard has at most {} `let`s", limits::LETS);
+                self.fault(&tokens[..equals], message, "move some of them into a function");
+            }
+            return Condition::Constant(true);
+        }
         let pattern = tokens[1..equals].to_vec();
         let value = self.code(tokens[equals + 1..].to_vec(), &reading.scope());
         for binding in collect_bindings(&pattern) {
@@ -198,7 +207,8 @@ impl Resolver<'_> {
             }
             return None;
         }
-        if guard.is_some() || self.diagnostics.is_full() || self.was_skipped(&name) {
+        let can_suggest = self.diagnostics.can_suggest_among(self.guards.len());
+        if guard.is_some() || !can_suggest || self.was_skipped(&name) {
             return guard;
         }
         if let Some(hidden) = self.chart.guards.iter().find(|guard| guard.name == name) {

@@ -110,7 +110,7 @@ impl Resolver<'_> {
             ident,
             format!("there is no state `{name}` in `{}`", self.chart.root().name),
         );
-        if self.diagnostics.is_full() {
+        if !self.diagnostics.can_suggest_among(self.nodes.len()) {
             self.report(fault);
             return None;
         }

@@ -130,7 +130,7 @@ impl Resolver<'_> {
             ident,
             format!("there is no event `{name}` in `{}`", self.chart.root().name),
         );
-        if !self.diagnostics.is_full() {
+        if self.diagnostics.can_suggest_among(self.events.len()) {
             let names: Vec<_> =
                 self.chart.events.iter().map(|event| tokens::plain_name(&event.name)).collect();
             let names = names.iter().map(String::as_str);
