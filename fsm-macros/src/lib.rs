@@ -3,6 +3,8 @@
 mod codegen;
 mod editor;
 mod export;
+#[cfg(test)]
+mod fuzz;
 mod layout;
 mod report;
 #[cfg(test)]
