@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     cargo_fsm: "docs/cargo-fsm.md",
     diagrams: "docs/diagrams.md",
+    checks: "docs/checks.md",
     event_loop: "docs/event-loop.md",
     language: "docs/language.md",
     readme: "README.md",

@@ -6,6 +6,7 @@ mod dead_rules;
 mod guards;
 mod levels;
 mod lints;
+mod manual;
 mod refusals;
 mod reports;
 mod slips;

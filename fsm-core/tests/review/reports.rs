@@ -12,7 +12,7 @@ pub fn on(source: &str) -> Vec<Diagnostic> {
 
 /// The input of the one `fsm!` call in a file.
 pub fn call_in(file: &str) -> &str {
-    file.split_once("\nfsm! {").unwrap().1.split_once("\n}\n").unwrap().0
+    file.split_once("\nfsm! {").unwrap().1.split_once("\n}").unwrap().0
 }
 
 /// A machine with these items, a context, and events that need not all be used.
