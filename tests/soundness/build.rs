@@ -1,0 +1,60 @@
+//! Writes the random charts that the test compiles. `FSM_SOUNDNESS_SEEDS=100..600` picks others.
+
+#[path = "src/charts.rs"]
+mod charts;
+
+use std::path::Path;
+use std::{env, fs};
+
+/// Two regions that are independent only because they hear different events.
+const CONTROL: &str = "
+    context probe: crate::Probe; events: crate::Event; time: fsm_runtime::Ticks;
+    entry { probe.enter(0) }
+    parallel state S1 {
+        state S2 {
+            state S3 { entry { probe.enter(3) } exit { probe.exit(3) } on A => S4 do probe.fire(0); }
+            state S4 { entry { probe.enter(4) } }
+        }
+        state S5 {
+            state S6 {
+                entry { probe.enter(6) } exit { probe.exit(6) }
+                on B => S7 do probe.fire(1);
+                on C => S8 do probe.fire(2);
+            }
+            state S7 { entry { probe.enter(7) } }
+            state S8 { entry { probe.enter(8) } }
+        }
+    }";
+
+/// An expression that defines the machine, and comes to its `Case`.
+fn case(seed: u64, is_opaque: bool, items: &str) -> String {
+    format!(
+        "{{
+            fsm_runtime::fsm! {{
+                #[allow(fsm::all, unreachable_patterns)]
+                #[derive(Clone, PartialEq, Eq, Hash)]
+                machine Chart {{ {items} }}
+            }}
+            Case {{
+                seed: {seed},
+                is_opaque: {is_opaque},
+                items: {items:?},
+                start: |probe, alarm| Box::new(Chart::start_with(probe, alarm)),
+            }}
+        }},"
+    )
+}
+
+fn main() {
+    println!("cargo::rerun-if-env-changed=FSM_SOUNDNESS_SEEDS");
+    let seeds = env::var("FSM_SOUNDNESS_SEEDS").unwrap_or_else(|_| "0..24".to_owned());
+    let (first, end) = seeds.split_once("..").expect("seeds are written `first..end`");
+    let random = |seed| {
+        let is_opaque = seed % 2 == 1;
+        case(seed, is_opaque, &charts::items(seed, is_opaque))
+    };
+    let cases: String = (first.parse().unwrap()..end.parse().unwrap()).map(random).collect();
+    let control = case(0, false, CONTROL);
+    let code = format!("const CASES: &[Case] = &[{cases}]; const CONTROL: &[Case] = &[{control}];");
+    fs::write(Path::new(&env::var_os("OUT_DIR").unwrap()).join("cases.rs"), code).unwrap();
+}

@@ -1,0 +1,249 @@
+//! Seeded random charts that use the whole language, and tell a `Probe` what they do.
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+/// A probe keeps states and rules as the bits of a `u128`.
+const STATES: usize = 18;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Leaf,
+    Compound,
+    Parallel,
+    Final,
+}
+
+struct State {
+    kind: Kind,
+    parent: usize,
+    children: Vec<usize>,
+    has_history: bool,
+}
+
+struct Writer {
+    rng: Rng,
+    is_opaque: bool,
+    /// The chance, in percent, that a state leads to its next sibling.
+    liveliness: u8,
+    /// Numbered as the macro numbers them: in written order, the machine first.
+    states: Vec<State>,
+    rules: usize,
+    text: String,
+}
+
+/// The inside of a machine. Unless it `is_opaque`, only its inputs decide what it does.
+pub fn items(seed: u64, is_opaque: bool) -> String {
+    let text = "context probe: crate::Probe; events: crate::Event; time: fsm_runtime::Ticks;\n";
+    let (rng, text) = (Rng::with_seed(seed), text.to_owned());
+    let liveliness = [30, 80, 100][seed as usize % 3];
+    let mut writer = Writer { rng, is_opaque, liveliness, states: Vec::new(), rules: 0, text };
+    writer.grow(Kind::Compound, 0, 0);
+    if is_opaque {
+        writer.text += "guard both = probe.flag(0) && probe.flag(1);\n";
+    }
+    writer.body(0);
+    writer.text
+}
+
+impl Writer {
+    fn chance(&mut self, percent: u8) -> bool {
+        self.rng.u8(0..100) < percent
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.rng.usize(0..options.len())]
+    }
+
+    fn grow(&mut self, kind: Kind, parent: usize, depth: usize) -> usize {
+        use Kind::{Compound, Final, Leaf, Parallel};
+        let id = self.states.len();
+        let has_children = matches!(kind, Compound | Parallel);
+        let has_history = has_children && id > 0 && self.chance(30);
+        self.states.push(State { kind, parent, children: Vec::new(), has_history });
+        for position in 0..if has_children { self.pick(&[2, 2, 2, 3]) } else { 0 } {
+            let child = match depth {
+                _ if kind == Compound
+                    && position > 0
+                    && self.chance(if id == 0 { 6 } else { 20 }) =>
+                {
+                    Final
+                }
+                _ if self.states.len() >= STATES => Leaf,
+                _ if kind == Parallel => {
+                    self.pick(&[Compound, Compound, Compound, Compound, Parallel, Leaf])
+                }
+                0 => self.pick(&[Leaf, Compound, Parallel, Parallel]),
+                1 | 2 => self.pick(&[Leaf, Leaf, Leaf, Leaf, Leaf, Leaf, Compound, Parallel]),
+                _ => Leaf,
+            };
+            let child = self.grow(child, id, depth + 1);
+            self.states[id].children.push(child);
+        }
+        id
+    }
+
+    fn body(&mut self, id: usize) {
+        let (kind, children) = (self.states[id].kind, self.states[id].children.clone());
+        let raise = self.raise(5);
+        writeln!(self.text, "entry {{ probe.enter({id}); {raise} }}").unwrap();
+        if id == 0 {
+            self.text += "tick { probe.rest() }\n";
+        } else {
+            let raise = self.raise(3);
+            writeln!(self.text, "exit {{ probe.exit({id}); {raise} }}").unwrap();
+        }
+        if kind == Kind::Final {
+            return;
+        }
+        if self.chance(6) {
+            let raise = self.raise(100);
+            writeln!(self.text, "tick {{ {raise} }}").unwrap();
+        }
+        if kind == Kind::Compound && self.chance(25) {
+            let initial = self.inside(id);
+            writeln!(self.text, "initial {initial};").unwrap();
+        }
+        if self.states[id].has_history {
+            let deep = self.pick(&["", "deep "]);
+            let default =
+                if self.chance(50) { format!(" => {}", self.inside(id)) } else { String::new() };
+            writeln!(self.text, "{deep}history H{id}{default};").unwrap();
+        }
+        let counts: &[u8] = if children.is_empty() { &[1, 1, 2, 2, 3] } else { &[0, 0, 1, 2] };
+        for _ in 0..self.pick(counts) {
+            let trigger = self
+                .pick(&["on", "on", "on", "on", "on", "after", "after", "every", "when", "always"]);
+            self.rule(id, trigger);
+        }
+        self.lead_to_next_sibling(id);
+        if id > 0 && !children.is_empty() && self.chance(35) {
+            self.rule(id, "done");
+        }
+        for child in children {
+            let keyword = match self.states[child].kind {
+                Kind::Parallel => "parallel state",
+                Kind::Final => "final state",
+                _ => "state",
+            };
+            writeln!(self.text, "{keyword} S{child} {{").unwrap();
+            self.body(child);
+            self.text += "}\n";
+        }
+    }
+
+    /// Without this, most of a random chart is dead.
+    fn lead_to_next_sibling(&mut self, id: usize) {
+        let parent = &self.states[self.states[id].parent];
+        let next = parent.children.iter().copied().find(|&sibling| sibling > id);
+        if let Some(next) = next.filter(|_| id > 0 && parent.kind == Kind::Compound)
+            && self.chance(self.liveliness)
+        {
+            let head = self.pick(&["on Next", "on Next", "on Next", "after 2", "after 3"]);
+            self.finish_rule(&format!("{head} => S{next}"));
+        }
+    }
+
+    fn rule(&mut self, id: usize, trigger: &str) {
+        let mut head = match trigger {
+            "on" => format!("on {}", self.pattern()),
+            "after" if self.is_opaque && self.chance(15) => "after probe.delay()".to_owned(),
+            "after" => format!("after {}", self.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5])),
+            "every" => format!("every {}", self.rng.u8(1..5)),
+            "when" if self.chance(25) => "when true".to_owned(),
+            "when" => format!("when {}", self.condition(1)),
+            _ => trigger.to_owned(),
+        };
+        if trigger != "when" && self.chance(if trigger == "always" { 92 } else { 30 }) {
+            head = format!("{head} if {}", self.condition(1));
+        }
+        if matches!(trigger, "when" | "always") || self.chance(88) {
+            let reenter = if id > 0 && self.chance(8) { "reenter " } else { "" };
+            let mut targets = self.targets(id);
+            if self.is_opaque && self.chance(8) {
+                targets = format!("random {{ 1 => {targets}, 1 => {} }}", self.targets(id));
+            }
+            head = format!("{head} => {reenter}{targets}");
+        }
+        self.finish_rule(&head);
+    }
+
+    fn finish_rule(&mut self, head: &str) {
+        let needs_rest = ["after", "every", "when"].iter().any(|word| head.starts_with(word));
+        let rest = if needs_rest { "probe.rest(); " } else { "" };
+        let (number, raise) = (self.rules, self.raise(7));
+        writeln!(self.text, "{head} do {{ {rest}probe.fire({number}); {raise} }}").unwrap();
+        self.rules += 1;
+    }
+
+    fn pattern(&mut self) -> &'static str {
+        if self.is_opaque && self.chance(20) {
+            self.pick(&["Sized(0)", "Sized(1..)", "Sized(_)", "Sized(0) | A"])
+        } else {
+            self.pick(&["A", "A", "A", "B", "B", "B", "C", "C", "C", "A | B", "B | C", "_"])
+        }
+    }
+
+    fn condition(&mut self, depth: usize) -> String {
+        if depth > 0 && self.chance(25) {
+            let (left, right) = (self.condition(depth - 1), self.condition(depth - 1));
+            return format!("{left} {} {right}", self.pick(&["&&", "||"]));
+        }
+        let not = self.pick(&["", "", "!"]);
+        if self.is_opaque && self.chance(70) {
+            let atoms = [
+                "probe.flag(0)",
+                "probe.flag(1)",
+                "both",
+                "(probe.level() < 1)",
+                "(probe.level() < 3)",
+            ];
+            format!("{not}{}", self.pick(&atoms))
+        } else {
+            format!("{not}active!(S{})", self.rng.usize(1..self.states.len()))
+        }
+    }
+
+    fn raise(&mut self, percent: u8) -> String {
+        let event = self.pick(&["A", "B", "C"]);
+        match self.chance(percent) {
+            true if self.is_opaque && self.chance(50) => {
+                format!("if probe.flag(1) {{ raise!({event}); }}")
+            }
+            true => format!("raise!({event});"),
+            false => String::new(),
+        }
+    }
+
+    fn targets(&mut self, id: usize) -> String {
+        let parent = &self.states[self.states[id].parent];
+        let mut siblings =
+            if parent.kind == Kind::Parallel { Vec::new() } else { parent.children.clone() };
+        siblings.retain(|&sibling| sibling != id);
+        let target = match self.rng.u8(0..100) {
+            0..40 if !self.states[id].children.is_empty() => return self.inside(id),
+            0..70 if !siblings.is_empty() => self.pick(&siblings),
+            _ => self.rng.usize(1..self.states.len()),
+        };
+        if self.states[target].has_history && self.chance(60) {
+            format!("H{target}")
+        } else if !self.states[target].children.is_empty() && self.chance(25) {
+            self.inside(target)
+        } else {
+            format!("S{target}")
+        }
+    }
+
+    /// States inside `id` that can be active together.
+    fn inside(&mut self, id: usize) -> String {
+        let mut children = self.states[id].children.clone();
+        self.rng.shuffle(&mut children);
+        children.truncate(if self.states[id].kind == Kind::Parallel { 2 } else { 1 });
+        let target = |&child: &usize| {
+            let goes_deeper = !self.states[child].children.is_empty() && self.chance(60);
+            if goes_deeper { self.inside(child) } else { format!("S{child}") }
+        };
+        children.iter().map(target).collect::<Vec<_>>().join(" + ")
+    }
+}

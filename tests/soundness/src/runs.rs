@@ -1,0 +1,208 @@
+//! Gives a compiled machine every input in every situation that it reaches, and notes what it does.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use fastrand::Rng;
+use fsm_runtime::{Machine, Observer, Outcome, Overrun, Random, Ticks};
+
+use crate::Case;
+
+/// Situations explored of one machine.
+const SITUATIONS: usize = 800;
+
+/// States or rules, by number.
+pub type Bits = u128;
+
+#[derive(Clone, Copy)]
+pub enum Event {
+    A,
+    B,
+    C,
+    Next,
+    Sized(u8),
+}
+
+#[derive(Clone, Copy)]
+pub enum Input {
+    Step(Event),
+    Tick(u32),
+}
+
+#[derive(Default)]
+pub struct Sightings {
+    pub entered: Bits,
+    pub fired: Bits,
+    /// The states that were active while a rule with a target fired.
+    pub moved_on: Bits,
+    pub settled: BTreeSet<Bits>,
+}
+
+/// The context. What the guards read of it changes with every action.
+pub struct Probe {
+    rng: Rng,
+    noise: u8,
+    active: Bits,
+    leaving: Bits,
+    seen: Sightings,
+}
+
+impl Probe {
+    fn new(seed: u64, active: Bits) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        Self { noise: rng.u8(..), rng, active, leaving: 0, seen: Sightings::default() }
+    }
+
+    pub fn flag(&self, which: u8) -> bool {
+        self.noise >> which & 1 == 1
+    }
+
+    pub fn level(&self) -> u8 {
+        self.noise >> 6
+    }
+
+    pub fn delay(&mut self) -> Ticks {
+        Ticks(self.rng.u32(0..4))
+    }
+
+    pub fn enter(&mut self, state: u8) {
+        self.active = self.active & !std::mem::take(&mut self.leaving) | 1 << state;
+        self.seen.entered |= 1 << state;
+        self.noise = self.rng.u8(..);
+    }
+
+    pub fn exit(&mut self, state: u8) {
+        self.seen.moved_on |= self.active;
+        self.leaving |= 1 << state;
+    }
+
+    pub fn fire(&mut self, rule: u8) {
+        self.seen.fired |= 1 << rule;
+        self.noise = self.rng.u8(..);
+    }
+
+    pub fn rest(&mut self) {
+        self.seen.settled.insert(self.active);
+    }
+}
+
+impl Random for Probe {
+    fn below(&mut self, bound: u32) -> u32 {
+        self.rng.u32(..bound)
+    }
+}
+
+/// Hears of an overrun in `start`, which has no outcome.
+pub struct Alarm(bool);
+
+impl<S> Observer<S> for Alarm {
+    fn overran(&mut self, _: Overrun) {
+        self.0 = true;
+    }
+}
+
+/// Any of the machines, so that the search is compiled once.
+pub trait Compiled {
+    fn after(&self, input: Input, probe: &mut Probe) -> (Box<dyn Compiled>, Outcome);
+    fn identity(&self) -> u64;
+    fn has_ended(&self) -> bool;
+}
+
+impl<M> Compiled for M
+where
+    M: for<'e> Machine<Probe, Event<'e> = Event, Time = Ticks, Output = Outcome>
+        + Clone
+        + Hash
+        + 'static,
+{
+    fn after(&self, input: Input, probe: &mut Probe) -> (Box<dyn Compiled>, Outcome) {
+        let mut next = self.clone();
+        let outcome = match input {
+            Input::Step(event) => next.step(event, probe),
+            Input::Tick(dt) => next.tick(Ticks(dt), probe),
+        };
+        (Box::new(next), outcome)
+    }
+
+    fn identity(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn has_ended(&self) -> bool {
+        self.is_done()
+    }
+}
+
+pub struct Situation {
+    machine: Box<dyn Compiled>,
+    pub active: Bits,
+    /// Where each call leads, and the configurations in which it settles on the way.
+    pub calls: Vec<(usize, BTreeSet<Bits>)>,
+}
+
+impl Situation {
+    pub fn is_done(&self) -> bool {
+        self.machine.has_ended()
+    }
+}
+
+#[derive(Default)]
+pub struct Runs {
+    /// In the calls that did not overrun.
+    pub seen: Sightings,
+    pub situations: Vec<Situation>,
+    pub has_overrun: bool,
+    pub is_cut_short: bool,
+    known: HashMap<u64, usize>,
+}
+
+impl Runs {
+    pub fn of(case: &Case) -> Self {
+        let (mut runs, mut seeds) = (Self::default(), Rng::with_seed(case.seed));
+        for _ in 0..if case.is_opaque { 30 } else { 1 } {
+            let mut probe = Probe::new(seeds.u64(..), 0);
+            let mut alarm = Alarm(false);
+            let machine = (case.start)(&mut probe, &mut alarm);
+            runs.has_overrun |= alarm.0;
+            if !alarm.0 {
+                runs.arrive(machine, probe);
+            }
+        }
+        let events = [Event::A, Event::B, Event::C, Event::Next, Event::Sized(0), Event::Sized(1)];
+        // A long tick differs from several short ones, since `when` is asked once in each.
+        let ticks = (0..16).chain([23, 31]).map(Input::Tick);
+        let inputs: Vec<_> = events.into_iter().map(Input::Step).chain(ticks).collect();
+        let tries = if case.is_opaque { 2 } else { 1 };
+        let mut at = 0;
+        while at < runs.situations.len().min(SITUATIONS / tries / tries) {
+            for &input in inputs.iter().cycle().take(tries * inputs.len()) {
+                let from = &runs.situations[at];
+                let mut probe = Probe::new(seeds.u64(..), from.active);
+                let (machine, outcome) = from.machine.after(input, &mut probe);
+                runs.has_overrun |= outcome == Outcome::Overrun;
+                if outcome != Outcome::Overrun {
+                    let call = runs.arrive(machine, probe);
+                    runs.situations[at].calls.push(call);
+                }
+            }
+            at += 1;
+        }
+        runs.is_cut_short = at < runs.situations.len();
+        runs
+    }
+
+    fn arrive(&mut self, machine: Box<dyn Compiled>, mut probe: Probe) -> (usize, BTreeSet<Bits>) {
+        probe.rest();
+        self.seen.entered |= probe.seen.entered;
+        self.seen.fired |= probe.seen.fired;
+        self.seen.moved_on |= probe.seen.moved_on;
+        self.seen.settled.extend(&probe.seen.settled);
+        let position = *self.known.entry(machine.identity()).or_insert_with(|| {
+            self.situations.push(Situation { machine, active: probe.active, calls: Vec::new() });
+            self.situations.len() - 1
+        });
+        (position, probe.seen.settled)
+    }
+}

@@ -1,0 +1,248 @@
+//! What the checks say of a random chart is what its compiled machine does.
+
+mod runs;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use fastrand::Rng;
+use fsm_core::Machine;
+use fsm_core::chart::Trigger;
+use fsm_core::diagnostic::Subject;
+use fsm_core::lint::Lint;
+
+use self::runs::{Alarm, Bits, Compiled, Event, Probe, Runs};
+
+struct Case {
+    seed: u64,
+    is_opaque: bool,
+    items: &'static str,
+    start: fn(&mut Probe, &mut Alarm) -> Box<dyn Compiled>,
+}
+
+include!(concat!(env!("OUT_DIR"), "/cases.rs"));
+
+/// How often each kind of claim was compared with a machine, and where they disagreed.
+#[derive(Default)]
+struct Tally {
+    compared: BTreeMap<&'static str, usize>,
+    refuted: Vec<(&'static str, String)>,
+}
+
+/// What the checks say of `items`, beside the runs of a machine.
+struct Comparison<'a> {
+    items: &'a str,
+    runs: &'a Runs,
+    /// The runs are all that the machine can do, and the checks can know all of it.
+    is_exact: bool,
+    seed: u64,
+    tally: &'a mut Tally,
+}
+
+fn review(level: &str, items: &str) -> Machine {
+    let source = format!("#[{level}(fsm::all)] machine Chart {{ {items} }}");
+    fsm_core::compile(source.parse().unwrap()).machines.remove(0)
+}
+
+fn has(bits: Bits, number: usize) -> bool {
+    bits >> number & 1 == 1
+}
+
+impl Comparison<'_> {
+    fn claim(&mut self, kind: &'static str, subject: impl fmt::Debug, is_true: bool) {
+        *self.tally.compared.entry(kind).or_default() += 1;
+        if !is_true {
+            let (seed, items) = (self.seed, self.items);
+            self.tally.refuted.push((kind, format!("seed {seed}, {subject:?}, in:\n{items}")));
+        }
+    }
+
+    fn lints(&mut self, machine: &Machine) {
+        let seen = &self.runs.seen;
+        let (chart, reports) = (&machine.chart, &machine.diagnostics);
+        self.is_exact &= reports.iter().all(|report| report.lint.is_some());
+        let finds = |lint, subject| {
+            reports.iter().any(|it| (it.lint, it.subject) == (Some(lint), Some(subject)))
+        };
+        let is_dead = |state| {
+            chart.lineage(state).any(|it| finds(Lint::UnreachableState, Subject::State(it)))
+        };
+        for state in chart.state_ids().filter(|_| !self.runs.situations.is_empty()) {
+            let is_leaf = chart[state].children.is_empty() && !chart[state].is_final();
+            if is_dead(state) {
+                self.claim("a reported state is never entered", state, !has(seen.entered, state.0));
+            } else if self.is_exact {
+                self.claim("any other state is entered", state, has(seen.entered, state.0));
+            }
+            if finds(Lint::DeadEnd, Subject::State(state)) {
+                self.claim("nothing moves in a dead end", state, !has(seen.moved_on, state.0));
+            } else if self.is_exact && is_leaf && !is_dead(state) {
+                self.claim("any other leaf has a way out", state, has(seen.moved_on, state.0));
+            }
+        }
+        for rule in chart.rule_ids() {
+            let is_reported = |lint| finds(lint, Subject::Rule(rule));
+            if is_reported(Lint::DeadRule) || is_reported(Lint::ShadowedGuard) {
+                self.claim("a reported rule never fires", rule, !has(seen.fired, rule.0));
+            } else if self.is_exact && !is_dead(chart[rule].source) {
+                self.claim("any other rule fires", rule, has(seen.fired, rule.0));
+            }
+        }
+    }
+
+    /// For a chart with no opaque code.
+    fn loops(&mut self, machine: &Machine) {
+        let has_queue = self.items.contains("raise!")
+            || machine.chart.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Done));
+        if machine.diagnostics.iter().any(|report| report.lint == Some(Lint::EndlessLoop)) {
+            self.claim(
+                "a reported loop overruns",
+                (),
+                self.runs.has_overrun || self.runs.is_cut_short,
+            );
+        } else if !has_queue {
+            self.claim("nothing else overruns without a queue", (), !self.runs.has_overrun);
+        }
+    }
+
+    fn assertions(&mut self) {
+        let (runs, formulas) = (self.runs, Formula::some_of(self.runs, self.seed));
+        let happens = |formula: &Formula| runs.seen.settled.iter().any(|it| formula.holds(it));
+        for (formula, passes) in self.verdicts("never", &formulas, 16) {
+            if passes {
+                self.claim("a proved `never` holds", formula, !happens(formula));
+            } else if self.is_exact {
+                self.claim("a failed `never` happens", formula, happens(formula));
+            }
+        }
+        for (formula, passes) in self.verdicts("reachable", &formulas, 3) {
+            if !passes {
+                self.claim("a failed `reachable` never happens", formula, !happens(formula));
+            } else if self.is_exact {
+                self.claim("a proved `reachable` happens", formula, happens(formula));
+            }
+        }
+        let wanted = if self.is_exact { 3 } else { 0 };
+        for (formula, passes) in self.verdicts("recoverable", &formulas, wanted) {
+            let lost = situations_that_never_reach(runs, |it| formula.holds(it));
+            if passes {
+                let are_done = lost.iter().all(|&at| runs.situations[at].is_done());
+                self.claim("a proved `recoverable` recovers", formula, are_done);
+            } else {
+                // It may settle, lost, in the middle of the tick that ends it.
+                self.claim("a failed `recoverable` gets lost", formula, !lost.is_empty());
+            }
+        }
+    }
+
+    /// Whether each of the first few formulas passes as an assertion. Nothing, past the budget.
+    fn verdicts<'f>(
+        &self,
+        kind: &str,
+        formulas: &'f [Formula],
+        few: usize,
+    ) -> Vec<(&'f Formula, bool)> {
+        let formulas = formulas.iter().take(few);
+        let assertions: String =
+            formulas.clone().map(|it| format!("assert {kind} {it};")).collect();
+        let errors = review("allow", &format!("{} {assertions}", self.items)).diagnostics;
+        let says = |text: &str| errors.iter().any(|error| error.message.contains(text));
+        let fails = |it: &Formula| {
+            says(&format!("`{it}`"))
+                || [it.active, it.other].iter().any(|it| says(&format!("names `S{it}`")))
+        };
+        formulas.filter(|_| !says("budget")).map(|it| (it, !fails(it))).collect()
+    }
+}
+
+/// One state is active, and another is or is not.
+#[derive(Debug, PartialEq)]
+struct Formula {
+    active: usize,
+    other: usize,
+    is_negated: bool,
+}
+
+impl Formula {
+    /// Different ones, about states in which the machine was seen to settle.
+    fn some_of(runs: &Runs, seed: u64) -> Vec<Self> {
+        let settling = runs.seen.settled.iter().fold(0, |all, active| all | active);
+        let states: Vec<_> = (1..128).filter(|&state| has(settling, state)).collect();
+        let (mut rng, mut formulas) = (Rng::with_seed(seed), Vec::new());
+        for _ in 0..16 {
+            let (Some(&active), Some(&other)) = (rng.choice(&states), rng.choice(&states)) else {
+                break;
+            };
+            let formula = Self { active, other, is_negated: rng.u8(..4) == 0 };
+            if !formulas.contains(&formula) {
+                formulas.push(formula);
+            }
+        }
+        formulas
+    }
+
+    fn holds(&self, &active: &Bits) -> bool {
+        has(active, self.active) && has(active, self.other) != self.is_negated
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let not = if self.is_negated { "!" } else { "" };
+        write!(out, "active!(S{}) && {not}active!(S{})", self.active, self.other)
+    }
+}
+
+fn situations_that_never_reach(runs: &Runs, holds: impl Fn(&Bits) -> bool) -> Vec<usize> {
+    let mut reaches: Vec<_> = runs.situations.iter().map(|it| holds(&it.active)).collect();
+    loop {
+        let lost: Vec<_> = (0..reaches.len()).filter(|&at| !reaches[at]).collect();
+        for &at in lost.iter().rev() {
+            let mut calls = runs.situations[at].calls.iter();
+            reaches[at] = calls.any(|(to, settled)| reaches[*to] || settled.iter().any(&holds));
+        }
+        if lost.iter().all(|&at| !reaches[at]) {
+            return lost;
+        }
+    }
+}
+
+/// Compares each machine with the review of its chart, as `edit` leaves it.
+fn compare(cases: &[Case], edit: impl Fn(&str) -> String) -> Tally {
+    let mut tally = Tally::default();
+    for case in cases {
+        let (runs, items) = (&Runs::of(case), &edit(case.items));
+        let is_exact = !(case.is_opaque || runs.has_overrun || runs.is_cut_short);
+        let mut comparison =
+            Comparison { items, runs, is_exact, seed: case.seed, tally: &mut tally };
+        let machine = review("warn", items);
+        comparison.lints(&machine);
+        comparison.assertions();
+        if !case.is_opaque {
+            comparison.loops(&machine);
+        }
+    }
+    tally
+}
+
+#[test]
+fn the_checks_agree_with_the_compiled_machines() {
+    let tally = compare(CASES, str::to_owned);
+    println!("{:#?}", tally.compared);
+    tally.refuted.iter().for_each(|(claim, place)| println!("untrue: {claim}: {place}"));
+    assert!(tally.refuted.is_empty(), "{} claims are untrue", tally.refuted.len());
+    assert!(tally.compared.len() >= 12, "too few kinds of claim were compared");
+}
+
+/// The control: the checks see other events than the machines were compiled with.
+#[test]
+fn the_review_of_a_slightly_different_chart_is_refuted() {
+    let tally = compare(CONTROL, |items| items.replace("on B", "on A").replace("on C", "on A"));
+    for claim in [
+        "a reported state is never entered",
+        "a reported rule never fires",
+        "a proved `never` holds",
+    ] {
+        assert!(tally.refuted.iter().any(|(kind, _)| *kind == claim), "{claim}");
+    }
+}
