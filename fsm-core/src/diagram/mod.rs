@@ -1,4 +1,4 @@
-//! Draws a machine. [`sketch`] decides what the picture holds, and a module for each format spells it.
+//! Draws a machine. `sketch` decides what the picture holds, and a module for each format spells it.
 //!
 //! All of this runs unoptimised in every user's build, so it is linear in the chart's text.
 
