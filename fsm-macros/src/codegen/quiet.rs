@@ -6,10 +6,14 @@ use fsm_core::chart::{RuleId, Trigger};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Generator;
 use super::dispatch::Cause;
 use super::guards::inlining;
 use super::walk::Visit;
+use super::{Generator, number};
+use crate::layout::Store;
+
+/// Testing up to this many timers costs less than finding out which of them are running.
+const FEW_PLACES: usize = 2;
 
 impl Generator<'_> {
     /// Whether `when` rules can be asked before time has passed, and a second time.
@@ -54,7 +58,11 @@ impl Generator<'_> {
                 _ => self.chart[rule].timer().is_some() || self.is_foreseen(rule),
             };
             let rules: Vec<_> = self.chart.rule_ids().filter(is_asked).collect();
-            let tests = self.tests(&Self::whole(&rules, &|rule| self.chart[rule].source), true);
+            let tests = if self.counts_down_blindly() {
+                self.count_down_blindly()
+            } else {
+                self.tests(&Self::whole(&rules, &|rule| self.chart[rule].source), true)
+            };
             let (raw, context) = (self.raw_time(), self.context_to_read());
             quote! {
                 #[inline]
@@ -63,6 +71,34 @@ impl Generator<'_> {
         });
         let context = &self.context;
         quote!(self.#function(__span, #context))
+    }
+
+    /// Whether only a few timers can make a tick eventful. They are then counted down without asking
+    /// which are running: an idle one that comes due costs one cold call, and wraps round.
+    fn counts_down_blindly(&self) -> bool {
+        !self.has_always
+            && !self.chart.rule_ids().any(|rule| self.is_foreseen(rule))
+            && self.layout.memory.len(Store::Timers) <= FEW_PLACES
+    }
+
+    /// Takes `__span` from every place, and returns `false` if one ran out.
+    fn count_down_blindly(&self) -> TokenStream {
+        let (len, span) = (self.layout.memory.len(Store::Timers), quote!(__span));
+        let test = |place: usize| {
+            let (rest, own) =
+                (self.count_down(place..len, &span), self.count_down(place..place + 1, &span));
+            let place = number(place);
+            quote!(if self.__timers[#place] <= __span { #rest return false; } #own)
+        };
+        (0..len).map(test).collect()
+    }
+
+    /// Gives back what a tick that was not quiet has taken from the timers.
+    pub(super) fn rewind(&self) -> Option<TokenStream> {
+        let places = (0..self.layout.memory.len(Store::Timers)).map(number);
+        self.counts_down_blindly().then(
+            || quote!(#(self.__timers[#places] = self.__timers[#places].wrapping_add(__span);)*),
+        )
     }
 
     /// Returns `false` if one of these rules may fire. A timer is counted down only once every

@@ -47,10 +47,10 @@ impl Generator<'_> {
         let function = self.shared("__pass_eventfully", |name| {
             let (raw, stop) = (self.raw_time(), self.return_score_if_overrun());
             let settle = self.settle().filter(|_| self.has_always).map(|it| quote!(#it #stop));
-            let timers = self.run_timers();
+            let (rewind, timers) = (self.rewind(), self.run_timers());
             let conditions = (self.has_conditions() && self.foresees_conditions())
                 .then(|| self.step_and_settle(&self.dispatch(Cause::When), None));
-            let body = quote!(#settle #timers #conditions);
+            let body = quote!(#rewind #settle #timers #conditions);
             let method = self.scoring_method(name, &quote!(mut __span: #raw,), &body);
             quote!(#[cold] #method)
         });
