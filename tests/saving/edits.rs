@@ -68,3 +68,42 @@ fn a_renamed_state_is_refused() {
     assert!(json.is_err_and(|error| error.contains("unknown state `Hunt`")));
     assert!(binary.is_err());
 }
+
+#[test]
+fn timers_that_differ_only_in_time_keep_their_own() {
+    fsm! {
+        #[derive(Serialize)]
+        #[allow(fsm::dead_end)]
+        machine Old {
+            context log: Vec<u32>;
+            time: Ticks;
+            state On {
+                every 10 do log.push(10);
+                every 25 do log.push(25);
+                after 2 do log.push(2);
+                after 30 do log.push(30);
+            }
+        }
+
+        /// One timer is added above the others, two are swapped, and the last is retuned.
+        #[derive(Deserialize)]
+        #[allow(fsm::dead_end)]
+        machine New {
+            context log: Vec<u32>;
+            time: Ticks;
+            state On {
+                every 100 do log.push(100);
+                every 25 do log.push(25);
+                every 10 do log.push(10);
+                after 2 do log.push(2);
+                after 90 do log.push(90);
+            }
+        }
+    }
+    let mut old = Old::start(&mut Vec::new());
+    old.tick(Ticks(5), &mut Vec::new());
+    let mut new: New = serde_json::from_value(serde_json::to_value(&old).unwrap()).unwrap();
+    let mut log = Vec::new();
+    new.tick(Ticks(25), &mut log);
+    assert_eq!(log, [10, 10, 25, 10, 90]);
+}

@@ -44,7 +44,7 @@ impl Generator<'_> {
         }
     }
 
-    /// A timer goes by its keyword and targets, so that changing its time or its guard keeps saves good.
+    /// The start of a timer's key: its state, keyword and targets.
     fn timer_key(&self, id: RuleId, repeats: bool) -> String {
         let targets = self.chart[id]
             .arms
@@ -68,12 +68,13 @@ impl Generator<'_> {
             let (timer, place) = (chart[id].timer()?, number(memory.timers.of(id)?));
             let key = self.timer_key(id, timer.repeats);
             let nth = *uses.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
-            let full = match timer.delay {
-                Delay::Literal { count, .. } => Some(Literal::u64_unsuffixed(count)),
-                Delay::Computed(_) => None,
-            };
+            let mut key = if nth == 1 { key } else { format!("{key} #{nth}") };
+            let mut full = None;
+            if let Delay::Literal { count, text } = &timer.delay {
+                key = format!("{key} ({text})");
+                full = Some(Literal::u64_unsuffixed(*count));
+            }
             let (spent, full) = (option(memory.spent.of(id).map(number)), option(full));
-            let key = if nth == 1 { key } else { format!("{key} #{nth}") };
             Some((
                 key,
                 chart[id].source,
@@ -143,6 +144,7 @@ impl Generator<'_> {
         });
         let stores = self.stores(|name| quote!(&self.#name), &quote!(&[]));
         quote! {
+            #[doc(hidden)]
             #fields_header {
                 fn write_field<__M: __save::serde::ser::SerializeMap>(
                     &self, __field: ::core::primitive::usize, __key: &'static ::core::primitive::str, __map: &mut __M,

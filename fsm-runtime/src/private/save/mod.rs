@@ -27,17 +27,40 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The number of the entry called `key`.
-    ///
-    /// A timer's key is its state and keyword, then its targets. If its state has only one timer
-    /// with that keyword, the targets may have changed.
+    /// The number of the entry called `key`, or of the timer that it has become by an edit.
     fn find(&self, section: Section, key: &str) -> Option<usize> {
+        let saved = Key::parse(key);
         let entries =
             self.entries.iter().enumerate().filter(|(_, entry)| section.takes(entry.kind));
-        let mut alike =
-            entries.filter(|(_, entry)| entry.key.split(' ').next() == key.split(' ').next());
-        let exact = alike.clone().find(|(_, entry)| entry.key == key);
-        exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).map(|(index, _)| index)
+        let alike = entries
+            .map(|(index, entry)| (index, Key::parse(entry.key)))
+            .filter(|(_, key)| key.stem == saved.stem);
+        let same_targets = alike.clone().filter(|(_, key)| key.targets == saved.targets);
+        let is_alone = alike.clone().count() == 1;
+        (same_targets.clone().find(|(_, key)| *key == saved))
+            .or_else(|| same_targets.clone().find(|(_, key)| key.time == saved.time))
+            .or_else(|| same_targets.clone().find(|(_, key)| key.nth == saved.nth))
+            .or_else(|| alike.clone().find(|_| is_alone))
+            .map(|(index, _)| index)
+    }
+}
+
+/// The parts of `State.after Target #2 (5s)`. Only a timer's key has more than a stem.
+#[derive(PartialEq)]
+struct Key<'a> {
+    stem: &'a str,
+    targets: &'a str,
+    nth: &'a str,
+    time: &'a str,
+}
+
+impl<'a> Key<'a> {
+    fn parse(key: &'a str) -> Self {
+        let cut = |text: &'a str, mark| text.split_once(mark).unwrap_or((text, ""));
+        let (key, time) = cut(key, " (");
+        let (key, nth) = cut(key, " #");
+        let (stem, targets) = cut(key, " ");
+        Self { stem, targets, nth, time }
     }
 }
 
