@@ -1,6 +1,6 @@
 //! `dead_rule`: each way in which a rule can never fire, beside the nearest chart in which it can.
 
-use crate::reports::{gets, gets_until_mended, says, source_gets};
+use crate::reports::{each, gets, gets_until_mended, says, source_gets};
 
 #[test]
 fn behind_an_unguarded_rule() {
@@ -24,8 +24,51 @@ fn behind_a_pattern_that_takes_every_payload() {
         let chart = format!("state A {{ on {all} => A; on Hit(3) => A; }}");
         gets(&chart, &["error dead_rule: on Hit(3)"]);
     }
-    for some in ["Hit(0)", "Hit(MAX)", "Hit(..5)", "Hit(Some(n))", "Hit([a, b])", "Hit(m::low)"] {
+    for some in ["Hit(0)", "Hit(MAX)", "Hit(..3)", "Hit(Some(n))", "Hit([a, b])", "Hit(m::low)"] {
         gets(&format!("state A {{ on {some} => A; on Hit(3) => A; }}"), &[]);
+    }
+}
+
+#[test]
+fn behind_patterns_that_cover_its_values() {
+    let covered = [
+        ("Hit(0..=10)", "Hit(10)"),
+        ("Hit(n @ ..5)", "Hit(-7..0 | 0x4)"),
+        ("Hit(0..5) | Hit(5..)", "Hit(3..8)"),
+        ("Hit(b'0'..=b'9')", "Hit(53)"),
+        ("Hit('a'..='z', _)", "Hit('q', true)"),
+        ("Hit(A | B, ..)", "Hit(B, 1)"),
+        ("Hit(true) | Hit(false)", "Hit(_)"),
+        ("Hit { n: 1.., .. }", "Hit { by, n: k @ (2 | 3) }"),
+        ("1..=9", "4"),
+    ];
+    for (first, second) in covered {
+        let chart = format!("state A {{ on {first} => A; on {second} => A; }}");
+        gets(&chart, &[&format!("error dead_rule: on {second}")]);
+    }
+    let open = [
+        ("Hit(0..10)", "Hit(10)"),
+        ("Hit(0..5) | Hit(6..)", "Hit(3..8)"),
+        ("Hit(1, _)", "Hit(_, 1)"),
+        ("Hit(1, ..)", "Hit(.., 1)"),
+        ("Hit(.., 1)", "Hit(_, 1, _)"),
+        ("Hit((1, _))", "Hit((_, 1))"),
+        ("Hit(0.0..=1.0)", "Hit(1.0..2.0)"),
+        ("Hit(0..=MAX)", "Hit(3)"),
+        ("Hit(()) | Miss(1)", "Miss(2)"),
+        ("Hit { a: 1, .. }", "Hit { b: 1, .. }"),
+        ("Hit(true)", "Hit(false)"),
+    ];
+    for (first, second) in open {
+        gets(&format!("state A {{ on {first} => A; on {second} => A; }}"), &[]);
+    }
+}
+
+#[test]
+fn a_table_of_many_values_is_checked_in_full() {
+    for count in [30, 256] {
+        let rules = each(count, |it| format!("on Byte({}) => A;", it * 2));
+        gets(&format!("state A {{ {rules} on Byte(4) => A; }}"), &["error dead_rule: on Byte(4)"]);
     }
 }
 

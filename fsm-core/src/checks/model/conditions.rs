@@ -1,16 +1,21 @@
 //! Turns guards and patterns into formulas over `active!`s and opaque conditions.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::logic::{Formula, Logic};
+use super::payloads::{self, Demand};
 use crate::chart::{Alternative, Chart, Code, Condition, Guard, GuardId, Mention, Rule, StateId};
 use crate::hash::Map;
 use crate::tokens;
 
 /// The variables from here on are `active!`s, so a formula asks for them before anything opaque.
 pub const FIRST_ACTIVE: usize = 1 << 30;
+
+/// With more cuts than this in one field, its patterns are compared only by their text.
+const FOLLOWED_CUTS: usize = 64;
 
 /// What the variables of the formulas stand for.
 #[derive(Default)]
@@ -25,6 +30,8 @@ pub struct Translator<'c, 'l> {
     logic: &'l mut Logic,
     pub variables: Variables<'c>,
     by_meaning: Map<String, Formula>,
+    /// For each field of an event, where the literals and ranges that match it begin and end.
+    cuts: Map<String, BTreeSet<i128>>,
     by_state: Vec<Option<Formula>>,
     /// The inner `None` is a guard that is too large.
     by_guard: Vec<Option<Option<Formula>>>,
@@ -44,6 +51,7 @@ impl<'c, 'l> Translator<'c, 'l> {
             logic,
             variables: Variables::default(),
             by_meaning: Map::default(),
+            cuts: cuts(chart),
             by_state: vec![None; chart.states.len()],
             by_guard: vec![None; chart.guards.len()],
         }
@@ -76,19 +84,47 @@ impl<'c, 'l> Translator<'c, 'l> {
 
     /// When an event of the right variant matches `alternative` and passes `guard`.
     pub fn matching(&mut self, alternative: &Alternative, guard: Formula) -> Formula {
-        let (mut meaning, pattern) = match alternative {
-            Alternative::Any | Alternative::Variant { payload: None, .. } => return guard,
-            Alternative::Variant { event, payload: Some(payload) } => {
-                (format!("on {} ", event.0), tokens::contents(payload))
-            }
-            Alternative::Other(pattern) => ("on ".to_owned(), pattern.clone()),
+        let mut meet = |all, demand: &Demand| {
+            let met = demand.options.iter().try_fold(Formula::FALSE, |any, option| {
+                let matches = self.option(&demand.place, option)?;
+                self.logic.or(any, matches)
+            })?;
+            self.logic.and(all, met)
         };
-        if is_irrefutable(&pattern) {
-            return guard;
+        let matches = payloads::demands(alternative).iter().try_fold(guard, &mut meet);
+        matches.unwrap_or_else(|| self.fresh(None))
+    }
+
+    fn option(&mut self, place: &str, pattern: &[TokenTree]) -> Option<Formula> {
+        if is_irrefutable(pattern) {
+            return Some(Formula::TRUE);
         }
-        spell(&pattern, &mut meaning);
-        let matches = self.opaque(meaning, None);
-        self.logic.and(matches, guard).unwrap_or_else(|| self.fresh(None))
+        let is_followed = self.cuts.get(place).is_some_and(|cuts| cuts.len() <= FOLLOWED_CUTS);
+        let Some(values) = payloads::values(pattern).filter(|_| is_followed) else {
+            let mut meaning = format!("on {place}\n");
+            spell(pattern, &mut meaning);
+            return Some(self.opaque(meaning, None));
+        };
+        let (from, beyond) =
+            (self.at_least(place, values.start)?, self.at_least(place, values.end)?);
+        self.logic.and(from, !beyond)
+    }
+
+    /// A value reaches a cut only by passing all lower ones, so no outcome contradicts another.
+    fn at_least(&mut self, place: &str, bound: i128) -> Option<Formula> {
+        let meaning = match bound {
+            i128::MIN => return Some(Formula::TRUE),
+            i128::MAX => return Some(Formula::FALSE),
+            _ => format!("on {place} from {bound}"),
+        };
+        if let Some(&known) = self.by_meaning.get(&meaning) {
+            return Some(known);
+        }
+        let lower = self.cuts.get(place)?.range(..bound).next_back().copied();
+        let (lower, passes) = (self.at_least(place, lower.unwrap_or(i128::MIN))?, self.fresh(None));
+        let formula = self.logic.and(lower, passes)?;
+        self.by_meaning.insert(meaning, formula);
+        Some(formula)
     }
 
     fn condition(&mut self, condition: &'c Condition, scope: &mut Scope) -> Option<Formula> {
@@ -150,6 +186,19 @@ impl<'c, 'l> Translator<'c, 'l> {
         self.variables.opaque.push(code);
         self.logic.variable(self.variables.opaque.len() - 1)
     }
+}
+
+fn cuts(chart: &Chart) -> Map<String, BTreeSet<i128>> {
+    let mut cuts: Map<_, BTreeSet<_>> = Map::default();
+    let alternatives = chart.rules.iter().filter_map(Rule::pattern).flat_map(|it| &it.alternatives);
+    for Demand { place, options } in alternatives.flat_map(payloads::demands) {
+        let values = options.iter().filter_map(|option| payloads::values(option));
+        let ends = values.flat_map(|values| [values.start, values.end]);
+        cuts.entry(place)
+            .or_default()
+            .extend(ends.filter(|&it| it != i128::MIN && it != i128::MAX));
+    }
+    cuts
 }
 
 /// What the names in `code` refer to.

@@ -3,6 +3,7 @@
 
 mod conditions;
 mod logic;
+mod payloads;
 pub mod queue;
 
 use self::conditions::{FIRST_ACTIVE, Translator};
