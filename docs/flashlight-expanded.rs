@@ -84,6 +84,7 @@ impl ::core::fmt::Display for FlashlightState {
             )
     }
 }
+#[doc(hidden)]
 impl fsm_runtime::__private::Tables for FlashlightState {
     const MACHINE_NAME: &'static ::core::primitive::str = "Flashlight";
     const FINGERPRINT: ::core::primitive::u64 = 437435250802149435;
@@ -310,7 +311,7 @@ impl Flashlight {
         }
         __observer
             .ignored(|| match __event {
-                FlashlightEvent::Click { .. } => ::core::option::Option::Some("Click"),
+                FlashlightEvent::Click => ::core::option::Option::Some("Click"),
                 _ => ::core::option::Option::None,
             });
         fsm_runtime::Outcome::Ignored
@@ -387,6 +388,8 @@ impl Flashlight {
         led: &mut impl Led,
         __observer: &mut impl fsm_runtime::__private::Audience<Self>,
     ) -> fsm_runtime::Outcome {
+        self.__timers[0] = self.__timers[0].wrapping_add(__span);
+        self.__timers[1] = self.__timers[1].wrapping_add(__span);
         loop {
             let (mut __due, mut __wait) = (::core::option::Option::None, __span);
             match self.__state {
@@ -429,24 +432,11 @@ impl Flashlight {
         __span: ::core::primitive::u32,
         led: &impl Led,
     ) -> ::core::primitive::bool {
-        match self.__state {
-            __FlashlightTop::On => {
-                if self.__timers[0] <= __span {
-                    return false;
-                }
-                self.__timers[0] = self.__timers[0].wrapping_sub(__span);
-            }
-            __FlashlightTop::Lit | __FlashlightTop::Dark => {
-                if self.__timers[0] <= __span {
-                    return false;
-                }
-                if self.__timers[1] <= __span {
-                    return false;
-                }
-                self.__timers[1] = self.__timers[1].wrapping_sub(__span);
-                self.__timers[0] = self.__timers[0].wrapping_sub(__span);
-            }
-            _ => {}
+        let __is_due = self.__timers[0] <= __span || self.__timers[1] <= __span;
+        self.__timers[0] = self.__timers[0].wrapping_sub(__span);
+        self.__timers[1] = self.__timers[1].wrapping_sub(__span);
+        if __is_due {
+            return false;
         }
         true
     }
@@ -468,6 +458,7 @@ impl Flashlight {
     }
 }
 impl fsm_runtime::State for FlashlightState {}
+#[doc(hidden)]
 #[automatically_derived]
 impl fsm_runtime::__private::Lanes<FlashlightState> for Flashlight {
     type Leaves = [::core::option::Option<FlashlightState>; 1];

@@ -9,7 +9,7 @@ mod rule;
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 pub use self::attributes::{Attributes, Derive, Derived};
 pub use self::code::{Binding, Code, Condition, Guard, Mention, Raise};
@@ -40,6 +40,8 @@ pub struct Chart {
 
 /// What the machine shows to the Rust around it.
 pub struct Signature {
+    /// The machine's first token after its attributes.
+    pub start: Span,
     pub visibility: TokenStream,
     pub is_async: bool,
     pub generics: syn::Generics,
@@ -62,12 +64,19 @@ pub struct Context {
 }
 
 pub enum EventType {
-    Declared { attributes: Box<Attributes>, generics: syn::Generics, variants: Vec<syn::Variant> },
+    Declared {
+        keyword: Span,
+        attributes: Box<Attributes>,
+        generics: syn::Generics,
+        variants: Vec<syn::Variant>,
+    },
     Existing(Vec<TokenTree>),
 }
 
 pub struct Event {
     pub name: Ident,
+    /// Those of its payload: as declared, or as the chart first writes them.
+    pub brackets: Option<Delimiter>,
     pub attributes: Attributes,
 }
 

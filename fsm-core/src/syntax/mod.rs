@@ -15,7 +15,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 
 use self::cursor::Cursor;
 use crate::chart::StateKind;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, Location};
 use crate::tokens;
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
@@ -72,6 +72,7 @@ fn refused(fault: Diagnostic) -> (Option<tree::Machine>, Diagnostics) {
 impl Parser {
     fn machine(&mut self, cursor: &mut Cursor) -> Parsed<tree::Machine> {
         let attributes = cursor.attributes()?;
+        let start = Location::from(cursor.rest()).first;
         let visibility = cursor.visibility()?;
         let is_async = cursor.eat_word("async");
         if !cursor.eat_word("machine") {
@@ -95,7 +96,7 @@ impl Parser {
         let root =
             tree::State { kind: StateKind::Plain, name, parameters, items: self.items(body, 0) };
         let skipped_names = std::mem::take(&mut self.skipped_names);
-        Ok(tree::Machine { attributes, visibility, is_async, generics, root, skipped_names })
+        Ok(tree::Machine { attributes, start, visibility, is_async, generics, root, skipped_names })
     }
 
     fn skip_names(&mut self, skipped: &[TokenTree]) {

@@ -12,6 +12,8 @@ pub type Tokens = Vec<TokenTree>;
 pub struct Machine {
     /// The brackets of each attribute.
     pub attributes: Vec<Group>,
+    /// Its first token after those.
+    pub start: Span,
     pub visibility: Tokens,
     pub is_async: bool,
     pub generics: syn::Generics,

@@ -2,7 +2,7 @@
 
 use fsm_core::chart::{self, Chart, EventId, Pattern};
 use fsm_core::tokens::{self, is_punct, is_word};
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Lifetime;
 
@@ -136,7 +136,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn event_enum(&self) -> Option<TokenStream> {
-        let Some(chart::EventType::Declared { attributes, generics, variants }) =
+        let Some(chart::EventType::Declared { keyword, attributes, generics, variants }) =
             &self.chart.signature.events
         else {
             return None;
@@ -170,9 +170,14 @@ impl Generator<'_> {
         let (name, visibility) =
             (named_after(self.chart, "Event"), &self.chart.signature.visibility);
         let generics = self.with_needed_bounds(generics, &payloads);
-        Some(
-            quote!(#docs #outer_lints #lints #other #visibility enum #name #generics { #(#variants)* }),
-        )
+        // rustc offers a missing `derive` where the item starts, and that must be at `events`.
+        let visibility = visibility.clone().into_iter().map(|mut token| {
+            token.set_span(near(*keyword));
+            token
+        });
+        let item =
+            quote_spanned!(near(*keyword)=> #(#visibility)* enum #name #generics { #(#variants)* });
+        Some(quote!(#docs #outer_lints #lints #other #item))
     }
 
     pub(super) fn event_enum_path(&self) -> &[TokenTree] {
@@ -194,7 +199,12 @@ impl Generator<'_> {
     pub(super) fn any_payload(&self, event: EventId) -> TokenStream {
         let name = &self.chart[event].name;
         let path = self.event_path(name);
-        quote_spanned!(near(name.span())=> #path { .. })
+        // In the rule's own brackets, a misspelt variant gives rustc the same error, which it drops.
+        match self.chart[event].brackets {
+            None => path,
+            Some(Delimiter::Parenthesis) => quote_spanned!(near(name.span())=> #path(..)),
+            Some(_) => quote_spanned!(near(name.span())=> #path { .. }),
+        }
     }
 
     /// The user's pattern, with the enum's name put in.

@@ -83,14 +83,14 @@ impl Generator<'_> {
 
     /// Takes `__span` from every place, and returns `false` if one ran out.
     fn count_down_blindly(&self) -> TokenStream {
-        let (len, span) = (self.layout.memory.len(Store::Timers), quote!(__span));
-        let test = |place: usize| {
-            let (rest, own) =
-                (self.count_down(place..len, &span), self.count_down(place..place + 1, &span));
-            let place = number(place);
-            quote!(if self.__timers[#place] <= __span { #rest return false; } #own)
-        };
-        (0..len).map(test).collect()
+        let places = 0..self.layout.memory.len(Store::Timers);
+        let (each, count_down) =
+            (places.clone().map(number), self.count_down(places, &quote!(__span)));
+        quote! {
+            let __is_due = #(self.__timers[#each] <= __span)||*;
+            #count_down
+            if __is_due { return false; }
+        }
     }
 
     /// Gives back what a tick that was not quiet has taken from the timers.

@@ -89,6 +89,7 @@ impl Generator<'_> {
             quote!(Self::ALL)
         };
         quote! {
+            #[doc(hidden)]
             impl #private::Tables for #name {
                 const MACHINE_NAME: #text = #machine;
                 const FINGERPRINT: ::core::primitive::u64 = #fingerprint;

@@ -3,9 +3,9 @@
 use fsm_core::chart::StateId;
 use fsm_core::diagram;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 
-use super::{Generator, none, number};
+use super::{Generator, near, none, number};
 use crate::layout::{Part, SlotId, StandIn, Store};
 
 impl Generator<'_> {
@@ -34,12 +34,15 @@ impl Generator<'_> {
             quote!(#name: #ty,)
         });
         let phantom = self.phantom().map(|ty| quote!(__generics: #ty,));
+        let members = quote!(#members #(#stores)* #phantom);
+        // rustc offers a missing `derive` where the item starts.
+        let item = quote_spanned!(near(signature.start)=> #visibility struct #name #generics #where_clause { #members });
         quote! {
             #docs
             #[cfg_attr(doc, doc = #tables)]
             #lints
             #other
-            #visibility struct #name #generics #where_clause { #members #(#stores)* #phantom }
+            #item
         }
     }
 

@@ -32,6 +32,7 @@ impl Generator<'_> {
         let mut impls = vec![
             quote!(impl #runtime::State for #state {}),
             quote! {
+                #[doc(hidden)]
                 #lanes_header {
                     type Leaves = [::core::option::Option<#state>; #lanes];
 

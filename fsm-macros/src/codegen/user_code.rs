@@ -74,8 +74,16 @@ impl Generator<'_> {
     pub(super) fn lend_context(&self, code: &Code, access: Access) -> Option<TokenStream> {
         let (name, mention, context) =
             (&self.chart.signature.context.as_ref()?.name, code.context?, &self.context);
-        let (borrow, excuse) = (access.borrow(), excuse(name, mention));
-        Some(quote!(let #name = #borrow *#context; #excuse))
+        let (span, excuse) = (span_of(code), excuse(name, mention));
+        let context = context.clone().map(|mut context| {
+            context.set_span(context.span().located_at(span));
+            context
+        });
+        // So placed, a conflict of borrows points at the code and not at the whole machine.
+        Some(match access {
+            Access::Read => quote_spanned!(span=> let #name = &*#context; #excuse),
+            Access::Write => quote_spanned!(span=> let #name = &mut *#context; #excuse),
+        })
     }
 
     /// For a function of the user's code alone: the name of its context parameter, and its excuse.

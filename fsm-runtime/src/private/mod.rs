@@ -63,8 +63,20 @@ pub fn draw<const ARMS: usize>(weights: [u32; ARMS], below: impl FnOnce(u32) -> 
     weights.iter().position(holds_draw).unwrap_or(ARMS - 1)
 }
 
-/// A copy of the event for one of several rules that bind from it in one step.
-#[inline]
-pub fn for_each_region<Event: Clone>(event: &Option<Event>) -> Option<Event> {
-    event.clone()
+/// An event that several rules bind from in one step, so that all but one need a copy.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` must be `Clone`, since two regions bind from one event",
+    label = "this rule and one in a later region can fire in the same step",
+    note = "put `#[derive(Clone)]` on the events, or let only one of the rules bind"
+)]
+pub trait SharedByRegions {
+    fn share(&self) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Event: Clone> SharedByRegions for Event {
+    #[inline]
+    fn share(&self) -> Self {
+        self.clone()
+    }
 }

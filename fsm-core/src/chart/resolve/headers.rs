@@ -1,6 +1,6 @@
 //! Resolves the items that belong to the machine as a whole.
 
-use proc_macro2::{Group, Ident, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::ToTokens;
 
 use super::{Resolver, last_name};
@@ -30,7 +30,7 @@ impl Resolver<'_> {
             return self.fault(keyword, format!("a machine has only one `{keyword}`"), help);
         }
         if let Header::DeclaredEvents(generics, variants) = header {
-            return self.declared_events(generics, variants, attributes);
+            return self.declared_events(keyword, generics, variants, attributes);
         }
         self.docs_and_lints(attributes);
         match header {
@@ -71,6 +71,7 @@ impl Resolver<'_> {
 
     fn declared_events(
         &mut self,
+        keyword: &Ident,
         mut generics: syn::Generics,
         written: Vec<syn::Variant>,
         attributes: &[Group],
@@ -122,11 +123,20 @@ impl Resolver<'_> {
                 .collect();
             let attributes = self.attributes(&brackets);
             self.events.insert(name, EventId(self.chart.events.len()));
-            self.chart.events.push(Event { name: variant.ident.clone(), attributes });
+            let brackets = match variant.fields {
+                syn::Fields::Named(_) => Some(Delimiter::Brace),
+                syn::Fields::Unnamed(_) => Some(Delimiter::Parenthesis),
+                syn::Fields::Unit => None,
+            };
+            self.chart.events.push(Event { name: variant.ident.clone(), brackets, attributes });
             variants.push(variant);
         }
         let attributes = self.attributes(attributes);
-        self.chart.signature.events =
-            Some(EventType::Declared { attributes: Box::new(attributes), generics, variants });
+        self.chart.signature.events = Some(EventType::Declared {
+            keyword: keyword.span(),
+            attributes: Box::new(attributes),
+            generics,
+            variants,
+        });
     }
 }

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
 use super::Resolver;
 use super::code::{Role, Scope};
-use crate::chart::{Mention, Node};
+use crate::chart::{Argument, FieldId, Mention, Node, StateId};
 use crate::tokens::{self, is_punct, is_word};
 
 /// The first place where a piece of code has some name, with nothing before it that could bind one.
@@ -81,6 +81,33 @@ impl Resolver<'_> {
                 format!("pass it on as a target's argument, or keep it in `{shared}`"),
             )
         })
+    }
+
+    /// Finds a field that is given bare for a parameter of its own type, which its `&mut` can't be.
+    pub(super) fn check_lent_fields(
+        &mut self,
+        target: StateId,
+        arguments: &[Argument],
+    ) -> Option<()> {
+        let is_lent = |(parameter, argument): (FieldId, &Argument)| {
+            let Argument::Value(code) = argument else { return None };
+            let ([TokenTree::Ident(ident)], [(field, _)]) = (&code.tokens[..], &code.fields[..])
+            else {
+                return None;
+            };
+            let ty = tokens::print(&self.chart[*field].ty);
+            (!ty.starts_with(['&', '*']) && ty == tokens::print(&self.chart[parameter].ty))
+                .then(|| ident.clone())
+        };
+        let lent: Vec<_> =
+            self.chart.parameters(target).zip(arguments).filter_map(is_lent).collect();
+        for name in &lent {
+            let help = format!(
+                "write `move {name}` to take it along, or `*{name}` or `{name}.clone()` to copy it"
+            );
+            self.fault(name, format!("the field `{name}` is only lent here"), help);
+        }
+        lent.is_empty().then_some(())
     }
 
     /// A `?` that belongs to the piece of code itself.

@@ -38,6 +38,7 @@ struct Resolver<'d> {
 
 pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
     let signature = Signature {
+        start: machine.start,
         visibility: machine.visibility.into_iter().collect(),
         is_async: machine.is_async,
         generics: machine.generics,

@@ -56,13 +56,13 @@ impl Resolver<'_> {
                 return self.alternatives(&tokens::contents(group), pattern);
             }
             [TokenTree::Ident(name)] if word != "true" && word != "false" => {
-                let event = self.event(name)?;
+                let event = self.event(name, None)?;
                 self.check_pattern(event, name, None);
                 Alternative::Variant { event, payload: None }
             }
             [TokenTree::Ident(name), TokenTree::Group(payload)] => {
                 pattern.bindings.extend(collect_bindings(&tokens::contents(payload)));
-                let event = self.event(name)?;
+                let event = self.event(name, Some(payload))?;
                 self.check_pattern(event, name, Some(payload));
                 Alternative::Variant { event, payload: Some(payload.clone()) }
             }
@@ -110,16 +110,18 @@ impl Resolver<'_> {
         None
     }
 
-    fn event(&mut self, ident: &Ident) -> Option<EventId> {
+    fn event(&mut self, ident: &Ident, payload: Option<&Group>) -> Option<EventId> {
         let name = tokens::plain_name(ident);
         if let Some(&event) = self.events.get(&name) {
             return Some(event);
         }
         if matches!(self.chart.signature.events, Some(EventType::Existing(_))) {
             let id = EventId(self.chart.events.len());
-            self.chart
-                .events
-                .push(Event { name: ident.clone(), attributes: Attributes::default() });
+            self.chart.events.push(Event {
+                name: ident.clone(),
+                brackets: payload.map(Group::delimiter),
+                attributes: Attributes::default(),
+            });
             self.events.insert(name, id);
             return Some(id);
         }
@@ -155,9 +157,9 @@ impl Resolver<'_> {
         let written = tokens::open_fragment(tokens::contents(arguments));
         match &written[..] {
             [TokenTree::Ident(name)] | [TokenTree::Ident(name), TokenTree::Group(_)] => {
-                let event = self.event(name)?;
                 let payload =
                     if let [_, TokenTree::Group(it)] = &written[..] { Some(it) } else { None };
+                let event = self.event(name, payload)?;
                 self.check_raised(event, name, payload);
                 Some(event)
             }

@@ -49,6 +49,9 @@ impl Resolver<'_> {
         let arguments: Vec<_> =
             given.into_iter().map(|argument| self.argument(argument, scope, allows_move)).collect();
         let (node, arguments) = (node?, arguments.into_iter().collect::<Option<Vec<_>>>()?);
+        if let (Node::State(state), true) = (node, allows_move) {
+            self.check_lent_fields(state, &arguments)?;
+        }
         let name = self.chart.name_of(node);
         let parameters: Vec<_> = match node {
             Node::State(state) => {

@@ -106,7 +106,11 @@ impl Together<'_, '_> {
         let (generator, private) = (self.generator, &self.generator.private);
         let Some(written) = generator.chart[rule].pattern() else { return TokenStream::new() };
         let event = if must_share {
-            quote_spanned!(near(generator.chart[rule].head.first)=> #private::for_each_region(&__event))
+            // With `$crate` in the call, rustc would blame the whole machine for a missing `Clone`.
+            quote_spanned!(near(generator.chart[rule].head.first)=> {
+                use #private::SharedByRegions as __Shared;
+                __event.as_ref().map(__Shared::share)
+            })
         } else {
             quote!(__event.take())
         };
