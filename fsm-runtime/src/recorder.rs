@@ -12,7 +12,8 @@ use crate::{Elapsed, Observer, Overrun, Rule, State};
 ///
 /// Pass it to `start_with` and to every `step_with` and `tick_with`, then call
 /// [`finish`](Self::finish). A failed write never disturbs the machine: recording stops, and
-/// `finish` returns the error.
+/// `finish` returns the error. The writer is flushed after each step, so a run that is killed
+/// leaves its whole steps behind.
 ///
 /// ```
 /// use core::time::Duration;
@@ -68,10 +69,8 @@ impl<S: State, W: Write> Recorder<S, W> {
     ///
     /// The first error of any write since the recorder was made.
     pub fn finish(mut self) -> io::Result<W> {
-        self.record(format_args!("end"));
-        let mut writer = self.writer?;
-        writer.flush()?;
-        Ok(writer)
+        self.commit(format_args!("end"));
+        self.writer
     }
 
     fn record(&mut self, line: fmt::Arguments<'_>) {
@@ -80,6 +79,16 @@ impl<S: State, W: Write> Recorder<S, W> {
             self.write(format_args!("wait {waited} {unit}"));
         }
         self.write(line);
+    }
+
+    /// Records the last line of a step, and sends the step on its way.
+    fn commit(&mut self, line: fmt::Arguments<'_>) {
+        self.record(line);
+        if let Ok(writer) = &mut self.writer
+            && let Err(error) = writer.flush()
+        {
+            self.writer = Err(error);
+        }
     }
 
     fn write(&mut self, line: fmt::Arguments<'_>) {
@@ -107,11 +116,11 @@ impl<S: State, W: Write> Observer<S> for Recorder<S, W> {
     }
 
     fn stepped(&mut self) {
-        self.record(format_args!("step"));
+        self.commit(format_args!("step"));
     }
 
     fn ignored(&mut self, event: Option<&'static str>) {
-        self.record(format_args!("ignore {}", event.unwrap_or("_")));
+        self.commit(format_args!("ignore {}", event.unwrap_or("_")));
     }
 
     fn waited(&mut self, time: Elapsed) {
@@ -123,6 +132,6 @@ impl<S: State, W: Write> Observer<S> for Recorder<S, W> {
     }
 
     fn overran(&mut self, cause: Overrun) {
-        self.record(format_args!("overrun {cause:?}"));
+        self.commit(format_args!("overrun {cause:?}"));
     }
 }

@@ -43,3 +43,17 @@ fn a_failed_write_waits_for_finish_and_leaves_the_machine_alone() {
     let error = record(&mut [0; 60][..]).unwrap_err();
     assert_eq!(error.kind(), io::ErrorKind::WriteZero);
 }
+
+#[test]
+fn each_whole_step_is_in_the_file_while_the_run_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("door.trace");
+    let so_far = || std::fs::read_to_string(&file).unwrap();
+    let mut recorder = Recorder::create(&file).unwrap();
+    let mut door = Door::start_with(&mut recorder);
+    assert!(so_far().ends_with("enter Shut\nstep\n"));
+    door.step_with(DoorEvent::Push, &mut recorder);
+    assert!(so_far().ends_with("enter Open\nstep\n"));
+    door.step_with(DoorEvent::Push, &mut recorder);
+    assert!(so_far().ends_with("ignore Push\n"));
+}
