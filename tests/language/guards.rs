@@ -64,7 +64,7 @@ fn a_guard_is_any_rust_expression() {
 #[test]
 fn a_let_chain_hands_its_bindings_to_the_action_and_the_arguments() {
     fsm! {
-        machine Tank {
+        machine Scout {
             context seen: Vec<(i8, String)>;
             guard awake = seen.len() < 3;
 
@@ -79,11 +79,11 @@ fn a_let_chain_hands_its_bindings_to_the_action_and_the_arguments() {
 
     for (x, fights) in [(-1, false), (100, false), (5, true)] {
         let mut seen = vec![(x, "jeep".to_owned())];
-        let mut tank = Tank::start(&mut seen);
-        tank.tick(ms(1), &mut seen);
-        assert_eq!((tank.is_done(), seen.is_empty()), (fights, fights));
-        assert_eq!(tank.range(), fights.then_some(&5));
-        assert_eq!(tank.name().map(String::as_str), fights.then_some("jeep!"));
+        let mut scout = Scout::start(&mut seen);
+        scout.tick(ms(1), &mut seen);
+        assert_eq!((scout.is_done(), seen.is_empty()), (fights, fights));
+        assert_eq!(scout.range(), fights.then_some(&5));
+        assert_eq!(scout.name().map(String::as_str), fights.then_some("jeep!"));
     }
 }
 

@@ -156,7 +156,7 @@ fn several_targets_lie_in_different_regions_or_one_inside_the_other() {
 #[test]
 fn naming_an_ancestor_gives_it_its_arguments() {
     fsm! {
-        machine Tank {
+        machine Rammer {
             events { Bump(u8) }
             state Patrol { on Bump(at) => Combat(at) + Crush; }
             state Combat(pub enemy: u8) {
@@ -167,7 +167,7 @@ fn naming_an_ancestor_gives_it_its_arguments() {
         }
     }
 
-    let mut tank = Tank::start();
-    tank.step(TankEvent::Bump(7));
-    assert_eq!((active(&tank).as_str(), tank.enemy()), ("Combat Crush", Some(&7)));
+    let mut rammer = Rammer::start();
+    rammer.step(RammerEvent::Bump(7));
+    assert_eq!((active(&rammer).as_str(), rammer.enemy()), ("Combat Crush", Some(&7)));
 }
