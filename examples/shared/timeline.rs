@@ -5,7 +5,9 @@ use std::fmt::{self, Display};
 use std::rc::Rc;
 use std::time::Duration;
 
-use fsm_runtime::{Observer, Rule, State};
+use fsm_runtime::{Elapsed, Observer, Rule, State};
+
+use super::FRAME;
 
 /// A second observer that the caller may attach to a machine: a `Recorder`, or a test's `Coverage`.
 pub type Guest<'a, S> = Option<&'a mut dyn Observer<S>>;
@@ -17,6 +19,9 @@ pub type Audience<'a, S> = (Narrator<S>, Guest<'a, S>);
 #[derive(Clone, Default)]
 pub struct Timeline {
     now: Rc<Cell<Duration>>,
+    /// The time that a line gets. It goes from a frame's start to its end as a machine is ticked,
+    /// so that the story and a trace agree.
+    date: Rc<Cell<Duration>>,
     lines: Rc<RefCell<Vec<String>>>,
 }
 
@@ -26,7 +31,13 @@ impl Timeline {
     }
 
     pub fn advance(&self, dt: Duration) {
+        self.date.set(self.now());
         self.now.set(self.now() + dt);
+    }
+
+    /// A machine that has overslept acts when it wakes, whenever its timers were due.
+    fn date_by(&self, clock: Duration) {
+        self.date.set(if clock + FRAME < self.now() { self.now() } else { clock });
     }
 
     /// Stops a story that waits for something that never comes, as it may after a chart is edited.
@@ -40,7 +51,8 @@ impl Timeline {
     }
 
     pub fn note(&self, who: &str, what: impl Display) {
-        let (minutes, millis) = (self.now().as_secs() / 60, self.now().as_millis() % 60_000);
+        let date = self.date.get();
+        let (minutes, millis) = (date.as_secs() / 60, date.as_millis() % 60_000);
         let time = format!("{minutes:>3}:{:02}.{:02}", millis / 1000, millis % 1000 / 10);
         self.lines.borrow_mut().push(format!("{time}  {who:<7} {what}"));
     }
@@ -53,8 +65,9 @@ impl Timeline {
 
     /// The observers for a machine that goes by `name`.
     pub fn audience<'a, S>(&self, name: &'static str, guest: Guest<'a, S>) -> Audience<'a, S> {
-        let timeline = self.clone();
-        (Narrator { timeline, name, old: Vec::new(), new: Vec::new(), cause: None }, guest)
+        let (timeline, clock) = (self.clone(), self.now());
+        self.date.set(clock);
+        (Narrator { timeline, name, clock, old: Vec::new(), new: Vec::new(), cause: None }, guest)
     }
 }
 
@@ -69,6 +82,8 @@ impl Display for Timeline {
 pub struct Narrator<S> {
     timeline: Timeline,
     name: &'static str,
+    /// The world's time, as far as the machine has been told of it.
+    clock: Duration,
     old: Vec<S>,
     new: Vec<S>,
     cause: Option<Rule<S>>,
@@ -81,6 +96,14 @@ impl<S: State> Observer<S> for Narrator<S> {
 
     fn fired(&mut self, rule: Rule<S>) {
         self.cause.get_or_insert(rule);
+        self.timeline.date_by(self.clock);
+    }
+
+    fn waited(&mut self, time: Elapsed) {
+        if let Elapsed::Time(time) = time {
+            self.clock += time;
+            self.timeline.date_by(self.clock);
+        }
     }
 
     fn entered(&mut self, state: S) {

@@ -68,6 +68,40 @@ fn the_tanks_story_is_told() {
     check(tank::story::tell, &milestones);
 }
 
+/// Checks that each change of state that the story tells of `who` has that time in the trace.
+fn check_times<S: State>(story: Story<S>, who: &str) {
+    let mut recorder = Recorder::new(Vec::new());
+    let text = story(Some(&mut recorder)).to_string();
+    let (mut nanos, mut recorded) = (0_u64, Vec::new());
+    for line in String::from_utf8(recorder.finish().unwrap()).unwrap().lines() {
+        match line.split(' ').collect::<Vec<_>>()[..] {
+            ["wait", time, _] => nanos += time.parse::<u64>().unwrap(),
+            ["fire", _, ..] => {
+                let (seconds, hundredths) = (nanos / 1_000_000_000, nanos / 10_000_000 % 100);
+                let time = format!("{}:{:02}.{hundredths:02} ", seconds / 60, seconds % 60);
+                let rule = line.splitn(3, ' ').last().unwrap();
+                recorded.push((time, rule.split(" => ").next().unwrap().to_owned()));
+            }
+            _ => {}
+        }
+    }
+    let is_change = |line: &&str| line.contains(&format!("  {who} ")) && line.contains(" -> ");
+    let told: Vec<_> = text.lines().map(str::trim).filter(is_change).collect();
+    assert!(told.len() > 3, "{text}");
+    for line in told {
+        let fits =
+            |(time, trigger): &(_, String)| line.starts_with(time) && line.ends_with(trigger);
+        assert!(recorded.iter().any(fits), "the trace disagrees with: {line}");
+    }
+}
+
+#[test]
+fn a_story_and_its_trace_tell_the_same_times() {
+    check_times(tank::story::tell, "tank");
+    check_times(drone::story::tell, "drone 1");
+    check_times(enemies::story::tell, "player");
+}
+
 #[test]
 fn the_manual_quotes_the_tanks_story_and_chart_as_they_are() {
     let manual = include_str!("../../docs/examples.md");

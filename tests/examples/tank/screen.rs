@@ -36,3 +36,15 @@ fn fits_itself_into_a_terminal_of_any_size() {
         assert_eq!(picture(&battle, columns, rows).lines().count(), usize::from(rows));
     }
 }
+
+#[test]
+fn a_small_terminal_says_so_and_how_to_quit() {
+    let battle = fighting(30.0, &[]);
+    for (columns, rows, is_small) in
+        [(60, 18, true), (79, 24, true), (80, 23, true), (80, 24, false)]
+    {
+        let picture = picture(&battle, columns, rows);
+        assert!(picture.contains("q quit"), "{picture}");
+        assert_eq!(picture.contains("too small: needs 80×24"), is_small, "{picture}");
+    }
+}
