@@ -71,7 +71,7 @@ pub enum Command {
         export: Export,
 
         /// Show this picture in place of a Mermaid diagram
-        #[arg(long, value_name = "URL", requires = "machine")]
+        #[arg(long, value_name = "URL")]
         image: Option<String>,
     },
 
@@ -80,7 +80,7 @@ pub enum Command {
         /// Check only this machine
         machine: Option<String>,
 
-        /// Fail on warnings too, such as a file that was skipped
+        /// Fail on warnings too
         #[arg(long)]
         deny_warnings: bool,
     },
@@ -93,7 +93,7 @@ pub enum Command {
         /// What fsm_runtime::Recorder wrote
         trace: PathBuf,
 
-        /// Write to this file, not to standard output
+        /// Write to this file, or to standard output for `-`, the default
         #[arg(short, long, value_name = "FILE")]
         out: Option<PathBuf>,
 
@@ -108,7 +108,7 @@ pub struct Export {
     /// Name, module::Name or file.rs:line [default: the only one, or all for a folder]
     pub machine: Option<String>,
 
-    /// Write to this file or folder/, not to standard output
+    /// Write to this file or folder/, or to standard output for `-`, the default
     #[arg(short, long, value_name = "PATH")]
     pub out: Option<PathBuf>,
 

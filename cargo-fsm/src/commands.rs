@@ -35,10 +35,12 @@ pub fn graph(
     format: Option<Format>,
     shell: Shell,
 ) -> Result<(), Failure> {
-    let file = export.out.as_ref().filter(|_| export.folder().is_none());
-    let by_extension = file.and_then(|it| Format::from_str(it.extension()?.to_str()?, true).ok());
-    let format = format.or(by_extension).unwrap_or(Format::Dot);
-    if format == Format::Png && export.out.is_none() {
+    let format = match (format, export.file().and_then(Path::extension)) {
+        (Some(format), _) => format,
+        (None, None) => Format::Dot,
+        (None, Some(extension)) => format_of(&extension.to_string_lossy())?,
+    };
+    if format == Format::Png && export.destination().is_none() {
         refuse_terminal("a PNG", "png")?;
     }
     export.run(inventory, format.extension(), shell, |found| {
@@ -61,6 +63,12 @@ pub fn doc(
     image: Option<&str>,
     shell: Shell,
 ) -> Result<(), Failure> {
+    expect_extension(export.file(), "Markdown", &["md", "markdown", "mdx", "txt"])?;
+    if image.is_some() && export.machine.is_none() && inventory.machines.len() > 1 {
+        let message =
+            format!("`--image` shows one machine, and there are {}", inventory.machines.len());
+        return Err(Failure::usage(message, "name one of those that `cargo fsm list` shows"));
+    }
     export.run(inventory, "md", shell, |found| {
         warn_of_errors(found);
         Ok(document::write(found, image).into())
@@ -87,10 +95,13 @@ pub fn check(
         .collect();
     faults.iter().for_each(|(call, fault)| call.report(fault));
     let errors = count_errors(faults.iter().map(|(_, fault)| *fault));
-    let warnings =
-        faults.len() - errors + if wanted.is_none() { inventory.skipped_files } else { 0 };
-    let summary = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));
-    if errors > 0 || (deny_warnings && warnings > 0) {
+    let warnings = faults.len() - errors;
+    let mut summary = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));
+    let skipped = if wanted.is_none() { inventory.skipped_files } else { 0 };
+    if skipped > 0 {
+        summary += &format!(", {} skipped", count(skipped, "file"));
+    }
+    if errors > 0 || skipped > 0 || (deny_warnings && warnings > 0) {
         return Err(Failure::new(format!("the check failed: {summary}")));
     }
     shell.status("Checked", format!("{}: {summary}", count(machines.len(), "machine")));
@@ -105,6 +116,7 @@ pub fn replay(
     partial: bool,
     shell: Shell,
 ) -> Result<(), Failure> {
+    let out = output::destination(out);
     let recorded = replay::Trace::open(trace)?;
     // The trace tells machines of one name apart.
     let fitting = inventory.fitting(Some(wanted));
@@ -116,11 +128,32 @@ pub fn replay(
     if out.is_some_and(|out| out.canonicalize().ok() == trace.canonicalize().ok()) {
         return Err(Failure::with_help("`--out` names the trace itself", "choose another file"));
     }
+    expect_extension(out, "a web page", &["html", "htm"])?;
     let svg = graphviz::render(&diagram::dot_with_ids(&found.machine), "svg")?;
     let page = replay::page(&found.machine, &run, &String::from_utf8_lossy(&svg));
     match out {
         Some(file) => output::write(file, page.as_bytes(), shell),
         None => refuse_terminal("a web page", "html").and_then(|()| output::print(page.as_bytes())),
+    }
+}
+
+fn format_of(extension: &str) -> Result<Format, Failure> {
+    Format::from_str(extension, true).map_err(|_| {
+        let known: Vec<_> = Format::value_variants().iter().map(|it| it.extension()).collect();
+        let help = format!("end the name in .{}, or add `--format`", known.join(", ."));
+        Failure::usage(format!("no format has the extension `.{extension}`"), &help)
+    })
+}
+
+/// Refuses a file whose name promises another format.
+fn expect_extension(file: Option<&Path>, what: &str, known: &[&str]) -> Result<(), Failure> {
+    match file.and_then(Path::extension) {
+        Some(extension) if !known.iter().any(|it| extension.eq_ignore_ascii_case(it)) => {
+            let message = format!("this command writes {what}, not `.{}`", extension.display());
+            let help = format!("end the name in .{}, or redirect the output", known[0]);
+            Err(Failure::usage(message, &help))
+        }
+        _ => Ok(()),
     }
 }
 

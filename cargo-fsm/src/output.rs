@@ -1,12 +1,13 @@
 //! Sends what a command made to standard output, a file or a folder, or compares it with what is there.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf, is_separator};
 
 use crate::cli::Export;
+use crate::document;
 use crate::find::{Found, Inventory};
-use crate::report::{Failure, Shell, count};
+use crate::report::{Failure, Shell, count, warn};
 
 impl Export {
     /// Makes a file for each machine that was asked for.
@@ -18,9 +19,15 @@ impl Export {
         make: impl Fn(&Found) -> Result<Vec<u8>, Failure>,
     ) -> Result<(), Failure> {
         let wanted = self.machine.as_deref();
-        let Some(out) = &self.out else { return print(&make(inventory.one(wanted)?)?) };
+        let Some(out) = self.destination() else {
+            if self.check {
+                let help = "give `--out` a file or a folder";
+                return Err(Failure::usage("`--check` can't read standard output", help));
+            }
+            return print(&make(inventory.one(wanted)?)?);
+        };
         let files = match self.folder() {
-            None => vec![(inventory.one(wanted)?, out.clone())],
+            None => vec![(inventory.one(wanted)?, out.to_owned())],
             Some(folder) => {
                 let mut files = files_in(folder, inventory, extension);
                 if wanted.is_some() || files.is_empty() {
@@ -41,6 +48,17 @@ impl Export {
                 stale.push(format!("`{}` {difference}", file.display()));
             }
         }
+        let every_machine = self.folder().filter(|_| wanted.is_none());
+        // What was skipped may have held more machines, which were asked for too.
+        if (every_machine.is_some() || (self.check && wanted.is_none())) && !inventory.is_whole() {
+            if every_machine.is_none() {
+                inventory.report_unreadable();
+            }
+            return Err(Failure::new("not every machine could be read"));
+        }
+        if let Some(folder) = every_machine {
+            warn_of_leftovers(folder, extension, &files);
+        }
         if !stale.is_empty() {
             let help = "run the same command without `--check`";
             return Err(Failure::with_help(stale.join("\n"), help).out_of_date());
@@ -48,19 +66,50 @@ impl Export {
         if self.check {
             shell.status("Checked", format!("{}: up to date", count(files.len(), "file")));
         }
-        if self.folder().is_some() && wanted.is_none() && !inventory.wrecks.is_empty() {
-            return Err(Failure::new("not every machine could be read"));
-        }
         Ok(())
     }
 
+    pub fn destination(&self) -> Option<&Path> {
+        destination(self.out.as_deref())
+    }
+
+    /// `--out`, if it names a file.
+    pub fn file(&self) -> Option<&Path> {
+        self.destination().filter(|_| self.folder().is_none())
+    }
+
     /// `--out`, if it names a folder: one that exists, ends in a slash, or is to hold every machine.
-    pub fn folder(&self) -> Option<&Path> {
-        self.out.as_deref().filter(|out| {
+    fn folder(&self) -> Option<&Path> {
+        self.destination().filter(|out| {
             out.is_dir()
                 || out.to_string_lossy().ends_with(is_separator)
                 || (self.machine.is_none() && out.extension().is_none() && !out.exists())
         })
+    }
+}
+
+/// `--out`, unless it means standard output.
+pub fn destination(out: Option<&Path>) -> Option<&Path> {
+    out.filter(|out| out.as_os_str() != "-")
+}
+
+/// Names the files that may be left from machines that have gone. They may also be the user's own,
+/// or another package's, so they stay.
+fn warn_of_leftovers(folder: &Path, extension: &str, files: &[(&Found, PathBuf)]) {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut others: BTreeSet<_> = entries.map(|entry| entry.path()).collect();
+    for (_, file) in files {
+        others.remove(file);
+    }
+    for file in others.iter().filter(|file| file.extension().is_some_and(|it| it == extension)) {
+        let is_ours =
+            || std::fs::read_to_string(file).is_ok_and(|it| it.contains(document::BYLINE));
+        if extension != "md" || is_ours() {
+            warn(format!(
+                "`{}` belongs to no machine: delete it if its machine has gone",
+                file.display()
+            ));
+        }
     }
 }
 

@@ -75,6 +75,11 @@ impl Failure {
         Self { exit_code: 1, ..self }
     }
 
+    /// Exits as for any other wrong command line.
+    pub fn usage(message: impl Display, help: &str) -> Self {
+        Self { exit_code: 1, ..Self::with_help(message, help) }
+    }
+
     pub fn report(self) -> ExitCode {
         print(&self.rendered);
         self.exit_code.into()

@@ -5,10 +5,13 @@ mod reads;
 use fsm_core::Machine;
 use fsm_core::chart::{AssertionKind, Attributes, Chart, Code, StateId};
 use fsm_core::diagnostic::Severity;
-use fsm_core::diagram::markdown::{code, destination, kind, prose, row};
+use fsm_core::diagram::markdown::{code, destination, history_kind, kind, prose, row};
 use fsm_core::tokens::{self, plain_name, print};
 
 use crate::find::Found;
+
+/// Tells our pages from the others in a folder.
+pub const BYLINE: &str = "`cargo fsm doc` writes this page";
 
 /// `image` is the address of a picture to show in place of a Mermaid diagram.
 pub fn write(found: &Found, image: Option<&str>) -> String {
@@ -16,8 +19,7 @@ pub fn write(found: &Found, image: Option<&str>) -> String {
     let (name, file) = (prose(found.name()), code(&found.file().replace('\\', "/")));
     let mut page = format!("# {name}\n\n");
     paragraphs(&chart.root().attributes).for_each(|paragraph| page += &(paragraph + "\n\n"));
-    page +=
-        &format!("`cargo fsm doc` writes this page from the chart in {file}.\n\n## Diagram\n\n");
+    page += &format!("{BYLINE} from the chart in {file}.\n\n## Diagram\n\n");
     page += &match image {
         Some(image) => {
             let encode = |mark| match mark {
@@ -77,8 +79,7 @@ fn states(chart: &Chart) -> Vec<[String; 5]> {
             rows.push([name, String::new(), String::new(), reads.join(", "), actions]);
         }
         for history in state.histories.iter().map(|&history| &chart[history]) {
-            let name =
-                with_kind(&history.name, if history.deep { "deep history" } else { "history" });
+            let name = with_kind(&history.name, history_kind(history));
             let (parent, description) = (inside(chart, id), description(&history.attributes));
             rows.push([name, parent, description, String::new(), String::new()]);
         }

@@ -4,13 +4,15 @@ mod modules;
 mod packages;
 mod source;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::rc::Rc;
 
 use annotate_snippets::Level;
+use fsm_core::Machine;
 use fsm_core::diagnostic::Diagnostic;
-use fsm_core::{Compilation, Machine};
-use proc_macro2::Span;
+use fsm_core::tokens::as_group;
+use proc_macro2::{Delimiter, Group, Span};
 use unicode_normalization::UnicodeNormalization;
 
 use self::modules::Walker;
@@ -23,7 +25,7 @@ pub struct Inventory {
     pub machines: Vec<Found>,
     /// Faults that left no machine to attach them to.
     pub wrecks: Vec<(Call, Diagnostic)>,
-    /// How many files could not be read or parsed.
+    /// How many files could not be found, read or parsed.
     pub skipped_files: usize,
     /// The calls inside `macro_rules!`, which only the compiler can expand.
     templates: Vec<Call>,
@@ -47,6 +49,8 @@ pub struct Found {
     /// `crate::module::function::Name`.
     pub path: String,
     pub call: Call,
+    /// Its share of the call's lines.
+    lines: RangeInclusive<usize>,
 }
 
 impl Found {
@@ -68,10 +72,26 @@ impl Found {
     }
 
     fn answers_to(&self, wanted: &str) -> bool {
-        let ends_path = |path: &str| Path::new(path).ends_with(wanted.trim_start_matches("./"));
+        if wanted.ends_with(".rs") {
+            return self.is_in(Path::new(wanted));
+        }
+        if let Some((stem, position)) = wanted.rsplit_once(".rs:") {
+            // A column may follow, as in the compiler's messages.
+            let line = position.split(':').next().and_then(|line| line.parse().ok());
+            return line.is_some_and(|line| self.lines.contains(&line))
+                && self.is_in(Path::new(&format!("{stem}.rs")));
+        }
         let composed: String = wanted.replace("r#", "").nfc().collect();
-        format!("::{}", self.path).ends_with(&format!("::{composed}"))
-            || (wanted.contains(".rs") && (ends_path(&self.place()) || ends_path(self.file())))
+        match composed.strip_prefix("crate::") {
+            Some(inside) => self.path.split_once("::").is_some_and(|(_, path)| path == inside),
+            None => format!("::{}", self.path).ends_with(&format!("::{composed}")),
+        }
+    }
+
+    /// `file` is the end of its path in the workspace, or any way to it from the current folder.
+    fn is_in(&self, file: &Path) -> bool {
+        Path::new(self.file()).ends_with(file.strip_prefix(".").unwrap_or(file))
+            || file.canonicalize().is_ok_and(|file| file == self.call.source.file)
     }
 }
 
@@ -83,12 +103,29 @@ pub fn search(packages: &Packages) -> Result<Inventory, Failure> {
 }
 
 impl Inventory {
-    fn add(&mut self, call: Call, scope: &[String], compilation: Compilation) {
-        for machine in compilation.machines {
+    fn add(&mut self, call: Call, scope: &[String], input: &Group) {
+        let compilation = fsm_core::compile(input.stream());
+        let body_ends: Vec<_> = (input.stream().into_iter())
+            .filter_map(|token| Some(as_group(Some(&token), Delimiter::Brace)?.span().end()))
+            .collect();
+        let name_at = |machine: &Machine| machine.chart.root().ident.span().start();
+        let mut first = call.span.start().line;
+        let mut machines = compilation.machines.into_iter().peekable();
+        while let Some(machine) = machines.next() {
+            let next = machines.peek().map(name_at);
+            let body_end = next.and_then(|next| body_ends.iter().copied().rfind(|&end| end < next));
+            let last = body_end.unwrap_or(input.span().end()).line;
+            let lines = first.min(name_at(&machine).line)..=last;
+            first = last + 1;
             let path = format!("{}::{}", scope.join("::"), machine.chart.root().name);
-            self.machines.push(Found { machine, path, call: call.clone() });
+            self.machines.push(Found { machine, path, call: call.clone(), lines });
         }
         self.wrecks.extend(compilation.diagnostics.into_iter().map(|fault| (call.clone(), fault)));
+    }
+
+    /// Whether every file, and every machine in them, could be read.
+    pub fn is_whole(&self) -> bool {
+        self.skipped_files == 0 && self.wrecks.is_empty()
     }
 
     /// The machines that `wanted` could name, or all.

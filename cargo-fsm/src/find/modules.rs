@@ -62,10 +62,10 @@ impl Walker {
     fn file(&mut self, file: &Path, role: Role, path: Vec<String>) {
         let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let shown = real.strip_prefix(&self.workspace).unwrap_or(&real).display().to_string();
-        if !self.seen.insert(real) {
+        if !self.seen.insert(real.clone()) {
             return;
         }
-        let Some((source, tokens)) = Source::read(file, shown, role != Role::Included) else {
+        let Some((source, tokens)) = Source::read(&real, shown, role != Role::Included) else {
             self.inventory.skipped_files += 1;
             return;
         };
@@ -133,7 +133,7 @@ impl Walker {
             if scope.in_macro_rules {
                 self.inventory.templates.push(call);
             } else {
-                self.inventory.add(call, &scope.path, fsm_core::compile(input.stream()));
+                self.inventory.add(call, &scope.path, input);
             }
         } else if name == "include" {
             if let (Ok(file), false) =
@@ -170,6 +170,7 @@ impl Walker {
         if files.is_empty() && !is_conditional && is_punct(Some(body), ';') {
             let (path, line) = (&scope.source.path, name.span().start().line);
             warn(format!("skipped the module `{name}` of {path}:{line}, whose file is missing"));
+            self.inventory.skipped_files += 1;
         }
         for (file, role) in files {
             self.file(&file, role, inner.path.clone());

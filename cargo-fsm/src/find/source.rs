@@ -1,7 +1,7 @@
 //! Reads a source file into the tokens that rustc would hand to the macro.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
 use fsm_core::diagnostic::{Diagnostic, Severity};
@@ -13,6 +13,8 @@ use crate::report::{Excerpt, Report, warn};
 pub struct Source {
     /// As shown to the user.
     pub path: String,
+    /// Absolute, with no links in it.
+    pub file: PathBuf,
     text: String,
 }
 
@@ -27,7 +29,7 @@ impl Source {
         if text.starts_with("#!/") {
             text.replace_range(..2, "//");
         }
-        let source = Self { path, text };
+        let source = Self { path, file: file.to_owned(), text };
         match source.parse(is_module) {
             Ok(tokens) if is_nfc(&source.text) => Some((source, tokens)),
             Ok(tokens) => Some((source, normalise_names(tokens))),

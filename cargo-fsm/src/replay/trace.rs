@@ -9,6 +9,7 @@ use super::run::{Follower, Run};
 use crate::report::{Excerpt, Failure, Report};
 
 const RECORD_ONE_RUN: &str = "pass one `Recorder` to one machine's `start_with`, and to its every `step_with` and `tick_with`";
+const RECORD_FROM_START: &str = "pass the `Recorder` to `start_with`; a machine that was loaded from a save, or was running already, can't be replayed";
 
 /// What is wrong with a line, and how to mend it.
 type Fault = (String, &'static str);
@@ -60,7 +61,9 @@ impl Trace {
                 true => Err("the trace goes on after its `end`".to_owned()),
                 false => follow_line(&mut follower, line.0),
             };
-            followed.map_err(|message| at_line(line, (message, RECORD_ONE_RUN)))?;
+            let is_late = !follower.has_started() && follower.is_between_steps();
+            let help = if is_late { RECORD_FROM_START } else { RECORD_ONE_RUN };
+            followed.map_err(|message| at_line(line, (message, help)))?;
             has_ended = line.0 == "end";
         }
         if is_cut && !(partial && follower.has_started()) {

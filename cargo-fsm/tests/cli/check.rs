@@ -30,12 +30,17 @@ fn one_machine_can_be_checked_alone() {
 #[test]
 fn warnings_fail_only_when_denied() {
     let unused = Project::new(&PLAYER.replace("Play, Pause,", "Play, Pause, Skip,"));
-    let skipped = Project::new(&format!("mod half; {PLAYER}"));
-    skipped.write("src/half.rs", "fn f(");
-    for project in [unused, skipped] {
-        project.fsm("check").exits(0, &["warning: ", "0 errors, 1 warning"]);
-        project.fsm("check --deny-warnings").exits(101, &["the check failed"]);
-    }
+    unused.fsm("check").exits(0, &["warning: ", "0 errors, 1 warning"]);
+    unused.fsm("check --deny-warnings").exits(101, &["the check failed"]);
+}
+
+#[test]
+fn a_skipped_file_fails_the_check_once_the_rest_is_checked() {
+    let project = Project::new(&format!("mod half; mod gone; mod maze; {}", switch("Lamp")));
+    project.write("src/half.rs", "fn f(").write("src/maze.rs", "");
+    project.fsm("check").exits(101, &["half.rs", "`gone`", "0 warnings, 2 files skipped"]);
+    project.fsm("check Lamp").ok();
+    project.write("src/maze.rs", LOST).fsm("check").exits(101, &["`Égaré`", "1 error"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::charts::player::Player;
 use crate::project::{
-    AWKWARD, PLAYER, Project, Run, assert_holds, cargo_fsm, checkout, with_bom_and_crlf,
+    AWKWARD, PLAYER, Project, Run, assert_holds, cargo_fsm, checkout, switch, with_bom_and_crlf,
 };
 
 #[test]
@@ -52,7 +52,7 @@ fn a_state_reads_what_it_uses_for_its_value() {
 
 #[test]
 fn awkward_text_stays_in_its_cell() {
-    let page = Project::new(AWKWARD).fsm("doc --image a(1).svg Graph").ok();
+    let page = Project::new(AWKWARD).fsm("doc --image a(1).svg").ok();
     assert_holds(&page, &["&#60;b&#62;tags", r"a \| bar, `a \| b`", "](a%281%29.svg)"]);
     assert!(!page.contains("<img") && !page.contains("```mermaid"));
     for table in page.split("\n\n").filter(|part| part.starts_with('|')) {
@@ -73,6 +73,13 @@ fn check_notices_a_changed_doc_comment() {
 
 #[test]
 fn the_tanks_document_is_up_to_date() {
-    let command = "doc machine::Tank --image images/tank.svg --out docs/tank.md --check";
+    let command = "doc Tank --image images/tank.svg --out docs/tank.md --check";
     cargo_fsm(checkout(), command).said().exits(0, &["up to date"]);
+}
+
+#[test]
+fn one_image_is_not_put_in_several_documents() {
+    let project = Project::new(&(switch("Lamp") + &switch("Fan")));
+    project.fsm("doc --image a.svg --out d/").exits(1, &["one machine, and there are 2"]);
+    assert_holds(&project.fsm("doc Fan --image a.svg").ok(), &["](a.svg)"]);
 }

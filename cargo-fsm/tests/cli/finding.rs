@@ -1,6 +1,6 @@
 //! `list`, and how every command finds and picks machines.
 
-use crate::project::{Project, Run, cargo_fsm, switch};
+use crate::project::{Project, Run, cargo_fsm, checkout, switch};
 
 /// The first column of `list`.
 fn paths(listing: &str) -> Vec<&str> {
@@ -143,4 +143,39 @@ fn usage_and_colours_follow_cargo() {
     };
     assert!(!is_coloured("", "auto") && !is_coloured("--color never", "always"));
     assert!(is_coloured("", "always") && is_coloured("--color always", "never"));
+}
+
+#[test]
+fn a_machine_is_named_from_its_crate_or_by_any_path_and_line() {
+    let project = Project::new(
+        "mod a;\nfsm! {\nmachine Lamp {\nstate Top;\n}\n/// Turns.\nmachine Fan {\nstate Blade; }\n}\n\n",
+    );
+    project.write("src/a.rs", switch("Lamp"));
+    let graph = |wanted: &str| cargo_fsm(&project.path("src"), "graph").arg(wanted).said();
+    let absolute = project.path("src/a.rs").display().to_string();
+    for (wanted, state) in [
+        ("crate::Lamp", "Top"),
+        ("crate::a::Lamp", "Off"),
+        (&absolute, "Off"),
+        (&format!("{absolute}:1"), "Off"),
+        ("../src/a.rs", "Off"),
+        ("src/lib.rs:2", "Top"),
+        ("src/lib.rs:5", "Top"),
+        ("src/lib.rs:6", "Blade"),
+        ("src/lib.rs:8:3", "Blade"),
+    ] {
+        assert!(graph(wanted).ok().contains(&format!("<b>{state}<")), "{wanted}");
+    }
+    for wanted in ["src/lib.rs:1", "src/lib.rs:10", "src/lib.rs:x", "crate::a::Fan"] {
+        graph(wanted).exits(101, &["found no machine"]);
+    }
+}
+
+#[test]
+fn the_examples_go_by_their_bare_names_in_the_checkout() {
+    let listing = cargo_fsm(checkout(), "list").said().ok();
+    for name in ["::Tank", "::Drone", "::Flashlight"] {
+        let named = paths(&listing).into_iter().filter(|path| path.ends_with(name));
+        assert_eq!(named.count(), 1, "{name}");
+    }
 }

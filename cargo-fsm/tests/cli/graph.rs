@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::charts::awkward::Graph;
 use crate::charts::player::Player;
-use crate::project::{AWKWARD, PLAYER, Project, Run, cargo_fsm, switch, with_bom_and_crlf};
+use crate::project::{AWKWARD, DOOR, PLAYER, Project, Run, cargo_fsm, switch, with_bom_and_crlf};
 
 #[test]
 fn the_output_is_the_macros_constant_however_the_file_is_saved() {
@@ -99,4 +99,56 @@ fn json_holds_the_whole_chart() {
             ],
         })
     );
+}
+
+#[test]
+fn check_fails_if_it_skipped_what_it_was_asked_to_check() {
+    for command in ["graph", "doc"] {
+        let project = Project::new(&(switch("Lamp") + "mod fan;"));
+        let fsm = |options| project.fsm(&format!("{command} {options}"));
+        project.write("src/fan.rs", switch("Fan"));
+        fsm("--out d/").ok();
+        fsm("Lamp --out lamp").ok();
+        project.write("src/fan.rs", switch("Fan") + "{");
+        for options in ["--out d/ --check", "--out lamp --check", "--out d/"] {
+            fsm(options).exits(101, &["fan.rs", "not every machine could be read"]);
+        }
+        fsm("Fan --out d/ --check").exits(101, &["found no machine `Fan`"]);
+        fsm("Lamp --out d/ --check").ok();
+    }
+}
+
+#[test]
+fn the_file_of_a_machine_that_has_gone_is_named_and_kept() {
+    for (command, file) in [("graph", "Fan.dot"), ("doc", "Fan.md")] {
+        let project = Project::new(&(switch("Lamp") + &switch("Fan")));
+        project.write("d/guide.md", "# Guide").fsm(&format!("{command} --out d/")).ok();
+        project.write("src/lib.rs", switch("Lamp"));
+        for options in ["--out d/", "--out d/ --check"] {
+            let (_, said) = project.fsm(&format!("{command} {options}")).exits(0, &[file]);
+            assert_eq!(said.matches("belongs to no machine").count(), 1, "{said}");
+        }
+        assert_eq!(project.files("d").len(), 3);
+    }
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let project = Project::new(DOOR);
+    project.write("run.trace", crate::recorder::trace());
+    project.fsm("graph --out a.pdf").exits(1, &["`.pdf`", ".dot, .mmd, .svg, .png, .json"]);
+    project.fsm("doc --out a.pdf").exits(1, &["writes Markdown, not `.pdf`"]);
+    project.fsm("replay Door run.trace --out a.pdf").exits(1, &["a web page, not `.pdf`"]);
+    assert_eq!(project.files(""), ["Cargo.toml", "run.trace", "src"]);
+    project.fsm("graph --out a.txt --format dot").ok();
+    assert!(project.read("a.txt").starts_with("digraph"));
+}
+
+#[test]
+fn a_dash_is_standard_output() {
+    let project = Project::new(PLAYER);
+    assert_eq!(project.fsm("graph --out -").ok(), Player::DOT);
+    assert!(project.fsm("doc Player --out -").ok().starts_with("# Player"));
+    project.fsm("graph --out - --check").exits(1, &["a file or a folder"]);
+    assert_eq!(project.files(""), ["Cargo.toml", "src"]);
 }

@@ -1,5 +1,8 @@
 //! Which traces `replay` takes. With no `dot` to be found, a good one gets as far as asking for it.
 
+use fsm_runtime::Recorder;
+
+use crate::charts::door::{Door, DoorEvent};
 use crate::project::{DOOR, Project, Run, Said, cargo_fsm, switch, with_bom_and_crlf};
 use crate::recorder::trace;
 
@@ -88,4 +91,12 @@ fn the_trace_must_exist_and_is_never_overwritten() {
     project.fsm("replay Door none.trace").exits(101, &["could not read `none.trace`"]);
     replay(&project, trace(), "--out ./run.trace").exits(101, &["names the trace itself"]);
     assert_eq!(project.read("run.trace"), trace());
+}
+
+#[test]
+fn a_recording_that_begins_in_mid_run_is_explained() {
+    let mut recorder = Recorder::new(Vec::new());
+    Door::start().step_with(DoorEvent::Push, &mut recorder);
+    let pieces = ["line 2: the trace does not begin", "loaded from a save"];
+    replay(&Project::new(DOOR), recorder.finish().unwrap(), "").exits(101, &pieces);
 }

@@ -2,19 +2,26 @@
 
 use super::text::{Bytes, visible};
 use crate::Machine;
-use crate::chart::{Attributes, Chart, RuleId, StateId, StateKind};
+use crate::chart::{Attributes, Chart, History, RuleId, StateId, StateKind};
 use crate::tokens::print;
 
 /// The tables that the macro appends to the machine's own docs.
 pub fn rustdoc(machine: &Machine) -> String {
     let chart = &machine.chart;
     let mut page = String::from("# States\n\n| State | In | Kind | Description |\n|-|-|-|-|\n");
-    for id in chart.state_ids().skip(1) {
+    let inside =
+        |id: StateId| if id == StateId::ROOT { String::new() } else { code(&chart[id].name) };
+    for id in chart.state_ids() {
         let state = &chart[id];
-        let parent = state.parent.filter(|&parent| parent != StateId::ROOT);
-        let parent = parent.map(|parent| code(&chart[parent].name)).unwrap_or_default();
-        let description = summary(&state.attributes);
-        row(&mut page, &[&code(&state.name), &parent, kind(chart, id), &description]);
+        if let Some(parent) = state.parent {
+            let description = summary(&state.attributes);
+            row(&mut page, &[&code(&state.name), &inside(parent), kind(chart, id), &description]);
+        }
+        for &history in &state.histories {
+            let history = &chart[history];
+            let (name, description) = (code(&history.name), summary(&history.attributes));
+            row(&mut page, &[&name, &inside(id), history_kind(history), &description]);
+        }
     }
     if !chart.rules.is_empty() {
         page.push_str("\n# Rules\n\n| In | Trigger | Target | Description |\n|-|-|-|-|\n");
@@ -39,6 +46,10 @@ pub fn kind(chart: &Chart, state: StateId) -> &'static str {
         _ if chart[state].parent.is_some_and(|parent| chart[parent].is_parallel()) => "region",
         StateKind::Plain => "",
     }
+}
+
+pub fn history_kind(history: &History) -> &'static str {
+    if history.deep { "deep history" } else { "history" }
 }
 
 /// What follows a rule's `=>`, as a cell.
