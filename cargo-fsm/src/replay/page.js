@@ -68,8 +68,8 @@ function show(step) {
     state.shape.classList.toggle("left", left);
     state.row.classList.toggle("active", active);
   }
-  for (const { shape, from, to } of ruleShapes) {
-    shape.classList.toggle("fired", fired.some((id) => from <= id && id < to));
+  for (const { shape, ranges } of ruleShapes) {
+    shape.classList.toggle("fired", fired.some((id) => ranges.some(([from, to]) => from <= id && id < to)));
   }
   if (zoom > 1) {
     diagram.querySelector(".fired")?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -180,8 +180,8 @@ for (const link of diagram.querySelectorAll("a")) {
   [...link.attributes].forEach((attribute) => link.removeAttributeNode(attribute));
 }
 const ruleShapes = [...diagram.querySelectorAll("[id]")].flatMap((shape) => {
-  const [, from, to] = shape.id.match(/t(\d+)-(\d+)-/) ?? [];
-  return from ? [{ shape, from: Number(from), to: Number(to) }] : [];
+  const ranges = [...shape.id.matchAll(/t(\d+)-(\d+)-/g)].map(([, from, to]) => [Number(from), Number(to)]);
+  return ranges.length > 0 ? [{ shape, ranges }] : [];
 });
 states.forEach((state, id) => id > 0 && addState(state, id));
 

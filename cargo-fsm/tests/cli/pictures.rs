@@ -171,3 +171,32 @@ fn a_half_written_chart_is_drawn_as_far_as_it_goes() {
     }
     assert!(drawn > 100, "{drawn}");
 }
+
+#[test]
+fn rustdoc_lists_histories_among_the_states() {
+    let chart =
+        "machine M { state A { history Top;\n/// Where it was.\ndeep history Last; state B; } }";
+    let page = fsm_core::diagram::rustdoc(&fsm_core::compile(chart.parse().unwrap()).machines[0]);
+    let rows =
+        ["| `Top` | `A` | history |  |\n", "| `Last` | `A` | deep history | Where it was. |\n"];
+    assert_holds(&page, &rows);
+}
+
+#[test]
+fn rules_of_one_kind_with_the_same_ends_share_an_arrow() {
+    let rules = "when a() => B; when b() => C; when c() => B; after 1s => B;";
+    let (dot, mermaid) = draw(&format!("state A {{ {rules} }} final state B; final state C;"));
+    assert_holds(line(&dot, "1. when a()"), &["3. when c()"]);
+    assert_holds(&mermaid, &["A --> B : ◆ 1. when a()<br>◆ 3. when c()\n", "B : ◷ after 1s\n"]);
+}
+
+#[test]
+fn a_fork_stands_with_its_targets_and_has_grey_arms() {
+    let fork = line(Player::MERMAID, "<<fork>>");
+    let at = |piece| Player::MERMAID.find(piece).unwrap();
+    assert!((at("as Running {")..at("state Transport")).contains(&at(fork)));
+    let name = fork.split([' ', '_']).nth(2).unwrap();
+    for target in ["Playing", "Bright"] {
+        assert!(!line(Player::DOT, &format!("{name} -> \"{target}\"")).contains("color"));
+    }
+}

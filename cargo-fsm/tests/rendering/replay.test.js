@@ -31,7 +31,7 @@ function recordExample(example) {
 const names = (selector) =>
   page.$$eval(selector, (shapes) => shapes.map((it) => it.querySelector("text").textContent.trim()).sort());
 const active = () => names("#diagram .active");
-const fired = () => names("#diagram .fired:has(text)");
+const fired = () => names("#diagram .fired:has(text):not(:has(.fired))");
 const position = () => page.textContent("#position");
 const row = (state) => page.locator("tbody tr", { has: page.getByText(state, { exact: true }) });
 const held = async (state) => (await row(state).locator("td").allTextContents()).slice(2);
@@ -59,7 +59,7 @@ for (const example of ["tank", "drone", "flashlight"]) {
       const lit = [...document.querySelectorAll("#diagram .active")];
       const step = [
         lit.map((it) => it.querySelector("text").textContent).sort(),
-        document.querySelectorAll("#diagram .fired:has(text)").length,
+        document.querySelectorAll("#diagram .fired:has(text):not(:has(.fired))").length,
       ];
       document.getElementById("next").click();
       return step;
@@ -145,6 +145,14 @@ test("only the arm that was drawn is lit, and ticks stay ticks", async () => {
   assert.deepEqual([await fired(), await position()], [["after 3", "weight 7"], "step 1 of 1 · 3 ticks"]);
 });
 
+test("of the rules that share an arrow, only the one that fired is lit", async () => {
+  const chart = "state A { after 1s if a() => B; after 2s => B; } final state B;";
+  await replay(`fsm! { machine M { ${chart} } }`, "enter A\nstep\nexit A\nfire 1\nenter B\nstep\nend");
+  await page.keyboard.press("End");
+  const weights = await page.$$eval(".edge.fired text", (lines) => lines.map((it) => getComputedStyle(it).fontWeight));
+  assert.deepEqual([await fired(), weights], [["after 2s"], ["400", "700"]]);
+});
+
 test("a partial replay says so, and ends at the last whole step", async () => {
   await replay(DOOR, DOOR_TRACE.slice(0, DOOR_TRACE.indexOf("fire 1")), "--partial");
   await page.keyboard.press("End");
@@ -166,4 +174,6 @@ test("a long run keeps the page small", async () => {
   await page.keyboard.press("End");
   assert.equal(await position(), "step 40000 of 40000 · 1666 min 40.0 s");
   assert.ok((await page.locator("#log li").count()) < 100);
+  const isWhole = (time) => time.offsetHeight < 20 && time.scrollWidth <= time.clientWidth;
+  assert.ok(await page.$eval("#log li:first-child time", isWhole), "a long time takes one line");
 });

@@ -131,16 +131,22 @@ impl Writer<'_> {
             );
         }
         for lines in lines.chunk_by(|a, b| a.transition == b.transition) {
-            put!(self.out, r#"</td></tr><tr><td align="left" balign="left""#);
-            if let (true, Some(transition)) = (self.with_ids, lines[0].transition) {
-                // Only a cell with a link is given a group of its own in the SVG.
-                put!(self.out, r##" href="#" bgcolor="#ffffff01""##);
-                self.id(transition.0..transition.0 + 1);
-            }
-            self.out.push('>');
+            put!(self.out, "</td></tr>");
+            self.open_row(&lines[0]);
             self.lines(lines, Tone::Action, "", "<br/>");
         }
         put!(self.out, if is_table { "</td></tr></table>>" } else { ">" });
+    }
+
+    /// Begins a table's row for `first`, and for the other lines of its rule.
+    fn open_row(&mut self, first: &Line) {
+        put!(self.out, r#"<tr><td align="left" balign="left""#);
+        if let (true, Some(transition)) = (self.with_ids, first.transition) {
+            // Only a cell with a link is given a group of its own in the SVG.
+            put!(self.out, r##" href="#" bgcolor="#ffffff01""##);
+            self.id(std::slice::from_ref(&(transition.0..transition.0 + 1)));
+        }
+        self.out.push('>');
     }
 
     /// Writes each line between `start` and `end`. Those of the `usual` tone need no markup.
@@ -199,9 +205,18 @@ impl Writer<'_> {
             _ => {}
         }
         if self.with_ids && !arrow.transitions.is_empty() {
-            self.id(arrow.transitions.clone());
+            self.id(&arrow.transitions);
         }
-        if !arrow.label.is_empty() {
+        if self.with_ids && arrow.transitions.len() > 1 && !arrow.label.is_empty() {
+            // Each rule of a bundle is lit by itself.
+            put!(self.out, r#" label=<<table border="0" cellspacing="0" cellpadding="1">"#);
+            for lines in arrow.label.chunk_by(|a, b| a.transition == b.transition) {
+                self.open_row(&lines[0]);
+                self.lines(lines, tone, "\u{a0} ", "  \u{a0}<br/>");
+                put!(self.out, "</td></tr>");
+            }
+            put!(self.out, "</table>>");
+        } else if !arrow.label.is_empty() {
             let is_plain = arrow.label.iter().all(|line| line.tone == tone);
             let (open, end, close) = if is_plain {
                 ("\"", "  \u{a0}\\l", "\"")
@@ -223,9 +238,11 @@ impl Writer<'_> {
         }
     }
 
-    fn id(&mut self, transitions: std::ops::Range<usize>) {
+    fn id(&mut self, transitions: &[std::ops::Range<usize>]) {
+        let ranges: String =
+            transitions.iter().map(|it| format!("t{}-{}-", it.start, it.end)).collect();
         let unique = self.out.len();
-        self.out += &format!(" id=\"t{}-{}-{unique}\"", transitions.start, transitions.end);
+        self.out += &format!(" id=\"{ranges}{unique}\"");
     }
 }
 

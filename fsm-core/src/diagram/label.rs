@@ -17,11 +17,11 @@ const INDENT: &str = "\u{a0}\u{a0}\u{a0}";
 pub struct Line {
     pub text: String,
     pub tone: Tone,
-    /// Set on the lines of a rule that has no arrow.
+    /// Set on the lines of a rule.
     pub transition: Option<TransitionId>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tone {
     Structure,
     Action,

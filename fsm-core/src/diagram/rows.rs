@@ -164,7 +164,9 @@ impl Rows {
         inside.sort_by_key(|&item| self.items[item].order);
         let (mut widths, mut bottom) = (Vec::new(), inside[0]);
         for &item in &inside {
-            let mut row = usize::from(item < self.states || state.is_parallel());
+            let is_fork =
+                item >= self.states && sketch.marks[item - self.states].kind == MarkKind::Fork;
+            let mut row = usize::from(item < self.states || (state.is_parallel() && !is_fork));
             for &upper in &above[item] {
                 row = row.max(self.items[upper].row + self.items[upper].height);
             }

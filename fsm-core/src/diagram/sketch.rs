@@ -1,5 +1,8 @@
 //! What a diagram holds, whatever its format: boxes with lines of text, marks, and arrows.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use super::label::{self, Line, Tone};
 use crate::Machine;
 use crate::chart::{Chart, HistoryId, Node, RuleId, StateId, TargetId, Trigger};
@@ -44,7 +47,7 @@ pub enum MarkKind {
     Bend,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Spot {
     State(StateId),
     Mark(usize),
@@ -56,7 +59,7 @@ pub struct Arrow {
     pub tone: Tone,
     pub label: Vec<Line>,
     /// The transitions that pass along it.
-    pub transitions: std::ops::Range<usize>,
+    pub transitions: Vec<Range<usize>>,
 }
 
 impl<'m> Sketch<'m> {
@@ -92,6 +95,7 @@ impl<'m> Sketch<'m> {
                 _ => 0,
             };
             let (mut lengths, mut places) = ([0; 3], [0; 3]);
+            let first_arrow = sketch.arrows.len();
             state.rules.iter().for_each(|&rule| lengths[list(rule)] += 1);
             for &rule in &state.rules {
                 let list = list(rule);
@@ -100,8 +104,28 @@ impl<'m> Sketch<'m> {
                 sketch.rule(rule, TransitionId(first), priority, rule_faults[rule.0]);
                 first += chart[rule].arms.len();
             }
+            if state.rules.len() > 1 {
+                sketch.bundle(first_arrow);
+            }
         }
         sketch
+    }
+
+    /// From `first` on, makes one arrow of those with the same ends and tone. Side by side, they
+    /// would leave a label between two of them.
+    fn bundle(&mut self, first: usize) {
+        let mut places = BTreeMap::new();
+        for mut arrow in self.arrows.split_off(first) {
+            let place =
+                *places.entry((arrow.from, arrow.to, arrow.tone)).or_insert(self.arrows.len());
+            match self.arrows.get_mut(place) {
+                Some(bundle) => {
+                    bundle.label.append(&mut arrow.label);
+                    bundle.transitions.append(&mut arrow.transitions);
+                }
+                None => self.arrows.push(arrow),
+            }
+        }
     }
 
     fn state(&mut self, id: StateId) {
@@ -143,9 +167,9 @@ impl<'m> Sketch<'m> {
         if let Some(fault) = fault {
             tone = label::fault(&mut label, fault);
         }
+        label.iter_mut().for_each(|line| line.transition = Some(first));
         if targets.is_empty() {
-            let lines = label.into_iter().map(|line| Line { transition: Some(first), ..line });
-            return self.frames[rule.source.0].lines.extend(lines);
+            return self.frames[rule.source.0].lines.extend(label);
         }
         let stays_inside = targets.iter().all(|&it| chart.is_inside(chart[it].node, rule.source));
         let from = if stays_inside || rule.source == StateId::ROOT {
@@ -153,8 +177,8 @@ impl<'m> Sketch<'m> {
         } else {
             Spot::State(rule.source)
         };
-        let transitions = first.0..first.0 + rule.arms.len();
-        let mut arrow = Arrow { label, transitions, ..Arrow::new(from, from, tone) };
+        let mut arrow = Arrow { label, ..Arrow::new(from, from, tone) };
+        arrow.transitions.push(first.0..first.0 + rule.arms.len());
         if rule.random.is_none() {
             return self.lead(arrow, &targets);
         }
@@ -163,8 +187,12 @@ impl<'m> Sketch<'m> {
         self.arrows.push(arrow);
         for (transition, arm) in (first.0..).zip(&rule.arms) {
             let mut arrow = Arrow::new(choice, choice, tone);
-            arrow.transitions = transition..transition + 1;
+            arrow.transitions.push(transition..transition + 1);
             arrow.label = arm.weight.as_ref().map_or(Vec::new(), |it| label::weight(it, tone));
+            arrow
+                .label
+                .iter_mut()
+                .for_each(|line| line.transition = Some(TransitionId(transition)));
             self.lead(arrow, &arm.targets);
         }
     }
@@ -179,10 +207,13 @@ impl<'m> Sketch<'m> {
             _ => Some(MarkKind::Fork),
         };
         arrow.to = match kind {
+            Some(MarkKind::Fork) => self.fork(arrow.from, &ends, targets),
             Some(kind) => self.junction(kind, arrow.from, targets),
             None => ends.pop().map_or(arrow.to, |to| self.short_of_text(arrow.from, to)),
         };
-        let (from, tone, transitions) = (arrow.to, arrow.tone, arrow.transitions.clone());
+        // A fork's arms are as grey as its bar, so that none is taken for a rule of a state it passes.
+        let tone = if kind == Some(MarkKind::Fork) { Tone::Structure } else { arrow.tone };
+        let (from, transitions) = (arrow.to, arrow.transitions.clone());
         self.arrows.push(arrow);
         for to in ends {
             let transitions = transitions.clone();
@@ -246,14 +277,31 @@ impl<'m> Sketch<'m> {
         }
     }
 
+    /// The box that `spot` lies directly in.
+    fn around(&self, spot: Spot) -> StateId {
+        match spot {
+            Spot::State(state) => self.chart[state].parent.unwrap_or(StateId::ROOT),
+            Spot::Mark(mark) => self.marks[mark].owner,
+        }
+    }
+
+    /// A fork that is reached from outside stands with its `ends`, so that its arms are short.
+    fn fork(&mut self, from: Spot, ends: &[Spot], targets: &[TargetId]) -> Spot {
+        let chart = self.chart;
+        let boxes = ends.iter().map(|&end| self.around(end));
+        let owner = boxes.reduce(|a, b| chart.common_ancestor(a, b)).unwrap_or(StateId::ROOT);
+        let leaves_owner = matches!(from, Spot::State(from) if chart.contains(from, owner));
+        if leaves_owner || chart.contains(owner, self.around(from)) {
+            return self.junction(MarkKind::Fork, from, targets);
+        }
+        self.mark(MarkKind::Fork, owner, owner)
+    }
+
     /// A mark in the innermost box that has `from` and all of `targets` inside it.
     fn junction(&mut self, kind: MarkKind, from: Spot, targets: &[TargetId]) -> Spot {
         let chart = self.chart;
         let around = |node| chart.parent_of(node).unwrap_or(StateId::ROOT);
-        let start = match from {
-            Spot::State(state) => around(Node::State(state)),
-            Spot::Mark(mark) => self.marks[mark].owner,
-        };
+        let start = self.around(from);
         let widen = |owner, &it: &TargetId| chart.common_ancestor(owner, around(chart[it].node));
         self.mark(kind, targets.iter().fold(start, widen), self.place(from))
     }
@@ -274,6 +322,6 @@ impl<'m> Sketch<'m> {
 
 impl Arrow {
     fn new(from: Spot, to: Spot, tone: Tone) -> Self {
-        Self { from, to, tone, label: Vec::new(), transitions: 0..0 }
+        Self { from, to, tone, label: Vec::new(), transitions: Vec::new() }
     }
 }
