@@ -60,6 +60,8 @@ pub fn regions(shell: &Shell) -> Result<Table> {
 
 pub fn cold(shell: &Shell, options: &Options) -> Result<Table> {
     let mut table = Table::new(1);
+    // Ours is a path here. Cargo builds one from git or a registry, like the peers, with this off.
+    let _incremental = shell.push_env("CARGO_INCREMENTAL", "0");
     for _ in 0..RUNS {
         for (library, _) in &DEPENDENCIES[..if options.quick { 1 } else { DEPENDENCIES.len() }] {
             let scratch = Scratch::new(shell, library)?;
