@@ -163,3 +163,14 @@ fn rust_that_resembles_a_slip_is_left_alone() {
         gets(&chart, &[]);
     }
 }
+
+#[test]
+fn a_bare_field_as_an_argument_is_told_to_move_unless_it_could_compile() {
+    let chart = |rule| {
+        format!("initial A(1); state A(n: u8) {{ {rule} }} state B(m: u8) {{ on Go => A(*m); }}")
+    };
+    says(&gets(&chart("on Go => B(n);"), &["error: n"]), "write `move n`");
+    gets(&chart("on Set(n) => B(n);"), &[]);
+    gets(&chart("when let Some(n) = c.next() => B(n);"), &[]);
+    gets(&chart("on Go => B(n);").replace("u8", "&'static str"), &[]);
+}
