@@ -152,3 +152,9 @@ pub fn is_grouping(group: &Group) -> bool {
     matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None)
         && !group.stream().into_iter().any(|token| is_punct(Some(&token), ','))
 }
+
+/// Cuts one alternative of a pattern into its `name @`s, if any, and what it matches.
+pub fn split_binder(alternative: &[TokenTree]) -> (&[TokenTree], &[TokenTree]) {
+    let last_at = alternative.iter().rposition(|token| is_punct(Some(token), '@'));
+    alternative.split_at(last_at.map_or(0, |at| at + 1))
+}

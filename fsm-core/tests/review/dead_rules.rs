@@ -58,6 +58,7 @@ fn behind_patterns_that_cover_its_values() {
         ("Hit(()) | Miss(1)", "Miss(2)"),
         ("Hit { a: 1, .. }", "Hit { b: 1, .. }"),
         ("Hit(true)", "Hit(false)"),
+        ("Miss", "Hit(())"),
     ];
     for (first, second) in open {
         gets(&format!("state A {{ on {first} => A; on {second} => A; }}"), &[]);

@@ -214,11 +214,7 @@ impl Generator<'_> {
 
     pub(super) fn qualify(&self, pattern: &[TokenTree]) -> TokenStream {
         let alternatives = tokens::split(pattern, '|').map(|alternative| {
-            let binder = alternative
-                .iter()
-                .rposition(|token| is_punct(Some(token), '@'))
-                .map_or(0, |at| at + 1);
-            let (binder, matcher) = alternative.split_at(binder);
+            let (binder, matcher) = tokens::split_binder(alternative);
             let matcher = match matcher {
                 [word] if ["_", "true", "false"].iter().any(|it| is_word(Some(word), it)) => {
                     word.to_token_stream()

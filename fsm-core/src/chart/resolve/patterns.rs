@@ -23,11 +23,9 @@ impl Resolver<'_> {
 
     fn alternatives(&mut self, tokens: &[TokenTree], pattern: &mut Pattern) -> Option<()> {
         let mut is_whole = true;
-        for mut alternative in tokens::split(tokens, '|') {
-            if let Some(at) = alternative.iter().rposition(|token| is_punct(Some(token), '@')) {
-                pattern.bindings.extend(collect_bindings(&alternative[..=at]));
-                alternative = &alternative[at + 1..];
-            }
+        for alternative in tokens::split(tokens, '|') {
+            let (binder, alternative) = tokens::split_binder(alternative);
+            pattern.bindings.extend(collect_bindings(binder));
             is_whole &= self.alternative(alternative, tokens, pattern).is_some();
         }
         if pattern.alternatives.is_empty() && is_whole {

@@ -51,23 +51,14 @@ fn may_be_rest(field: &[TokenTree]) -> bool {
 
 /// A pattern with its `|`, `@` and parentheses taken apart.
 fn options(pattern: &[TokenTree]) -> Vec<Vec<TokenTree>> {
-    let open = |option: &[TokenTree]| {
-        let binder = option.iter().rposition(|it| is_punct(Some(it), '@')).map_or(0, |at| at + 1);
-        match &option[binder..] {
-            [TokenTree::Group(group)] if is_lone_pattern(group) => {
-                options(&tokens::contents(group))
-            }
-            matcher => vec![matcher.to_vec()],
+    let open = |option| match tokens::split_binder(option).1 {
+        // `()` groups nothing: it is the unit pattern.
+        [TokenTree::Group(group)] if tokens::is_grouping(group) && !group.stream().is_empty() => {
+            options(&tokens::contents(group))
         }
+        matcher => vec![matcher.to_vec()],
     };
     tokens::split(pattern, '|').flat_map(open).collect()
-}
-
-fn is_lone_pattern(group: &proc_macro2::Group) -> bool {
-    let inner = tokens::contents(group);
-    matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None)
-        && !inner.is_empty()
-        && !inner.iter().any(|token| is_punct(Some(token), ','))
 }
 
 /// The values that a literal, or a range of literals, matches. An open end is `i128`'s limit.
