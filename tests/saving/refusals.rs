@@ -29,7 +29,6 @@ fn unknown_names() {
     assert_refused(|save| save["data"]["Spin.heat"] = json!(1), "unknown field `Spin.heat`");
     assert_refused(|save| save["timers"]["Spin.after"] = json!(1), "unknown timer `Spin.after`");
     assert_refused(|save| save["history"]["Lately"] = json!([]), "unknown history `Lately`");
-    assert_refused(|save| save["extra"] = json!(1), "more parts than");
     assert_refused(|save| save["unit"] = json!("ms"), "counts time in `ms`");
 }
 

@@ -53,6 +53,18 @@ fn in_postcard() {
 }
 
 #[test]
+fn in_toml() {
+    assert!(twins_agree(|washer| toml::from_str(&toml::to_string(washer).unwrap()).unwrap()));
+}
+
+#[test]
+fn in_cbor_with_numbers_for_keys() {
+    assert!(twins_agree(|washer| {
+        serde_cbor::from_slice(&serde_cbor::ser::to_vec_packed(washer).unwrap()).unwrap()
+    }));
+}
+
+#[test]
 fn a_save_that_drops_any_section_is_noticed() {
     for (section, empty) in
         [("timers", "{}"), ("spent", "[]"), ("elapsed", "{}"), ("history", "{}")]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fsm_core::chart::{Delay, Derive, FieldId, RuleId, StateId, TimeKind};
 use fsm_core::diagnostic::Diagnostic;
 use fsm_core::tokens;
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::events::path_token;
@@ -167,13 +167,15 @@ impl Generator<'_> {
     pub(super) fn deserialize(&self) -> TokenStream {
         let (chart, generics, none) = (self.chart, &self.chart.signature.generics, none());
         let mut bounds = self.data_bounds(&quote!(__save::serde::Deserialize<'__de>));
-        bounds.extend(chart.fields.iter().filter_map(|field| match &field.ty[..] {
-            [reference, tick, name, ..]
-                if tokens::is_punct(Some(reference), '&') && tokens::is_punct(Some(tick), '\'') =>
-            {
-                Some(quote!('__de: #tick #name))
-            }
-            _ => None,
+        // Only its type knows whether a field borrows from the save: `&str` does, and `Cow` doesn't.
+        let may_borrow = |&field: &FieldId| {
+            let ty = &chart[field].ty;
+            has_lifetime(ty) && !self.holds_machine(ty)
+        };
+        bounds.extend(chart.field_ids().filter(may_borrow).map(|field| {
+            let ty = self.part_type(Part::Field(field));
+            let index = number(field.0);
+            quote!(#ty: __save::Load<'__de, #index>)
         }));
         let ((_, arguments, where_clause), de) = (generics.split_for_impl(), [quote!('__de)]);
         let fields_header = self.impl_header(
@@ -193,10 +195,13 @@ impl Generator<'_> {
         let types = chart.field_ids().map(|field| self.part_type(Part::Field(field)));
         let phantom = self.phantom().unwrap_or_else(|| quote!(::core::marker::PhantomData<()>));
         let arms = chart.field_ids().zip(&members).map(|(field, member): (FieldId, _)| {
-            let (index, value) = (
-                number(field.0),
-                some(quote_spanned!(near(chart[field].ident.span())=> __M::next_value(__map)?)),
-            );
+            let index = number(field.0);
+            let span = near(chart[field].ident.span());
+            let value = some(if may_borrow(&field) {
+                quote_spanned!(span=> __save::Load::<'__de, #index>::load(__map)?)
+            } else {
+                quote_spanned!(span=> __M::next_value(__map)?)
+            });
             quote!(#index => self.#member = #value,)
         });
         let (declare_stores, stores) =
@@ -232,6 +237,15 @@ impl Generator<'_> {
         }
     }
 
+    /// A bound on such a type would depend on itself.
+    fn holds_machine(&self, ty: &[TokenTree]) -> bool {
+        let mut is_named = false;
+        tokens::each_name(ty.iter().cloned(), &mut |name| {
+            is_named |= *name == self.chart.root().ident
+        });
+        is_named
+    }
+
     /// A state's parts, taken from `__leaves` and `__fields`, which the runtime has checked.
     fn loaded_parts(&self, state: StateId) -> Vec<(Part, TokenStream)> {
         let value = |part| match part {
@@ -258,4 +272,11 @@ impl Generator<'_> {
         });
         quote!(match __leaves[#lane]? { #(#arms)* _ => return #none })
     }
+}
+
+fn has_lifetime(ty: &[TokenTree]) -> bool {
+    ty.iter().any(|token| match token {
+        TokenTree::Group(group) => has_lifetime(&tokens::contents(group)),
+        _ => tokens::is_punct(Some(token), '\''),
+    })
 }

@@ -3,11 +3,13 @@
 //! Generated code supplies a [`Shape`] and the user's fields. All else is done here, by name.
 
 mod configuration;
+mod fields;
 mod read;
 mod validate;
 mod write;
 
-pub use read::{ReadFields, Reader};
+pub use fields::{Load, ReadFields};
+pub use read::Reader;
 pub use serde_core as serde;
 pub use write::{WriteFields, Writer};
 

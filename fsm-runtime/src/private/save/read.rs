@@ -3,16 +3,12 @@
 use core::fmt;
 
 use serde_core::de::{
-    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor,
+    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
+    Unexpected, Visitor,
 };
 
-use super::{KEYS, Kind, Section, Shape, Stores, VERSION};
+use super::{KEYS, Kind, ReadFields, Section, Shape, Stores, VERSION};
 use crate::State;
-
-pub trait ReadFields<'de> {
-    /// Reads and keeps the value of the field with this number.
-    fn read_field<M: MapAccess<'de>>(&mut self, field: usize, map: &mut M) -> Result<(), M::Error>;
-}
 
 pub struct Reader<'a, F, S, Raw, const LANES: usize> {
     pub shape: &'static Shape,
@@ -58,31 +54,25 @@ impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize> V
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
-        let (mut seen, mut has_unknown) = ([false; KEYS.len()], false);
+        let mut seen = [false; KEYS.len()];
         while let Some(key) = parts.next_key_seed(Key)? {
             match key {
                 Some(key) if core::mem::replace(&mut seen[key], true) => {
                     return Err(A::Error::duplicate_field(KEYS[key]));
                 }
                 Some(key) => parts.next_value_seed(Part(&mut *self.0, key))?,
-                // Reading on lets a newer version, wherever its number stands, be named as the cause.
-                None => {
-                    has_unknown = true;
-                    parts.next_value::<IgnoredAny>()?;
-                }
+                // A database may add keys of its own, such as `_id`.
+                None => _ = parts.next_value::<IgnoredAny>()?,
             }
         }
         match seen.iter().position(|seen| !seen) {
             Some(key) => Err(A::Error::missing_field(KEYS[key])),
-            None if has_unknown => {
-                Err(A::Error::custom(format_args!("the save has more parts than {KEYS:?}")))
-            }
             None => Ok(()),
         }
     }
 }
 
-/// Reads the name of a part, as its position in [`KEYS`].
+/// Reads a part's key, as its position in [`KEYS`]. It may come in any form that serde's derive takes.
 struct Key;
 
 impl<'de> DeserializeSeed<'de> for Key {
@@ -101,7 +91,15 @@ impl Visitor<'_> for Key {
     }
 
     fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(KEYS.iter().position(|key| *key == name))
+        self.visit_bytes(name.as_bytes())
+    }
+
+    fn visit_bytes<E: Error>(self, name: &[u8]) -> Result<Self::Value, E> {
+        Ok(KEYS.iter().position(|key| key.as_bytes() == name))
+    }
+
+    fn visit_u64<E: Error>(self, position: u64) -> Result<Self::Value, E> {
+        Ok(usize::try_from(position).ok().filter(|&position| position < KEYS.len()))
     }
 }
 
@@ -200,6 +198,13 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Visitor<'_>
 
     fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
         self.0.take_name(self.1, name)
+    }
+
+    fn visit_bytes<E: Error>(self, name: &[u8]) -> Result<usize, E> {
+        match core::str::from_utf8(name) {
+            Ok(name) => self.visit_str(name),
+            Err(_) => Err(E::invalid_value(Unexpected::Bytes(name), &self)),
+        }
     }
 }
 

@@ -3,8 +3,9 @@
 use serde_core::de::Error;
 
 use super::configuration::{add, applies, check_complete, state_at};
+use super::fields::Absent;
 use super::read::Meaning;
-use super::{Entry, Kind, Reader, Section};
+use super::{Entry, Kind, ReadFields, Reader, Section};
 use crate::__private::contains;
 use crate::State;
 
@@ -95,8 +96,11 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
         Ok(())
     }
 
-    /// Checks the save as a whole, and starts the timers that the chart has gained since.
-    pub(super) fn validate<E: Error>(&mut self) -> Result<(), E> {
+    /// Checks the save as a whole, and fills in the options and timers that it leaves out.
+    pub(super) fn validate<'de, E: Error>(&mut self) -> Result<(), E>
+    where
+        F: ReadFields<'de>,
+    {
         if self.leaves[0].is_none() {
             refuse!("the save has no active state");
         }
@@ -106,7 +110,9 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
                 (true, false, _) => {
                     refuse!("the save has `{}`, whose state is not running", entry.key)
                 }
-                (false, true, Kind::Field) => refuse!("the save lacks the field `{}`", entry.key),
+                (false, true, Kind::Field) => {
+                    self.fields.read_field(index, &mut Absent::new(entry.key))?
+                }
                 (false, true, Kind::Timer { full: Some(time), .. }) => {
                     self.set_time(entry, time)?
                 }
