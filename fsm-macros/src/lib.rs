@@ -32,6 +32,8 @@ fn expand(input: TokenStream) -> TokenStream {
         let cfgs = &machine.chart.signature.cfgs;
         let failed_write = export::write(machine);
         let reports = machine.diagnostics.iter().chain(&failed_write).map(report::item);
+        let conditional = &machine.chart.signature.conditional_reports;
+        let reports = reports.chain(conditional.iter().map(report::conditional_item));
         let tree = trees.find(|tree| tree.root.name == machine.chart.root().ident);
         let outline = tree.map(|tree| codegen::outline(machine, &tree.root, &runtime));
         let items = outline.into_iter().chain(reports).chain(codegen::items(machine, &runtime));

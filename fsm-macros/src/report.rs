@@ -5,6 +5,11 @@ use fsm_core::lint::Lint;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
+pub fn conditional_item((condition, diagnostic): &(TokenStream, Diagnostic)) -> TokenStream {
+    let item = item(diagnostic);
+    quote!(#[cfg(#condition)] #item)
+}
+
 pub fn item(diagnostic: &Diagnostic) -> TokenStream {
     let (text, at) = (diagnostic.text(), diagnostic.at);
     match diagnostic.severity {

@@ -157,3 +157,68 @@ fn cfg_works_inside_an_action() {
     Quiet::start(&mut count).tick(ms(1), &mut count);
     assert_eq!(count, 1);
 }
+
+#[test]
+fn a_lint_level_inside_cfg_attr_reaches_the_code() {
+    fsm! {
+        #[cfg_attr(test, allow(deprecated))]
+        machine OnMachine {
+            final state Only { pub let made: u32 = old(); }
+        }
+
+        machine OnState {
+            #[cfg_attr(test, cfg_attr(all(), expect(deprecated)))]
+            final state Only { pub let made: u32 = old(); }
+        }
+    }
+
+    assert_eq!((OnMachine::start().made(), OnState::start().made()), (Some(&1), Some(&1)));
+}
+
+#[test]
+fn what_cfg_attr_leaves_out_and_what_is_for_a_tool_is_not_reported() {
+    fsm! {
+        machine Login {
+            final state Only {
+                #[cfg_attr(not(test), serde(skip), inline)]
+                #[rustfmt::skip]
+                pub let pin: u32 = 7;
+            }
+        }
+    }
+
+    assert_eq!(Login::start().pin(), Some(&7));
+}
+
+#[test]
+fn cfg_attr_may_configure_an_event_away() {
+    #[derive(Default)]
+    struct Ignored(Vec<Option<&'static str>>);
+
+    impl fsm_runtime::Observer<DoorState> for Ignored {
+        fn ignored(&mut self, event: Option<&'static str>) {
+            self.0.push(event);
+        }
+    }
+
+    fsm! {
+        #[allow(fsm::unused_event)]
+        machine Door {
+            events {
+                Open,
+                #[cfg_attr(test, cfg(any()))]
+                Inspect(Missing),
+                #[cfg_attr(not(test), cfg(any()))]
+                Knock,
+            }
+            state Shut { on Open => Ajar; }
+            final state Ajar;
+        }
+    }
+
+    let mut ignored = Ignored::default();
+    let mut door = Door::start();
+    door.step_with(DoorEvent::Knock, &mut ignored);
+    door.step_with(DoorEvent::Open, &mut ignored);
+    assert_eq!((door.state(), ignored.0), (DoorState::Ajar, vec![Some("Knock")]));
+}

@@ -18,7 +18,7 @@ pub(crate) use self::resolve::{resolve, unit_meant_by};
 pub use self::rule::{
     Alternative, Argument, Arm, Delay, Node, Pattern, Rule, Target, Timer, Trigger,
 };
-use crate::diagnostic::Location;
+use crate::diagnostic::{Diagnostic, Location};
 
 pub struct Chart {
     pub signature: Signature,
@@ -56,6 +56,8 @@ pub struct Signature {
     pub derives: Vec<Derive>,
     /// The machine's `#[cfg]` attributes, which go on every generated item.
     pub cfgs: TokenStream,
+    /// Reports on attributes inside `cfg_attr`, each with the predicate under which it is made.
+    pub conditional_reports: Vec<(TokenStream, Diagnostic)>,
 }
 
 pub struct Context {

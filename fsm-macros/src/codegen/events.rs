@@ -159,7 +159,8 @@ impl Generator<'_> {
                 &event.attributes.rust_lints,
                 &event.attributes.other,
             );
-            quote!(#docs #lints #other #variant,)
+            let cfgs = &event.attributes.cfgs;
+            quote!(#docs #cfgs #lints #other #variant,)
         });
         let docs = documented(
             &attributes.doc_tokens,
@@ -241,7 +242,8 @@ impl Generator<'_> {
         let arms = self.chart.event_ids().map(|event| {
             let (pattern, name) =
                 (self.any_payload(event), some(tokens::plain_name(&self.chart[event].name)));
-            quote!(#pattern => #name,)
+            let cfgs = &self.chart[event].attributes.cfgs;
+            quote!(#cfgs #pattern => #name,)
         });
         let none = none();
         quote!(match __event { #(#arms)* _ => #none })

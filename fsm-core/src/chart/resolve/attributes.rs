@@ -1,62 +1,44 @@
 //! Sorts attributes into docs, lint levels, derives and the rest.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::quote;
 
+use super::meta::Meta;
 use super::{Resolver, last_name};
 use crate::chart::{Attributes, Derive, Derived};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::lint::{Level, Lint, Setting};
 use crate::{limits, suggest, tokens};
 
-/// The inside of `#[…]`.
-struct Meta {
-    tokens: Vec<TokenTree>,
-    /// Empty for a path of several names.
-    name: String,
-    /// What is between the commas of `name(…)`.
-    list: Vec<Vec<TokenTree>>,
-}
-
-impl Meta {
-    fn new(tokens: Vec<TokenTree>) -> Self {
-        let tokens = tokens::open_fragment(tokens);
-        let name = match &tokens[..] {
-            [TokenTree::Ident(name), rest @ ..] if tokens::operator(rest) != "::" => {
-                name.to_string()
-            }
-            _ => String::new(),
-        };
-        let inner = tokens::as_group(tokens.get(1), Delimiter::Parenthesis)
-            .map(tokens::contents)
-            .unwrap_or_default();
-        let list =
-            tokens::split(&inner, ',').map(|part| tokens::open_fragment(part.to_vec())).collect();
-        Self { tokens, name, list }
-    }
-
-    fn attribute(&self) -> TokenStream {
-        let tokens = &self.tokens;
-        quote_spanned!(self.span()=> #[#(#tokens)*])
-    }
-
-    fn span(&self) -> Span {
-        self.tokens.first().map_or_else(Span::call_site, TokenTree::span)
-    }
-}
-
 impl Resolver<'_> {
+    /// The attributes of a state, a named guard or a block, which hand the rest on to their item.
     pub(super) fn attributes(&mut self, brackets: &[Group]) -> Attributes {
         let mut attributes = Attributes::default();
-        for meta in brackets.iter().map(|brackets| Meta::new(tokens::contents(brackets))) {
+        for meta in Meta::all(brackets) {
             match meta.name.as_str() {
-                "cfg" => self.fault(
-                    &meta.tokens[..],
-                    "`#[cfg]` can't be used inside a machine, since the chart is checked as a whole",
-                    "guard the rule with `if cfg!(…)`, or put `#[cfg]` on the whole machine and write one for each case",
-                ),
-                "fsm" => self.fault(&meta.tokens[..], "`#[fsm(…)]` belongs on the machine", "move it before `machine`"),
-                _ => self.sort(&meta, &mut attributes),
+                "serde" => self.refuse_serde(&meta),
+                _ => self.sort_inside(&meta, &mut attributes),
+            }
+        }
+        attributes
+    }
+
+    /// The attributes of `events`, whose derives are the real ones and may read the rest.
+    pub(super) fn enum_attributes(&mut self, brackets: &[Group]) -> Attributes {
+        let mut attributes = Attributes::default();
+        for meta in Meta::all(brackets) {
+            self.sort_inside(&meta, &mut attributes);
+        }
+        attributes
+    }
+
+    pub(super) fn variant_attributes(&mut self, brackets: &[Group]) -> Attributes {
+        let mut attributes = Attributes::default();
+        for meta in Meta::all(brackets) {
+            if meta.name == "cfg" && !meta.conditions.is_empty() {
+                attributes.cfgs.extend(meta.attribute());
+            } else {
+                self.sort_inside(&meta, &mut attributes);
             }
         }
         attributes
@@ -64,23 +46,26 @@ impl Resolver<'_> {
 
     /// The attributes of an item that has no generated counterpart to hand others on to.
     pub(super) fn docs_and_lints(&mut self, brackets: &[Group]) -> Attributes {
-        if brackets.is_empty() {
-            return Attributes::default();
-        }
-        let mut attributes = self.attributes(brackets);
-        let other: Vec<_> = std::mem::take(&mut attributes.other).into_iter().collect();
-        for brackets in
-            other.iter().filter_map(|token| tokens::as_group(Some(token), Delimiter::Bracket))
-        {
-            let meta = Meta::new(tokens::contents(brackets));
-            if meta.name == "cfg_attr" || meta.name.is_empty() {
-                attributes.rust_lints.extend(meta.attribute());
-            } else {
-                self.fault(
-                    &meta.tokens[..],
-                    "this attribute has no meaning here",
-                    "this item takes doc comments and lint levels",
-                );
+        const HELP: &str = "this item takes doc comments and lint levels";
+        let mut attributes = Attributes::default();
+        for meta in Meta::all(brackets) {
+            match meta.name.as_str() {
+                "serde" => self.refuse_serde(&meta),
+                "allow" | "expect" | "warn" | "deny" | "forbid" | "doc" | "cfg" | "fsm" => {
+                    self.sort_inside(&meta, &mut attributes)
+                }
+                _ if meta.is_for_tool() => {}
+                name if !name.is_empty() && meta.conditions.is_empty() => {
+                    self.refuse(&meta, "this attribute has no meaning here", HELP)
+                }
+                // Charts with these have always compiled, so they only get a warning.
+                _ => {
+                    let message = "this attribute has no item to go on, and may be ignored";
+                    let mut warning = Diagnostic::error(&meta.tokens[..], message).help(HELP);
+                    warning.severity = Severity::Warning;
+                    self.report_on(&meta, warning);
+                    attributes.rust_lints.extend(meta.attribute());
+                }
             }
         }
         attributes
@@ -88,15 +73,52 @@ impl Resolver<'_> {
 
     pub(super) fn machine_attributes(&mut self, brackets: &[Group]) -> Attributes {
         let mut attributes = Attributes::default();
-        for meta in brackets.iter().map(|brackets| Meta::new(tokens::contents(brackets))) {
+        for meta in Meta::all(brackets) {
             match meta.name.as_str() {
                 "cfg" => self.chart.signature.cfgs.extend(meta.attribute()),
+                "serde" => self.refuse_serde(&meta),
+                "derive" => self.derives(&meta, &mut attributes.other),
+                _ if is_ours_by_condition(&meta) => {
+                    self.fault(&meta.tokens[..], OURS_BY_CONDITION, ON_ITS_OWN)
+                }
                 "fsm" => self.options(&meta),
-                "derive" | "cfg_attr" => self.derives(&meta, &[], &mut attributes.other),
                 _ => self.sort(&meta, &mut attributes),
             }
         }
         attributes
+    }
+
+    fn sort_inside(&mut self, meta: &Meta, attributes: &mut Attributes) {
+        match meta.name.as_str() {
+            "cfg" => self.refuse(
+                meta,
+                "`#[cfg]` can't be used inside a machine, since the chart is checked as a whole",
+                "guard the rule with `if cfg!(…)`, or put `#[cfg]` on the whole machine and write one for each case",
+            ),
+            "fsm" => self.refuse(meta, "`#[fsm(…)]` belongs on the machine", "move it before `machine`"),
+            _ if is_ours_by_condition(meta) => self.refuse(meta, OURS_BY_CONDITION, ON_ITS_OWN),
+            _ => self.sort(meta, attributes),
+        }
+    }
+
+    fn refuse_serde(&mut self, meta: &Meta) {
+        self.refuse(
+            meta,
+            "`#[serde(…)]` has no effect here: a save holds every field, in a fixed format",
+            "to skip or convert a value, wrap it in a type of your own, and put the attribute there",
+        );
+    }
+
+    fn refuse(&mut self, meta: &Meta, message: &str, help: &str) {
+        self.report_on(meta, Diagnostic::error(&meta.tokens[..], message).help(help));
+    }
+
+    /// Only rustc knows whether a `cfg_attr` applies, so a report on one is left to it.
+    fn report_on(&mut self, meta: &Meta, report: Diagnostic) {
+        match meta.condition() {
+            None => self.report(report),
+            Some(condition) => self.chart.signature.conditional_reports.push((condition, report)),
+        }
     }
 
     fn sort(&mut self, meta: &Meta, attributes: &mut Attributes) {
@@ -106,7 +128,9 @@ impl Resolver<'_> {
             "warn" => Level::Warn,
             "deny" | "forbid" => Level::Deny,
             "doc" => {
-                attributes.docs.extend(doc_lines(&meta.tokens));
+                if meta.conditions.is_empty() {
+                    attributes.docs.extend(doc_lines(&meta.tokens));
+                }
                 return attributes.doc_tokens.extend(meta.attribute());
             }
             _ => return attributes.other.extend(meta.attribute()),
@@ -129,7 +153,9 @@ impl Resolver<'_> {
         // An item's code is spread over several places, and rustc would expect the lint in each.
         let word =
             Ident::new(if level == Level::Expect { "allow" } else { &meta.name }, meta.span());
-        attributes.rust_lints.extend(others.iter().map(|path| quote!(#[#word(#(#path)*)])));
+        attributes
+            .rust_lints
+            .extend(others.iter().map(|path| meta.in_its_place(quote!(#word(#(#path)*)))));
     }
 
     fn setting(&mut self, ident: &Ident, level: Level) -> Option<Setting> {
@@ -177,58 +203,41 @@ impl Resolver<'_> {
         }
     }
 
-    /// Takes our own derives out of `meta`, which stands inside `cfg_attr`s with these `conditions`.
-    fn derives(&mut self, meta: &Meta, conditions: &[TokenStream], kept: &mut TokenStream) {
-        let mut keep = |attribute: TokenStream| {
-            kept.extend(if conditions.is_empty() {
-                quote!(#[#attribute])
-            } else {
-                quote!(#[cfg_attr(all(#(#conditions),*), #attribute)])
-            });
-        };
-        match (meta.name.as_str(), &meta.list[..]) {
-            ("derive", paths) => {
-                for path in paths {
-                    let (name, tokens) = (last_name(path), quote!(#(#path)*));
-                    match derived(&name) {
-                        Some(derived) => {
-                            self.chart.signature.derives.push(Derive {
-                                derived,
-                                path: tokens,
-                                conditions: conditions.to_vec(),
-                            });
-                        }
-                        None if name == "Default" => self.report(
-                            Diagnostic::error(
-                                &path[..],
-                                "a machine can't derive `Default`, which would skip `start`",
-                            )
-                            .help("call `start`, or write an `impl Default` that calls it")
-                            .harmless_to_code(),
-                        ),
-                        None => keep(quote!(derive(#tokens))),
-                    }
-                }
+    /// Takes our own derives out of `meta`, and adds the others to `kept`.
+    fn derives(&mut self, meta: &Meta, kept: &mut TokenStream) {
+        for path in &meta.list {
+            let name = last_name(path);
+            match derived(&name) {
+                Some(derived) => self.chart.signature.derives.push(Derive {
+                    derived,
+                    path: quote!(#(#path)*),
+                    conditions: meta.conditions.clone(),
+                }),
+                None if name == "Default" => self.report(
+                    Diagnostic::error(
+                        &path[..],
+                        "a machine can't derive `Default`, which would skip `start`",
+                    )
+                    .help("call `start`, or write an `impl Default` that calls it")
+                    .harmless_to_code(),
+                ),
+                None => kept.extend(meta.in_its_place(quote!(derive(#(#path)*)))),
             }
-            ("cfg_attr", [condition, inner @ ..]) => {
-                let conditions = [conditions, &[quote!(#(#condition)*)]].concat();
-                for tokens in inner {
-                    self.derives(&Meta::new(tokens.clone()), &conditions, kept);
-                }
-            }
-            (name, list)
-                if name == "fsm"
-                    || list.iter().any(|path| tokens::is_word(path.first(), "fsm")) =>
-            {
-                self.fault(
-                    &meta.tokens[..],
-                    "the options and lint levels of `fsm!` can't depend on `cfg_attr`",
-                    "write this attribute on its own",
-                )
-            }
-            _ => keep(meta.tokens.iter().cloned().collect()),
         }
     }
+}
+
+const OURS_BY_CONDITION: &str = "the options and lint levels of `fsm!` can't depend on `cfg_attr`";
+const ON_ITS_OWN: &str = "write this attribute on its own";
+
+fn is_ours_by_condition(meta: &Meta) -> bool {
+    let is_level = ["allow", "expect", "warn", "deny", "forbid"].contains(&meta.name.as_str());
+    let is_our_lint = |path: &Vec<TokenTree>| match &path[..] {
+        [name] => Lint::ALL.iter().any(|lint| tokens::is_word(Some(name), lint.name())),
+        _ => tokens::is_word(path.first(), "fsm"),
+    };
+    !meta.conditions.is_empty()
+        && (meta.name == "fsm" || (is_level && meta.list.iter().any(is_our_lint)))
 }
 
 fn derived(name: &str) -> Option<Derived> {

@@ -121,7 +121,7 @@ impl Resolver<'_> {
                     |token| if let TokenTree::Group(group) = token { Some(group) } else { None },
                 )
                 .collect();
-            let attributes = self.attributes(&brackets);
+            let attributes = self.variant_attributes(&brackets);
             self.events.insert(name, EventId(self.chart.events.len()));
             let brackets = match variant.fields {
                 syn::Fields::Named(_) => Some(Delimiter::Brace),
@@ -131,7 +131,7 @@ impl Resolver<'_> {
             self.chart.events.push(Event { name: variant.ident.clone(), brackets, attributes });
             variants.push(variant);
         }
-        let attributes = self.attributes(attributes);
+        let attributes = self.enum_attributes(attributes);
         self.chart.signature.events = Some(EventType::Declared {
             keyword: keyword.span(),
             attributes: Box::new(attributes),

@@ -8,6 +8,7 @@ mod code;
 mod delay;
 mod guards;
 mod headers;
+mod meta;
 mod misuses;
 mod patterns;
 mod payloads;
@@ -50,6 +51,7 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         queue: 16,
         derives: Vec::new(),
         cfgs: TokenStream::new(),
+        conditional_reports: Vec::new(),
     };
     let chart = Chart {
         signature,
