@@ -1,8 +1,27 @@
 /// One button steps through Off, On and Flash. Left alone, it turns itself off.
-#[cfg_attr(
-    doc,
-    doc = "\n# States\n\n| State | In | Kind | Description |\n|-|-|-|-|\n| `Off` |  |  | Dark, with no timer running, so the chip can sleep until the next click. |\n| `On` |  |  | A steady beam. |\n| `Flash` |  |  | Blinks at 5 Hz. |\n| `Lit` | `Flash` |  | The bright half of a blink. |\n| `Dark` | `Flash` |  | The dark half of a blink. |\n\n# Rules\n\n| In | Trigger | Target | Description |\n|-|-|-|-|\n| `Off` | `on Click` | `On` |  |\n| `On` | `on Click` | `Flash` |  |\n| `On` | `after 30min` | `Off` |  |\n| `Flash` | `on Click` | `Off` |  |\n| `Flash` | `after 30min` | `Off` |  |\n| `Lit` | `after 100ms` | `Dark` |  |\n| `Dark` | `after 100ms` | `Lit` |  |\n"
-)]
+///
+/** # States
+
+ | State | In | Kind | Description |
+ |-|-|-|-|
+ | `Off` |  |  | Dark, with no timer running, so the chip can sleep until the next click. |
+ | `On` |  |  | A steady beam. |
+ | `Flash` |  |  | Blinks at 5 Hz. |
+ | `Lit` | `Flash` |  | The bright half of a blink. |
+ | `Dark` | `Flash` |  | The dark half of a blink. |
+
+ # Rules
+
+ | In | Trigger | Target | Description |
+ |-|-|-|-|
+ | `Off` | `on Click` | `On` |  |
+ | `On` | `on Click` | `Flash` |  |
+ | `On` | `after 30min` | `Off` |  |
+ | `Flash` | `on Click` | `Off` |  |
+ | `Flash` | `after 30min` | `Off` |  |
+ | `Lit` | `after 100ms` | `Dark` |  |
+ | `Dark` | `after 100ms` | `Lit` |  |
+*/
 pub struct Flashlight {
     __state: __FlashlightTop,
     __timers: [::core::primitive::u32; 2],

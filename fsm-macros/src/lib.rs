@@ -1,6 +1,7 @@
 //! The procedural macro behind `fsm_runtime::fsm!`. Depend on `fsm-runtime`, not on this crate.
 
 mod codegen;
+mod docs;
 mod editor;
 mod export;
 #[cfg(test)]

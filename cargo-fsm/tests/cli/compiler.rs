@@ -1,8 +1,8 @@
-//! Compares `cargo fsm` with what the compiler and rustdoc make of the same source.
+//! Compares `cargo fsm` with what the compiler makes of the same source.
 
 use serde_json::Value;
 
-use crate::project::{AWKWARD, PLAYER, Project, Run, assert_holds, shared_target};
+use crate::project::{Project, Run, assert_holds};
 
 #[test]
 fn check_gives_the_macros_own_messages() {
@@ -31,25 +31,4 @@ fn check_gives_the_macros_own_messages() {
         assert_holds(&checked, &text.lines().map(str::trim).collect::<Vec<_>>());
         assert_holds(&checked, &[&format!("lib.rs:{}:{}", at["line_start"], at["column_start"])]);
     }
-}
-
-#[test]
-fn rustdoc_shows_tables_of_states_and_rules() {
-    let project = Project::new("pub mod awkward; pub mod player;").named("documented");
-    project.write("src/player.rs", PLAYER).write("src/awkward.rs", AWKWARD);
-    let (_, warnings) = project.cargo("doc").arg("--no-deps").said().exits(0, &[]);
-    let page =
-        |file| std::fs::read_to_string(shared_target().join("doc/documented").join(file)).unwrap();
-    assert_holds(
-        &page("player/struct.Player.html"),
-        &[
-            "<p>Plays music, and remembers where it was.</p>",
-            "<td><code>Off</code></td><td></td><td></td><td>Draws no power.</td>",
-            "<td><code>Transport</code></td><td><code>Running</code></td><td>region</td>",
-            "<td><code>Bright</code></td><td><code>after 5s</code></td><td><code>Dim</code></td>",
-        ],
-    );
-    let awkward = page("awkward/struct.Graph.html");
-    assert_holds(&awkward, &["<td>&lt;/script&gt;&lt;img src=x", "LR\" || text"]);
-    assert!(!warnings.contains("in the macro `"), "the tables caused a warning:\n{warnings}");
 }

@@ -17,3 +17,4 @@ mod pictures;
 mod project;
 mod recorder;
 mod replay;
+mod rustdoc;

@@ -122,19 +122,22 @@ impl Generator<'_> {
 
     fn accessor(&self, id: FieldId, name: &Ident, access: Access) -> TokenStream {
         let (field, borrow) = (&self.chart[id], access.borrow());
-        let (visibility, docs, ty) =
-            (&field.visibility, &field.attributes.doc_tokens, self.part_type(Part::Field(id)));
+        let (visibility, ty) = (&field.visibility, self.part_type(Part::Field(id)));
+        let docs = match access {
+            Access::Read => field.attributes.doc_tokens.clone(),
+            Access::Write => crate::docs::copy(&field.attributes),
+        };
         let (returns, about) = if self.is_machine_field(id) {
-            (quote!(#borrow #ty), format!(" The machine's `{}`.", field.name))
+            (quote!(#borrow #ty), format!("The machine's `{}`.", field.name))
         } else {
             let about = format!(
-                " The `{}` of `{}`, while that state is active.",
+                "The `{}` of `{}`, while that state is active.",
                 field.name, self.chart[field.state].name
             );
             (quote!(::core::option::Option<#borrow #ty>), about)
         };
-        let gap = (!docs.is_empty()).then(|| quote!(#[doc = ""]));
+        let about = crate::docs::sequel(&field.attributes, &about);
         let value = self.field_of(&quote!(self), id, access);
-        quote!(#docs #gap #[doc = #about] #[inline] #[must_use] #visibility fn #name(#borrow self) -> #returns { #value })
+        quote!(#docs #about #[inline] #[must_use] #visibility fn #name(#borrow self) -> #returns { #value })
     }
 }

@@ -27,7 +27,7 @@ impl Generator<'_> {
             (&root.attributes.doc_tokens, &root.attributes.rust_lints, &root.attributes.other);
         let docs =
             if docs.is_empty() { quote!(#[doc = " A state machine."]) } else { docs.clone() };
-        let tables = format!("\n{}", diagram::rustdoc(self.machine));
+        let tables = crate::docs::sequel(&root.attributes, &diagram::rustdoc(self.machine));
         let (where_clause, members) = (&generics.where_clause, self.members(StateId::ROOT));
         let stores = self.layout.memory.stores().map(|store| {
             let (name, ty) = (Self::store_name(store), self.store_type(store));
@@ -39,9 +39,9 @@ impl Generator<'_> {
         let item = quote_spanned!(near(signature.start)=> #visibility struct #name #generics #where_clause { #members });
         quote! {
             #docs
-            #[cfg_attr(doc, doc = #tables)]
             #lints
             #other
+            #tables
             #item
         }
     }
