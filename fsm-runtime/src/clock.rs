@@ -22,8 +22,9 @@ use crate::Time;
 pub trait Clock<T: Time = Duration> {
     /// The time since any fixed moment.
     ///
-    /// [`Millis`](crate::Millis) and [`Ticks`](crate::Ticks) may wrap round at `u32::MAX`, as long
-    /// as they are read at least once a lap. A [`Duration`] that goes back counts as no time.
+    /// A [`Duration`] that goes back counts as no time, and so does a [`Millis`](crate::Millis) or
+    /// [`Ticks`](crate::Ticks) that goes back by up to 2¹⁶. One that goes back further has wrapped
+    /// round at `u32::MAX`, so it must be read before a lap less 2¹⁶ counts has passed.
     fn now(&self) -> T;
 }
 

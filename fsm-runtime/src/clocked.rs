@@ -8,7 +8,8 @@ use crate::{Clock, Machine, Observer, Statechart};
 /// A machine that reads the time from its context, so that callers pass no `dt`.
 ///
 /// It dereferences to the machine, for `state()` and the other queries. `next_timeout()` counts
-/// from the last `step` or `tick`.
+/// from the last `step` or `tick`. If the clock [steps back](Clock::now), no time passes until it has
+/// made up the loss.
 ///
 /// ```
 /// use core::time::Duration;

@@ -5,6 +5,7 @@ use core::pin::pin;
 use core::task::Poll;
 use core::time::Duration;
 
+use crate::overdue::Overdue;
 use crate::{Clock, Statechart, Time};
 
 /// An executor's clock and timer, as an [`EventLoop`] needs them.
@@ -58,6 +59,7 @@ pub struct EventLoop<S, T, E> {
     /// The clock's reading up to which the machine has been given its time.
     caught_up_to: T,
     last: Last<E>,
+    overdue: Overdue,
 }
 
 /// What the loop last asked for.
@@ -88,14 +90,21 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
     #[track_caller]
     pub fn new(timer: S, period: T) -> Self {
         assert!(period > T::default(), "an event loop's period must be more than zero");
-        Self { caught_up_to: timer.now(), timer, period, last: Last::StartOrStep }
+        Self {
+            caught_up_to: timer.now(),
+            timer,
+            period,
+            last: Last::StartOrStep,
+            overdue: Overdue::default(),
+        }
     }
 
     /// Waits for an event from `source`, or for the machine's next deadline.
     ///
     /// Every [`Wake::Event`] follows a [`Wake::Tick`] that brings the machine up to the present.
-    /// After a stall, that tick fires each overdue timer once, oldest first, and what they start
-    /// runs from the present. Returns `None` when the machine is done or `source` returns `None`.
+    /// After a stall, each overdue timer fires once, oldest first, and what they start runs from
+    /// the present. With `Millis` or `Ticks`, that can take further ticks of no time.
+    /// Returns `None` when the machine is done or `source` returns `None`.
     ///
     /// `source` is lent the machine, so it can wait on state data such as a socket. Its future is
     /// dropped when a deadline comes first, and must lose nothing by that, as a channel's `recv`
@@ -105,6 +114,9 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
         machine: &mut M,
         source: impl AsyncFnOnce(&mut M) -> Option<E>,
     ) -> Option<Wake<T, E>> {
+        if self.overdue.release(machine) {
+            return Some(Wake::Tick(T::default()));
+        }
         if let Some(event) = self.take_event() {
             return Some(Wake::Event(event));
         }
@@ -146,7 +158,7 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
         let dt = now.since(core::mem::replace(&mut self.caught_up_to, now));
         // Ordinary lateness is left to `tick`, which keeps it from adding up to drift.
         if machine.next_timeout().is_some_and(|due| due < dt && dt.since(due) > self.period) {
-            postpone_overdue(machine.__timers_mut(), dt);
+            self.overdue.postpone(machine, dt);
         }
         dt
     }
@@ -170,18 +182,4 @@ async fn race<T: Time, E>(
         Poll::Pending => deadline.as_mut().poll(task).map(|()| Cause::Deadline),
     })
     .await
-}
-
-/// Moves the timers that are due within `dt` to its very end, one unit apart to keep their order.
-/// That leaves no time in `dt` for a second beat, or for the timers of the states they lead to.
-#[cold]
-fn postpone_overdue<T: Time>(timers: &mut [T::Raw], dt: T) {
-    let mut place = dt;
-    while let Some(&latest) = timers.iter().filter(|&&left| left <= place.to_raw()).max() {
-        timers.iter_mut().filter(|left| **left == latest).for_each(|left| *left = place.to_raw());
-        if place == T::default() {
-            return;
-        }
-        place = place.since(T::UNIT);
-    }
 }

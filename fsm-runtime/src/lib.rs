@@ -20,6 +20,7 @@ mod from_rng;
 mod machine;
 mod observer;
 mod outcome;
+mod overdue;
 mod random;
 #[cfg(feature = "std")]
 mod recorder;

@@ -50,6 +50,9 @@ impl Count for Duration {
     }
 }
 
+/// A counter that goes back by more than this is taken to have wrapped round.
+const LONGEST_STEP_BACK: u32 = 1 << 16;
+
 macro_rules! counter {
     ($(#[$doc:meta])* $name:ident, $elapsed:expr) => {
         $(#[$doc])*
@@ -78,7 +81,8 @@ macro_rules! counter {
 
             #[inline]
             fn since(self, earlier: Self) -> Self {
-                Self(self.0.wrapping_sub(earlier.0))
+                let has_stepped_back = earlier.0.wrapping_sub(self.0) <= LONGEST_STEP_BACK;
+                Self(if has_stepped_back { 0 } else { self.0.wrapping_sub(earlier.0) })
             }
 
             #[inline]

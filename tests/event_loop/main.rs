@@ -1,5 +1,6 @@
 //! `EventLoop`, on a mock timer and executor.
 
+mod counters;
 mod events;
 mod guides;
 mod sleeping;

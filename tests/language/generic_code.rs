@@ -77,6 +77,25 @@ fn a_clock_that_goes_back_counts_no_time_twice() {
 }
 
 #[test]
+fn clocked_takes_a_short_step_back_of_a_counter_for_no_time() {
+    let left_after = |start: u32, readings: &[u32]| {
+        let at = |now| ManualClock::starting_at(Millis(now));
+        let mut lamp = Clocked::new(Lamp::start(&mut at(start)), &at(start));
+        lamp.step(LampEvent::Click, &mut at(start));
+        for &now in readings {
+            lamp.tick(&mut at(now));
+        }
+        lamp.next_timeout()
+    };
+
+    assert_eq!(left_after(1_000, &[999]), Some(Millis(100)));
+    assert_eq!(left_after(1_000, &[999, 1_010]), Some(Millis(90)));
+    assert_eq!(left_after(0, &[u32::MAX, 10]), Some(Millis(90)));
+    assert_eq!(left_after(1 << 16, &[0]), Some(Millis(100)));
+    assert_eq!(left_after((1 << 16) + 1, &[0]), None, "any further back is a wrap");
+}
+
+#[test]
 fn clocked_hands_on_the_error_of_its_tick_and_skips_the_event() {
     fsm! {
         machine Watchdog {

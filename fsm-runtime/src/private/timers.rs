@@ -12,7 +12,7 @@ pub trait Count: Sized {
 
     fn to_raw(self) -> Self::Raw;
     fn from_raw(raw: Self::Raw) -> Self;
-    /// The time between two readings of a clock.
+    /// The time between two readings of a clock, which is none if it has stepped back.
     fn since(self, earlier: Self) -> Self;
     /// A clock's reading when `span` has passed.
     fn after(self, span: Self) -> Self;
