@@ -1,7 +1,8 @@
 //! Parses, checks and draws `fsm!` charts. It serves `fsm-macros` and `cargo-fsm`, does no I/O,
 //! and has no stable API: depend on `fsm-runtime`.
 //!
-//! Data flows one way: tokens, syntax tree, [`chart`], [`plan`], then the checks and [`diagram`]s.
+//! Data flows one way: tokens, syntax tree, [`chart`], [`plan`], [`program`]. The checks run the
+//! program on the [`interpreter`], and the [`diagram`]s draw the chart.
 #![expect(missing_docs, reason = "an internal API, with comments where the names are not enough")]
 
 pub mod chart;
@@ -9,9 +10,12 @@ mod checks;
 pub mod diagnostic;
 pub mod diagram;
 mod hash;
+pub mod interpreter;
 mod limits;
 pub mod lint;
+mod logic;
 pub mod plan;
+pub mod program;
 mod suggest;
 pub mod syntax;
 pub mod tokens;
@@ -21,11 +25,14 @@ use proc_macro2::TokenStream;
 use crate::chart::Chart;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::plan::Plan;
+use crate::program::Program;
 
 /// One machine, understood as far as its faults allow. The chart and the plan are always legal.
 pub struct Machine {
     pub chart: Chart,
     pub plan: Plan,
+    /// As lowered: the macro runs the passes.
+    pub program: Program,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -60,8 +67,9 @@ pub fn compile(input: TokenStream) -> Compilation {
 }
 
 fn review(chart: Chart, plan: Plan, mut diagnostics: Diagnostics) -> Machine {
-    checks::review(&chart, &plan, &mut diagnostics);
-    Machine { chart, plan, diagnostics: diagnostics.into_vec() }
+    let program = program::lower(&chart, &plan);
+    checks::review(&chart, &plan, &program, &mut diagnostics);
+    Machine { chart, plan, program, diagnostics: diagnostics.into_vec() }
 }
 
 /// FNV-1a of the pieces, since the standard hasher may change between Rust versions.

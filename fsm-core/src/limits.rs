@@ -15,6 +15,10 @@ pub const LETS: usize = 64;
 /// The states that all rules together name or pass through on the way to their targets.
 pub const PLANNED_ENTRIES: usize = 500_000;
 pub const QUEUE: usize = 4_096;
+/// Steps and due timers with no time passing, in one call to a machine.
+pub const STEPS: usize = 1_000;
+/// A large queue raises that limit, so that each event in it can take a few steps.
+pub const STEPS_PER_QUEUED_EVENT: usize = 8;
 /// Reports for one machine.
 pub const DIAGNOSTICS: usize = 100;
 /// Reports times the names that each compares with the one that was written.

@@ -6,6 +6,7 @@ mod ids;
 mod label;
 mod resolve;
 mod rule;
+mod uses;
 
 use std::collections::BTreeSet;
 
@@ -254,6 +255,34 @@ impl Chart {
     pub fn are_orthogonal(&self, a: StateId, b: StateId) -> bool {
         let common = self.common_ancestor(a, b);
         common != a && common != b && self[common].is_parallel()
+    }
+
+    /// Whether one contains the other, or they are orthogonal.
+    pub fn can_be_active_together(&self, a: StateId, b: StateId) -> bool {
+        let common = self.common_ancestor(a, b);
+        common == a || common == b || self[common].is_parallel()
+    }
+
+    /// The child of `outer` that contains `inner`, which lies strictly inside it.
+    pub fn child_toward(&self, outer: StateId, mut inner: StateId) -> StateId {
+        while let Some(parent) = self[inner].parent
+            && parent.0 != outer.0
+        {
+            inner = parent;
+        }
+        inner
+    }
+
+    /// Whether an event's name could be a constant of an existing enum, which may stand for any
+    /// variant. A constant has no brackets, and rustc warns unless its name is in capitals.
+    pub fn may_be_constant(&self, event: EventId) -> bool {
+        if !matches!(self.signature.events, Some(EventType::Existing(_))) {
+            return false;
+        }
+        let name = crate::tokens::plain_name(&self[event].name);
+        let is_camel_case =
+            name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+        self[event].brackets.is_none() && !is_camel_case
     }
 
     pub fn parameters(&self, state: StateId) -> impl Iterator<Item = FieldId> + Clone {

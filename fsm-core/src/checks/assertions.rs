@@ -48,7 +48,7 @@ impl<'e> Prover<'_, 'e> {
         let chart = self.explorer.model.chart;
         self.explorer.budget.spend(chart.lanes.len() + named.len())?;
         for &state in named.iter().filter(|state| !liveness.settles[state.0]) {
-            let is_active = |_: &Logic, node: &Node| node.configuration.active.contains(&state);
+            let is_active = |_: &Logic, node: &Node| node.situation.machine.active.contains(&state);
             let is_entered = liveness.is_entered[state.0] != Answer::No;
             if !is_entered || self.find(Mode::Touring, is_active)?.is_none() {
                 return Ok(Some(self.about_absent_state(state, is_entered)));
@@ -99,7 +99,7 @@ impl<'e> Prover<'_, 'e> {
         let recovers = graph.leading_to(is_goal, |_| true);
         let lost = graph
             .settled()
-            .filter(|&(at, node)| !recovers[at] && !node.configuration.is_done(model));
+            .filter(|&(at, node)| !recovers[at] && !node.situation.machine.is_done(model.chart));
         let Some((node, _)) = lost.min_by_key(|(_, node)| node.distance) else { return Ok(None) };
         let fault =
             self.fault(format!("the machine can get where nothing leads to `{}`", self.formula()));
@@ -109,7 +109,9 @@ impl<'e> Prover<'_, 'e> {
     /// Tells whether the formula is true in a node.
     fn test(&self) -> impl Fn(&Logic, &Node) -> bool + use<'e> {
         let (model, claim) = (self.explorer.model, self.claim);
-        move |logic, node| model.given(logic, claim, &node.configuration.active) == Formula::TRUE
+        move |logic, node| {
+            model.given(logic, claim, &node.situation.machine.active) == Formula::TRUE
+        }
     }
 
     /// Searches up to the first settled node that is `wanted`.

@@ -30,7 +30,7 @@ pub struct Liveness {
     /// By rule.
     pub obstacles: Vec<Option<Obstacle>>,
     /// Leaves with no way out of their own, beside a region that their search left out.
-    accompanied: Vec<StateId>,
+    beside_moving_regions: Vec<StateId>,
 }
 
 impl Liveness {
@@ -69,7 +69,7 @@ impl Liveness {
             moves_on: vec![Answer::Unknown; entered.len()],
             settles: vec![false; entered.len()],
             obstacles,
-            accompanied: Vec::new(),
+            beside_moving_regions: Vec::new(),
         }
     }
 
@@ -116,22 +116,22 @@ impl Liveness {
                 break;
             }
         }
-        self.search_company(explorer, &followed);
+        self.search_with_other_regions(explorer, &followed);
         self.find_stuck_states(model);
     }
 
     /// Regions that hear the same events can stop together without affecting each other. That takes
     /// a search of the whole chart, so it gets a small budget, and the benefit of the doubt.
-    fn search_company(&mut self, explorer: &mut Explorer, followed: &[bool]) {
-        let accompanied = std::mem::take(&mut self.accompanied);
-        if accompanied.is_empty() {
+    fn search_with_other_regions(&mut self, explorer: &mut Explorer, followed: &[bool]) {
+        let beside_moving_regions = std::mem::take(&mut self.beside_moving_regions);
+        if beside_moving_regions.is_empty() {
             return;
         }
-        accompanied.iter().for_each(|state| self.moves_on[state.0] = Answer::Wanted);
+        beside_moving_regions.iter().for_each(|state| self.moves_on[state.0] = Answer::Wanted);
         explorer.budget.0 /= 16;
         let whole = explorer.slice(explorer.model.chart.lanes.iter().copied());
         if self.answer(explorer, &whole, followed).is_err() {
-            accompanied.iter().for_each(|state| self.moves_on[state.0] = Answer::Yes);
+            beside_moving_regions.iter().for_each(|state| self.moves_on[state.0] = Answer::Yes);
         }
     }
 
@@ -179,20 +179,20 @@ impl Liveness {
             *answer = if *answer == Answer::Yes { Answer::Yes } else { Answer::No };
         };
         // A region that was left out may move while a state is active.
-        let mut has_company = vec![false; chart.states.len()];
+        let mut is_beside_moving_region = vec![false; chart.states.len()];
         for state in states() {
             let is_moving = |&region: &StateId| {
                 !slice.has(chart, region)
                     && chart.subtree(region).any(|it| self.may_move(model, it))
             };
-            has_company[state.0] = chart[state].children.iter().any(is_moving);
+            is_beside_moving_region[state.0] = chart[state].children.iter().any(is_moving);
         }
-        self.spread_company(model, slice, &mut has_company);
+        self.spread_over_parallels(model, slice, &mut is_beside_moving_region);
         for state in states() {
             deny(&mut self.is_entered[state.0]);
-            if has_company[state.0] {
+            if is_beside_moving_region[state.0] {
                 if self.moves_on[state.0] == Answer::Wanted {
-                    self.accompanied.push(state);
+                    self.beside_moving_regions.push(state);
                 }
                 self.moves_on[state.0] = Answer::Yes;
             }
@@ -208,7 +208,7 @@ impl Liveness {
     }
 
     /// Extends the marks on states to all of the outermost parallel state around each.
-    fn spread_company(&self, model: &Model, slice: &Slice, marks: &mut [bool]) {
+    fn spread_over_parallels(&self, model: &Model, slice: &Slice, marks: &mut [bool]) {
         let chart = model.chart;
         for state in chart.state_ids().filter(|&state| slice.has(chart, state)) {
             if marks[state.0] {
@@ -233,7 +233,7 @@ impl Liveness {
             affirm(&mut self.fires[transition.rule.0]);
             moves |= transition.change.is_some();
         }
-        for state in &node.configuration.active {
+        for state in &node.situation.machine.active {
             affirm(&mut self.is_entered[state.0]);
             self.settles[state.0] |= node.status == Status::Settled;
             if moves {

@@ -22,8 +22,9 @@ use self::search::Explorer;
 use crate::chart::Chart;
 use crate::diagnostic::Diagnostics;
 use crate::plan::Plan;
+use crate::program::Program;
 
-pub fn review(chart: &Chart, plan: &Plan, diagnostics: &mut Diagnostics) {
+pub fn review(chart: &Chart, plan: &Plan, program: &Program, diagnostics: &mut Diagnostics) {
     let has_errors = diagnostics.has_errors();
     let mut reporter = Reporter::new(chart, diagnostics);
     if has_errors {
@@ -31,7 +32,7 @@ pub fn review(chart: &Chart, plan: &Plan, diagnostics: &mut Diagnostics) {
         return lints::unreachable_states(chart, &Liveness::of_faulty(chart, plan), &mut reporter);
     }
     let mut logic = Logic::new();
-    let model = Model::new(chart, plan, &mut logic);
+    let model = Model::new(chart, plan, program, &mut logic);
     let shadows = lints::shadows(&model, &mut logic);
     let mut liveness = Liveness::by_structure(&model, &mut logic);
     let mut explorer = Explorer::new(&model, logic);

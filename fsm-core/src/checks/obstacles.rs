@@ -1,6 +1,6 @@
 //! Finds the rules that can't fire, wherever the rest of the machine may be.
 
-use super::model::{ANY_EVENT, Cue, Formula, Handler, Logic, Model};
+use super::model::{ANY_EVENT, Formula, Handler, Logic, Model, TriggerKind};
 use crate::chart::{Chart, RuleId, StateId};
 use crate::hash::{Map, Set};
 
@@ -40,12 +40,12 @@ struct Finder<'a> {
     model: &'a Model<'a>,
     logic: &'a mut Logic,
     obstacles: Vec<Option<Obstacle>>,
-    always_picks: Set<(StateId, Cue)>,
+    always_picks: Set<(StateId, TriggerKind)>,
     /// For looking into children, which is not linear in every chart.
     work_left: usize,
 }
 
-/// What a state's rules so far leave over, on one cue.
+/// What a state's rules so far leave over, on one trigger.
 #[derive(Clone, Copy)]
 struct Remainder {
     formula: Formula,
@@ -55,17 +55,21 @@ struct Remainder {
 
 impl Finder<'_> {
     fn check_handlers(&mut self, state: StateId) {
-        let mut remainders: Map<Cue, Remainder> = Map::default();
+        let mut remainders: Map<TriggerKind, Remainder> = Map::default();
         let whole = Remainder { formula: Formula::TRUE, taker: None };
         let (mut by_wildcards, mut events_taken, mut last_rule) = (whole, 0, None);
         for handler in &self.model.states[state.0].handlers {
             let enabled = self.within(state, handler.enabled);
-            let (own, mut other) = match handler.cue {
-                Cue::Event(ANY_EVENT) => (&mut by_wildcards, whole),
-                cue @ Cue::Event(_) => (remainders.entry(cue).or_insert(whole), by_wildcards),
-                cue => (remainders.entry(cue).or_insert(whole), whole),
+            let (own, mut other) = match handler.trigger {
+                TriggerKind::Event(ANY_EVENT) => (&mut by_wildcards, whole),
+                trigger @ TriggerKind::Event(_) => {
+                    (remainders.entry(trigger).or_insert(whole), by_wildcards)
+                }
+                trigger => (remainders.entry(trigger).or_insert(whole), whole),
             };
-            if handler.cue == Cue::Event(ANY_EVENT) && events_taken == self.model.event_kinds {
+            if handler.trigger == TriggerKind::Event(ANY_EVENT)
+                && events_taken == self.model.event_kinds
+            {
                 other.formula = Formula::FALSE;
             }
             let left = self.logic.and(own.formula, other.formula).unwrap_or(Formula::TRUE);
@@ -88,8 +92,9 @@ impl Finder<'_> {
             };
             own.formula = self.logic.and(own.formula, !enabled).unwrap_or(own.formula);
             own.taker = own.taker.or((enabled == Formula::TRUE).then_some(handler.rule));
-            if own.formula == Formula::FALSE && self.always_picks.insert((state, handler.cue)) {
-                events_taken += usize::from(matches!(handler.cue, Cue::Event(0..ANY_EVENT)));
+            if own.formula == Formula::FALSE && self.always_picks.insert((state, handler.trigger)) {
+                events_taken +=
+                    usize::from(matches!(handler.trigger, TriggerKind::Event(0..ANY_EVENT)));
             }
         }
     }
@@ -97,17 +102,19 @@ impl Finder<'_> {
     fn obstacle_inside(&mut self, state: StateId, handler: &Handler) -> Option<Obstacle> {
         let chart = self.model.chart;
         let is_active = |&target: &StateId| is_active_with(chart, target, state) == Some(true);
-        match handler.cue {
-            Cue::Event(_) => self.is_overridden(state, handler.cue).then_some(Obstacle::Overridden),
-            Cue::Done => (!can_finish(chart, state)).then_some(Obstacle::NeverFinished),
-            Cue::When | Cue::Always => {
+        match handler.trigger {
+            TriggerKind::Event(_) => {
+                self.is_overridden(state, handler.trigger).then_some(Obstacle::Overridden)
+            }
+            TriggerKind::Done => (!can_finish(chart, state)).then_some(Obstacle::NeverFinished),
+            TriggerKind::When | TriggerKind::Always => {
                 let targets = self.model.changes(handler.rule).next()?.holds_in.as_ref()?;
                 targets.iter().all(is_active).then_some(Obstacle::Holds)
             }
         }
     }
 
-    fn is_overridden(&mut self, state: StateId, cue: Cue) -> bool {
+    fn is_overridden(&mut self, state: StateId, trigger: TriggerKind) -> bool {
         let chart = self.model.chart;
         let mut children = chart[state].children.iter();
         if children.len() == 0 || self.work_left == 0 {
@@ -117,9 +124,9 @@ impl Finder<'_> {
             self.work_left = self.work_left.saturating_sub(1);
             let ends_machine = state == StateId::ROOT && chart[child].is_final();
             ends_machine
-                || self.always_picks.contains(&(child, cue))
-                || self.always_picks.contains(&(child, Cue::Event(ANY_EVENT)))
-                || self.is_overridden(child, cue)
+                || self.always_picks.contains(&(child, trigger))
+                || self.always_picks.contains(&(child, TriggerKind::Event(ANY_EVENT)))
+                || self.is_overridden(child, trigger)
         };
         if chart[state].is_parallel() { children.any(picks) } else { children.all(picks) }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::model::{Cue, Formula, Logic, Model};
+use super::model::{Formula, Logic, Model, TriggerKind};
 use super::search::{Cause, Edge, Graph, Node};
 use crate::chart::{Chart, RuleId, StateId};
 use crate::tokens::print;
@@ -14,7 +14,7 @@ const ITEMS: usize = 8;
 
 /// The shortest known run to `end`, a line for each step.
 pub fn tell(model: &Model, logic: &mut Logic, graph: &Graph, end: usize) -> String {
-    let start = leaves(model.chart, &graph.nodes[0].configuration.active);
+    let start = leaves(model.chart, &graph.nodes[0].situation.machine.active);
     let mut story = format!("\n  it starts in {start}");
     let mut steps = graph.path_to(end);
     steps.retain(|(_, edge)| edge.is_notable());
@@ -26,7 +26,7 @@ pub fn tell(model: &Model, logic: &mut Logic, graph: &Graph, end: usize) -> Stri
         }
     }
     if !steps.is_empty() {
-        let end = leaves(model.chart, &graph.nodes[end].configuration.active);
+        let end = leaves(model.chart, &graph.nodes[end].situation.machine.active);
         let _ = write!(story, "\n  it is now in {end}");
     }
     story
@@ -36,22 +36,22 @@ fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge) -> String {
     let chart = model.chart;
     let fired = edge.fired.iter().map(|&arm| &model.plan[arm]);
     let mut line = list(fired.map(|it| arm_in_state(chart, it.rule, it.arm)), "and");
-    let cue = match edge.cause {
+    let trigger = match edge.cause {
         Cause::Timer(timer) if edge.fired.is_empty() => {
             return format!("{} is due, and its guard is false", rule_in_state(chart, timer));
         }
         Cause::Timer(_) | Cause::Bookkeeping => return line,
-        Cause::Event(kind) | Cause::Raised(kind) => Cue::Event(kind),
-        Cause::Done(_) => Cue::Done,
-        Cause::Always => Cue::Always,
-        Cause::When => Cue::When,
+        Cause::Event(kind) | Cause::Raised(kind) => TriggerKind::Event(kind),
+        Cause::Done(_) => TriggerKind::Done,
+        Cause::Always => TriggerKind::Always,
+        Cause::When => TriggerKind::When,
     };
     if let Cause::Raised(_) = edge.cause {
         line.insert_str(0, "raised: ");
     }
-    let active = &from.configuration.active;
+    let active = &from.situation.machine.active;
     let handlers = active.iter().flat_map(|state| &model.states[state.0].handlers);
-    let mut refused: Vec<_> = (handlers.filter(|handler| handler.cue.covers(cue)))
+    let mut refused: Vec<_> = (handlers.filter(|handler| handler.trigger.covers(trigger)))
         .filter(|handler| {
             let guard = model.given(logic, model.guards[handler.rule.0], active);
             guard != Formula::FALSE && logic.excludes(edge.assumed, guard)

@@ -3,7 +3,7 @@
 use super::shadowed_guard;
 use crate::chart::{Chart, Condition, RuleId, StateId, Trigger};
 use crate::checks::liveness::{Answer, Liveness};
-use crate::checks::model::{Cue, Model};
+use crate::checks::model::{Model, TriggerKind};
 use crate::checks::obstacles::{Obstacle, can_finish, is_active_with};
 use crate::checks::report::{Place, Reporter};
 use crate::checks::story::{list, rule_in_state};
@@ -106,10 +106,14 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
     let (chart, source) = (model.chart, model.chart[rule].source);
     let (name, trigger) = (&chart[source].name, &chart[rule].trigger);
     let handlers = || model.states[source.0].handlers.iter().filter(|it| it.rule == rule);
-    let shares_cue = |other: RuleId| {
+    let shares_trigger = |other: RuleId| {
         let others = model.states[chart[other].source.0].handlers.iter();
-        let mut cues = others.filter(|it| it.rule == other && it.cue != Cue::Done).map(|it| it.cue);
-        cues.any(|cue| handlers().any(|own| own.cue.covers(cue) || cue.covers(own.cue)))
+        let mut triggers = others
+            .filter(|it| it.rule == other && it.trigger != TriggerKind::Done)
+            .map(|it| it.trigger);
+        triggers.any(|trigger| {
+            handlers().any(|own| own.trigger.covers(trigger) || trigger.covers(own.trigger))
+        })
     };
     let is_brief = !liveness.settles[source.0];
     let is_rival = |&other: &RuleId| {
@@ -119,7 +123,7 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
         let comes_first = match (trigger, &chart[other].trigger) {
             (_, Trigger::Always) if is_brief => leaves,
             (Trigger::Timer(_), Trigger::Timer(_)) => leaves,
-            _ => (leaves || chart.contains(source, chart[other].source)) && shares_cue(other),
+            _ => (leaves || chart.contains(source, chart[other].source)) && shares_trigger(other),
         };
         is_near && comes_first
     };

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenTree;
 
 use crate::chart::{Chart, RuleId};
-use crate::checks::model::{ANY_EVENT, Cue, Formula, Handler, Logic, Model, spell};
+use crate::checks::model::{ANY_EVENT, Formula, Handler, Logic, Model, TriggerKind, spell};
 use crate::diagnostic::Diagnostic;
 use crate::hash::Map;
 use crate::tokens::pieces::{self, JointKind};
@@ -22,19 +22,20 @@ pub fn shadows(model: &Model, logic: &mut Logic) -> Vec<Option<RuleId>> {
     let mut finder = Finder { model, logic, bounds: Map::default() };
     let mut shadows = vec![None; chart.rules.len()];
     for behaviour in &model.states {
-        let mut earlier: Map<Cue, Vec<&Handler>> = Map::default();
+        let mut earlier: Map<TriggerKind, Vec<&Handler>> = Map::default();
         let rules = behaviour.handlers.chunk_by(|a, b| a.rule == b.rule);
         for handlers in rules.filter(|handlers| chart[handlers[0].rule].guard.is_some()) {
             let mut shadow_of = |later: &Handler| {
-                let wildcard = matches!(later.cue, Cue::Event(_)).then_some(Cue::Event(ANY_EVENT));
-                let cues = [later.cue].into_iter().chain(wildcard);
-                let lists = cues.filter_map(|cue| earlier.get(&cue));
+                let wildcard = matches!(later.trigger, TriggerKind::Event(_))
+                    .then_some(TriggerKind::Event(ANY_EVENT));
+                let triggers = [later.trigger].into_iter().chain(wildcard);
+                let lists = triggers.filter_map(|trigger| earlier.get(&trigger));
                 let mut rivals = lists.flat_map(|list| list.iter().rev().take(COMPARED).rev());
                 rivals.find(|it| finder.implies(later.enabled, it.enabled)).map(|it| it.rule)
             };
             let all: Option<Vec<_>> = handlers.iter().map(&mut shadow_of).collect();
             shadows[handlers[0].rule.0] = all.map(|shadows| shadows[0]);
-            handlers.iter().for_each(|it| earlier.entry(it.cue).or_default().push(it));
+            handlers.iter().for_each(|it| earlier.entry(it.trigger).or_default().push(it));
         }
     }
     shadows

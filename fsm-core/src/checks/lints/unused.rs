@@ -2,7 +2,7 @@
 
 use crate::chart::{Chart, Condition, EventType};
 use crate::checks::liveness::{Answer, Liveness};
-use crate::checks::model::{ANY_EVENT, Cue, Model};
+use crate::checks::model::{ANY_EVENT, Model, TriggerKind};
 use crate::checks::report::{Place, Reporter};
 use crate::diagnostic::Diagnostic;
 use crate::lint::Lint;
@@ -14,9 +14,9 @@ pub fn unused_events(model: &Model, reporter: &mut Reporter) {
     }
     let mut is_used = vec![false; chart.events.len()];
     for handler in model.states.iter().flat_map(|state| &state.handlers) {
-        match handler.cue {
-            Cue::Event(ANY_EVENT) => return,
-            Cue::Event(kind) => is_used[kind] = true,
+        match handler.trigger {
+            TriggerKind::Event(ANY_EVENT) => return,
+            TriggerKind::Event(kind) => is_used[kind] = true,
             _ => {}
         }
     }

@@ -5,10 +5,10 @@ use std::fmt::Write;
 
 use proc_macro2::{Delimiter, TokenTree};
 
-use super::logic::{Formula, Logic};
 use super::payloads::{self, Demand};
 use crate::chart::{Alternative, Chart, Code, Condition, Guard, GuardId, Mention, Rule, StateId};
 use crate::hash::Map;
+use crate::logic::{Formula, Logic};
 use crate::tokens;
 
 /// The variables from here on are `active!`s, so a formula asks for them before anything opaque.

@@ -2,30 +2,31 @@
 //! become the events that they raise.
 
 mod conditions;
-mod logic;
 mod payloads;
 pub mod queue;
 
 use self::conditions::{FIRST_ACTIVE, Translator};
 pub use self::conditions::{Variables, spell};
-pub use self::logic::{Formula, Logic};
 pub use self::queue::{ANY_EVENT, EventKind, Queued};
 use crate::chart::{
     Alternative, Chart, Delay, EventType, HistoryId, Hook, Node, RuleId, StateId, Trigger,
 };
+use crate::interpreter::is_among;
+pub use crate::logic::{Formula, Logic};
 use crate::plan::{Change, Interior, Plan};
+use crate::program::Program;
 
 /// What makes a state look at its rules, timers aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Cue {
+pub enum TriggerKind {
     Event(EventKind),
     When,
     Always,
     Done,
 }
 
-impl Cue {
-    /// Whether a rule that waits for this cue is asked on `given`.
+impl TriggerKind {
+    /// Whether a rule that waits for this trigger is asked on `given`.
     pub fn covers(self, given: Self) -> bool {
         match (self, given) {
             (Self::Event(own), Self::Event(given)) => own == given || own == ANY_EVENT,
@@ -40,7 +41,7 @@ impl Cue {
 /// A rule, or one alternative of its pattern.
 #[derive(Clone, Copy)]
 pub struct Handler {
-    pub cue: Cue,
+    pub trigger: TriggerKind,
     pub rule: RuleId,
     /// The payload matches and the guard is true.
     pub enabled: Formula,
@@ -50,6 +51,8 @@ pub struct Handler {
 pub struct Behaviour {
     /// In written order.
     pub handlers: Vec<Handler>,
+    /// Where each rule's handlers start, and the last one's end.
+    first_handlers: Vec<usize>,
     pub timers: Vec<RuleId>,
     pub has_done_rule: bool,
     pub on_entry: Vec<Queued>,
@@ -69,6 +72,7 @@ pub enum Recall {
 pub struct Model<'c> {
     pub chart: &'c Chart,
     pub plan: &'c Plan,
+    pub program: &'c Program,
     pub states: Vec<Behaviour>,
     /// By rule.
     pub guards: Vec<Formula>,
@@ -83,7 +87,7 @@ pub struct Model<'c> {
 }
 
 impl<'c> Model<'c> {
-    pub fn new(chart: &'c Chart, plan: &'c Plan, logic: &mut Logic) -> Self {
+    pub fn new(chart: &'c Chart, plan: &'c Plan, program: &'c Program, logic: &mut Logic) -> Self {
         let mut translator = Translator::new(chart, logic);
         let assertions = chart.assertions.iter();
         let claims = assertions.map(|it| translator.standalone(&it.formula, StateId::ROOT));
@@ -96,7 +100,25 @@ impl<'c> Model<'c> {
         let is_open = matches!(chart.signature.events, Some(EventType::Existing(_)));
         let event_kinds = chart.events.len() + usize::from(is_open);
         let (recall, variables) = (recall(chart, plan), translator.variables);
-        Self { chart, plan, states, guards, raises, recall, claims, event_kinds, variables }
+        Self {
+            chart,
+            plan,
+            program,
+            states,
+            guards,
+            raises,
+            recall,
+            claims,
+            event_kinds,
+            variables,
+        }
+    }
+
+    /// A rule's handlers, which a timer has none of.
+    pub fn handlers_of(&self, rule: RuleId) -> &[Handler] {
+        let state = &self.states[self.chart[rule].source.0];
+        let at = rule.0 - self.chart[self.chart[rule].source].rules[0].0;
+        &state.handlers[state.first_handlers[at]..state.first_handlers[at + 1]]
     }
 
     /// What each arm with a target does.
@@ -142,16 +164,6 @@ impl<'c> Model<'c> {
     }
 }
 
-/// A binary search, written out because it is the checks' innermost loop and runs unoptimised.
-pub fn is_among(sorted: &[StateId], state: StateId) -> bool {
-    let (mut low, mut high) = (0, sorted.len());
-    while low < high {
-        let middle = (low + high) / 2;
-        if sorted[middle].0 < state.0 { low = middle + 1 } else { high = middle }
-    }
-    low < sorted.len() && sorted[low].0 == state.0
-}
-
 fn behaviour(
     chart: &Chart,
     id: StateId,
@@ -168,7 +180,9 @@ fn behaviour(
     raise(&state.tick, &mut behaviour.on_tick);
     for &rule in &state.rules {
         let guard = guards[rule.0];
-        let mut handle = |cue, enabled| behaviour.handlers.push(Handler { cue, rule, enabled });
+        behaviour.first_handlers.push(behaviour.handlers.len());
+        let mut handle =
+            |trigger, enabled| behaviour.handlers.push(Handler { trigger, rule, enabled });
         match &chart[rule].trigger {
             Trigger::On(pattern) => {
                 for alternative in &pattern.alternatives {
@@ -176,18 +190,19 @@ fn behaviour(
                         Alternative::Variant { event, .. } => event.0,
                         Alternative::Any | Alternative::Other(_) => ANY_EVENT,
                     };
-                    handle(Cue::Event(kind), translator.matching(alternative, guard));
+                    handle(TriggerKind::Event(kind), translator.matching(alternative, guard));
                 }
             }
-            Trigger::When => handle(Cue::When, guard),
-            Trigger::Always => handle(Cue::Always, guard),
+            Trigger::When => handle(TriggerKind::When, guard),
+            Trigger::Always => handle(TriggerKind::Always, guard),
             Trigger::Done => {
-                handle(Cue::Done, guard);
+                handle(TriggerKind::Done, guard);
                 behaviour.has_done_rule = true;
             }
             Trigger::Timer(_) => behaviour.timers.push(rule),
         }
     }
+    behaviour.first_handlers.push(behaviour.handlers.len());
     behaviour
 }
 

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::slice::Influences;
-use super::{Budget, Exhausted, Graph, Mode, Search, Slice};
+use super::{Exhausted, Graph, Mode, Search, Slice};
 use crate::chart::StateId;
 use crate::checks::model::{Logic, Model};
+use crate::interpreter::Budget;
 use crate::limits;
 
 pub struct Explorer<'a> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::step::Configuration;
+use super::situation::Situation;
 use super::zone::Zone;
 use crate::chart::{RuleId, StateId};
 use crate::checks::model::{EventKind, Formula};
@@ -15,7 +15,7 @@ pub struct Graph {
 }
 
 pub struct Node {
-    pub configuration: Rc<Configuration>,
+    pub situation: Rc<Situation>,
     /// `None` in a search that ignores how long timers take.
     pub(super) zone: Option<Zone>,
     /// No timer's deadline was blurred on the way here.

@@ -6,9 +6,8 @@
 mod explorer;
 mod graph;
 mod moves;
-mod pick;
+mod situation;
 mod slice;
-mod step;
 mod zone;
 
 use std::collections::VecDeque;
@@ -17,32 +16,14 @@ use std::rc::Rc;
 pub use self::explorer::Explorer;
 pub use self::graph::{Cause, Edge, Graph, Node, Status};
 use self::moves::Origin;
-use self::pick::Choice;
+use self::situation::{Situation, Stepper};
 pub use self::slice::Slice;
-use self::step::{Configuration, Phase, Stepper};
 use self::zone::{Deadline, Zone};
-use super::model::{Cue, Logic, Model};
+use super::model::{Logic, Model};
 use crate::hash::Map;
-
-/// The work that is left, in units of about one state handled.
-pub struct Budget(pub usize);
-
-/// The budget has run out.
-pub struct Exhausted;
-
-impl Budget {
-    /// The least that one visit to a configuration costs. Large ones cost more.
-    const VISIT: usize = 16;
-
-    pub fn spend(&mut self, work: usize) -> Result<(), Exhausted> {
-        if work > self.0 {
-            self.0 = 0;
-            return Err(Exhausted);
-        }
-        self.0 -= work;
-        Ok(())
-    }
-}
+pub(super) use crate::interpreter::Exhausted;
+use crate::interpreter::{Budget, Choice, Next, Position};
+use crate::program::{Call, Task};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -67,11 +48,11 @@ pub struct Search<'a> {
     budget: &'a mut Budget,
     mode: Mode,
     stepper: Stepper<'a>,
-    has_always: bool,
+    /// Whether the `tick` blocks can raise events.
     has_work: bool,
     pub graph: Graph,
     pub has_skipped: bool,
-    by_configuration: Map<Rc<Configuration>, Vec<usize>>,
+    by_situation: Map<Rc<Situation>, Vec<usize>>,
     extra_zones: usize,
     /// The nodes to explore, the most urgent list first.
     waiting: Vec<VecDeque<usize>>,
@@ -90,11 +71,9 @@ impl<'a> Search<'a> {
     ) -> Result<Self, Exhausted> {
         let chart = model.chart;
         budget.spend(chart.states.len() + chart.rules.len())?;
-        let kept = chart.state_ids().filter(|&state| slice.has(chart, state));
-        let mut kept = kept.map(|state| &model.states[state.0]);
+        let mut kept = chart.state_ids().filter(|&state| slice.has(chart, state));
         let mut search = Self {
-            has_always: kept.clone().flat_map(|it| &it.handlers).any(|it| it.cue == Cue::Always),
-            has_work: kept.any(|state| !state.on_tick.is_empty()),
+            has_work: kept.any(|state| !model.states[state.0].on_tick.is_empty()),
             stepper: Stepper::new(model, slice, followed),
             model,
             logic,
@@ -102,12 +81,14 @@ impl<'a> Search<'a> {
             mode,
             graph: Graph::default(),
             has_skipped: false,
-            by_configuration: Map::default(),
+            by_situation: Map::default(),
             extra_zones: 0,
             waiting: vec![VecDeque::new()],
             sightings: vec![0; chart.states.len()],
         };
-        let (start, zone) = (search.stepper.start(), Zone::without_timers());
+        let started = Position::first(model.program, Call::Start).advance(model.program, true);
+        let start = search.stepper.start(started.settled());
+        let zone = Zone::without_timers();
         search.visit(start, (mode != Mode::Untimed).then_some(&zone), None)?;
         search.waiting[0].push_back(0);
         Ok(search)
@@ -116,10 +97,11 @@ impl<'a> Search<'a> {
     /// Finds the edges of one more node, and returns its position; `None` when all are known.
     pub fn explore_next(&mut self) -> Result<Option<usize>, Exhausted> {
         while let Some(node) = self.waiting.iter_mut().find_map(VecDeque::pop_front) {
-            let Node { configuration, zone, status, .. } = &self.graph.nodes[node];
+            let Node { situation, zone, status, .. } = &self.graph.nodes[node];
             if *status == Status::Unexplored {
-                let (configuration, zone) = (Rc::clone(configuration), zone.clone());
-                let origin = Origin { node, configuration: &configuration, zone: zone.as_ref() };
+                let situation = Rc::clone(situation);
+                let zone = zone.clone();
+                let origin = Origin { node, situation: &situation, zone: zone.as_ref() };
                 self.graph.nodes[node].status = self.add_moves(origin)?;
                 return Ok(Some(node));
             }
@@ -138,13 +120,16 @@ impl<'a> Search<'a> {
         from: Origin,
         cause: Cause,
         choices: Vec<Choice>,
-        phase: Phase,
+        position: Position,
     ) -> Result<(), Exhausted> {
-        let due = if let Cause::Timer(timer) = cause { Some(timer) } else { None };
+        let program = self.model.program;
+        let mut position = position.settled();
+        if !self.has_work && matches!(position.next(program), Next::Task(Task::Work)) {
+            position = position.advance(program, false);
+        }
         for Choice { assumed, mut picked } in choices {
-            let next = self.stepper.fire(from.configuration, &mut picked, due);
-            let (to, is_as_found) =
-                self.visit(Configuration { phase, ..next }, from.zone, Some(from.node))?;
+            let next = self.stepper.fire(from.situation, cause.trigger(), &mut picked, position);
+            let (to, is_as_found) = self.visit(next, from.zone, Some(from.node))?;
             let edge = Edge { to, cause, fired: picked, assumed };
             let (nodes, is_notable) = (&mut self.graph.nodes[..], edge.is_notable());
             let distance = nodes[from.node].distance + usize::from(is_notable);
@@ -161,18 +146,19 @@ impl<'a> Search<'a> {
     /// The node for the stepper's last step, and whether it stands for no more than that step.
     fn visit(
         &mut self,
-        configuration: Configuration,
+        situation: Situation,
         zone_before: Option<&Zone>,
         parent: Option<usize>,
     ) -> Result<(usize, bool), Exhausted> {
-        let zone_size = if zone_before.is_some() { configuration.timers.len().pow(2) } else { 0 };
-        let size = configuration.size() + zone_size + std::mem::take(&mut self.stepper.raised);
+        let zone_size =
+            if zone_before.is_some() { situation.machine.timers.len().pow(2) } else { 0 };
+        let size = situation.size() + zone_size + self.stepper.take_raised();
         self.budget.spend(if size > Budget::VISIT { size } else { Budget::VISIT })?;
         let mut zone = zone_before.map(|zone| zone.with(&self.stepper.deadlines));
         let nodes = &mut self.graph.nodes;
         let mut is_exact = parent.is_none_or(|parent| nodes[parent].is_exact);
-        let configuration = Rc::new(configuration);
-        let variations = self.by_configuration.entry(Rc::clone(&configuration)).or_default();
+        let situation = Rc::new(situation);
+        let variations = self.by_situation.entry(Rc::clone(&situation)).or_default();
         if !variations.is_empty() {
             let Some(zone) = &mut zone else { return Ok((variations[0], true)) };
             self.budget.spend(variations.len() * (1 + zone_size / Budget::VISIT))?;
@@ -185,13 +171,14 @@ impl<'a> Search<'a> {
             self.extra_zones += usize::from(variations.len() > 1);
             if variations.len() >= ZONES_EACH || self.extra_zones > EXTRA_ZONES {
                 let blurred = |&timer| Deadline::Within(self.model.delay(timer));
-                *zone = zone.with(&configuration.timers.iter().map(blurred).collect::<Vec<_>>());
+                *zone =
+                    zone.with(&situation.machine.timers.iter().map(blurred).collect::<Vec<_>>());
                 is_exact = false;
             }
         }
         variations.push(nodes.len());
         nodes.push(Node {
-            configuration,
+            situation,
             zone,
             is_exact,
             status: Status::Unexplored,
@@ -208,7 +195,7 @@ impl<'a> Search<'a> {
             return if is_further { waiting.push_back(node) } else { waiting.push_front(node) };
         }
         let mut rarest = usize::MAX;
-        for state in &self.graph.nodes[node].configuration.active {
+        for state in &self.graph.nodes[node].situation.machine.active {
             self.sightings[state.0] += 1;
             rarest = rarest.min(self.sightings[state.0]);
         }

@@ -1,18 +1,23 @@
-//! Everything that can happen next in a situation, in the order of a step and of a tick.
+//! Everything that can happen next in a situation: the program's next task, with every answer that
+//! the caller, the guards and the clock could give.
+
+use std::ops::Range;
 
 use super::graph::{Cause, Status};
-use super::pick::{Choice, Picker};
-use super::step::{Configuration, Phase};
+use super::situation::Situation;
 use super::zone::Zone;
-use super::{Exhausted, Mode, Search};
-use crate::chart::RuleId;
-use crate::checks::model::{ANY_EVENT, Cue, EventKind, Formula, Queued};
+use super::{Mode, Search};
+use crate::chart::{RuleId, StateId};
+use crate::checks::model::{ANY_EVENT, EventKind, Model, Queued, TriggerKind};
+use crate::interpreter::{Choice, Exhausted, Guards, Next, Picker, Picks, Position};
+use crate::logic::{Formula, Logic};
+use crate::program::{Call, Source, Task, Trigger};
 
 /// A node, or what it has become by the time that rules are picked.
 #[derive(Clone, Copy)]
 pub struct Origin<'a> {
     pub node: usize,
-    pub configuration: &'a Configuration,
+    pub situation: &'a Situation,
     pub zone: Option<&'a Zone>,
 }
 
@@ -20,52 +25,113 @@ const NO_RULE: Choice = Choice { assumed: Formula::TRUE, picked: Vec::new() };
 
 impl Search<'_> {
     pub(super) fn add_moves(&mut self, from: Origin) -> Result<Status, Exhausted> {
-        let configuration = from.configuration;
-        if configuration.is_done(self.model) {
+        let program = self.model.program;
+        let situation = from.situation;
+        if situation.machine.is_done(self.model.chart) {
             return Ok(Status::Settled);
         }
-        if self.has_always {
-            // Even a settled machine may find an `always` enabled, since the context can change.
-            let always = self.picker(configuration, Cue::Always).all()?;
-            self.follow(from, Cause::Always, always.choices, configuration.phase)?;
-            if always.nothing == Formula::FALSE {
-                return Ok(Status::Transient);
-            }
-        }
-        match (configuration.queue.first(), configuration.phase) {
-            (Some(Queued::Overflow), _) => return Ok(Status::Overrun),
-            (Some(oldest), _) => return self.dequeue(from, oldest).map(|()| Status::Transient),
-            (None, Phase::Work) => self.work(from)?,
-            (None, Phase::Timers) => self.pass_time(from)?,
-            (None, Phase::Resting) => {
-                for kind in self.heard_events(configuration) {
-                    let picks = self.picker(configuration, Cue::Event(kind)).all()?;
-                    self.follow(from, Cause::Event(kind), picks.choices, Phase::Resting)?;
+        // Even a settled machine may find an `always` enabled, since the context can change.
+        let mut position = situation.position.settling();
+        while let Next::Settle(source) = position.next(program) {
+            let after_step = position.advance(program, true);
+            match (source, situation.queue.first()) {
+                (Source::Always, _) => {
+                    let picks = self.pick(situation, Cause::Always)?;
+                    self.follow(from, Cause::Always, picks.choices, after_step)?;
+                    if picks.nothing == Formula::FALSE {
+                        return Ok(Status::Transient);
+                    }
                 }
-                self.pass_time(from)?;
+                (Source::Queue, Some(Queued::Overflow)) => return Ok(Status::Overrun),
+                (Source::Queue, Some(oldest)) => {
+                    self.dequeue(from, oldest, after_step)?;
+                    return Ok(Status::Transient);
+                }
+                (Source::Queue, None) => {}
             }
+            position = position.advance(program, false);
+        }
+        if situation.position == Position::RETURN {
+            self.add_tasks(from, Position::first(program, Call::Step))?;
+            self.add_tasks(from, Position::first(program, Call::Tick))?;
+        } else {
+            self.add_tasks(from, situation.position)?;
         }
         Ok(Status::Settled)
     }
 
-    fn picker<'a>(&'a mut self, configuration: &'a Configuration, cue: Cue) -> Picker<'a> {
-        Picker {
-            model: self.model,
+    /// Adds the moves of the task at `position`, and of those after it for when it does nothing.
+    fn add_tasks(&mut self, from: Origin, mut position: Position) -> Result<(), Exhausted> {
+        let program = self.model.program;
+        // Once the timers have had their turn: the time in which none was due.
+        let mut later = None;
+        let mut assumed = Formula::TRUE;
+        loop {
+            let now = Origin { zone: later.as_ref().or(from.zone), ..from };
+            let next = position.advance(program, true);
+            match position.next(program) {
+                Next::Task(Task::Event) => {
+                    for kind in self.heard_events(&from.situation.machine.active) {
+                        let picks = self.pick(from.situation, Cause::Event(kind))?;
+                        self.follow(now, Cause::Event(kind), picks.choices, next)?;
+                    }
+                }
+                Next::Task(&Task::Timers { settles_after_waiting }) => {
+                    match self.pass_time(now, settles_after_waiting, next)? {
+                        Waiting::Impossible => return Ok(()),
+                        Waiting::Untimed => {}
+                        Waiting::Within(zone) => later = Some(zone),
+                    }
+                }
+                Next::Task(Task::Conditions) => {
+                    let picks = self.pick(from.situation, Cause::When)?;
+                    self.follow(now, Cause::When, picks.choices, next)?;
+                    assumed = picks.nothing;
+                }
+                Next::Task(Task::Work) if position == from.situation.position => {
+                    let worked = self.stepper.work(from.situation);
+                    let worked = Origin { situation: &worked, ..from };
+                    return self.follow(worked, Cause::Bookkeeping, vec![NO_RULE], next);
+                }
+                Next::Task(Task::Work) if self.has_work => break,
+                Next::Return => break,
+                _ => {}
+            }
+            position = position.advance(program, false);
+        }
+        let zone = later.as_ref().or(from.zone);
+        if assumed == Formula::FALSE || (position == from.situation.position && zone == from.zone) {
+            return Ok(());
+        }
+        let choices = vec![Choice { assumed, ..NO_RULE }];
+        self.follow(Origin { zone, ..from }, Cause::When, choices, position)
+    }
+
+    fn pick(&mut self, situation: &Situation, cause: Cause) -> Result<Picks, Exhausted> {
+        let model = self.model;
+        let event = match cause {
+            Cause::Event(kind) | Cause::Raised(kind) => Some(kind),
+            _ => None,
+        };
+        let mut picker = Picker {
+            chart: model.chart,
+            program: model.program,
+            configuration: &situation.machine,
+            guards: &mut EitherWay { model, active: &situation.machine.active, event },
             logic: self.logic,
             budget: self.budget,
-            active: &configuration.active,
-            cue,
             may_skip: self.mode == Mode::Sampling,
             has_skipped: &mut self.has_skipped,
-        }
+        };
+        cause.trigger().map_or(Ok(Picks::NOTHING), |trigger| picker.pick(trigger))
     }
 
     /// The events that an active state names, and one other if `on _` would take it.
-    fn heard_events(&self, configuration: &Configuration) -> Vec<EventKind> {
+    fn heard_events(&self, active: &[StateId]) -> Vec<EventKind> {
         let mut kinds = Vec::new();
-        for state in &configuration.active {
+        for state in active {
             for handler in &self.model.states[state.0].handlers {
-                if let Cue::Event(kind) = handler.cue {
+                if let TriggerKind::Event(kind) = handler.trigger {
                     kinds.push(kind);
                 }
             }
@@ -78,91 +144,125 @@ impl Search<'_> {
         kinds
     }
 
-    fn dequeue(&mut self, from: Origin, oldest: &Queued) -> Result<(), Exhausted> {
-        let mut shorter = from.configuration.clone();
+    fn dequeue(&mut self, from: Origin, oldest: &Queued, next: Position) -> Result<(), Exhausted> {
+        let mut shorter = from.situation.clone();
         shorter.queue.remove(0);
-        let popped = Origin { configuration: &shorter, ..from };
+        let popped = Origin { situation: &shorter, ..from };
         match oldest {
-            Queued::Event(_) | Queued::Done(_) => return self.deliver(popped, oldest),
+            Queued::Event(kind) => return self.deliver(popped, Cause::Raised(*kind), next),
+            Queued::Done(state) => return self.deliver(popped, Cause::Done(*state), next),
             Queued::Perhaps(kinds) => {
-                kinds.iter().try_for_each(|&kind| self.deliver(from, &Queued::Event(kind)))?;
+                for &kind in kinds {
+                    self.deliver(from, Cause::Raised(kind), next)?;
+                }
             }
             Queued::Unknown | Queued::Overflow => {
-                self.deliver(from, &Queued::Event(ANY_EVENT))?;
-                shorter.active.iter().try_for_each(|&it| self.deliver(from, &Queued::Done(it)))?;
+                self.deliver(from, Cause::Raised(ANY_EVENT), next)?;
+                for &state in &shorter.machine.active {
+                    self.deliver(from, Cause::Done(state), next)?;
+                }
             }
         }
-        self.follow(popped, Cause::Bookkeeping, vec![NO_RULE], shorter.phase)
+        self.follow(popped, Cause::Bookkeeping, vec![NO_RULE], next)
     }
 
-    fn deliver(&mut self, from: Origin, queued: &Queued) -> Result<(), Exhausted> {
-        let configuration = from.configuration;
-        let (cause, choices) = match *queued {
-            Queued::Event(ANY_EVENT) => {
-                for kind in self.heard_events(configuration) {
-                    self.deliver(from, &Queued::Event(kind))?;
-                }
-                (Cause::Bookkeeping, vec![NO_RULE])
+    fn deliver(&mut self, from: Origin, cause: Cause, next: Position) -> Result<(), Exhausted> {
+        if cause == Cause::Raised(ANY_EVENT) {
+            for kind in self.heard_events(&from.situation.machine.active) {
+                self.deliver(from, Cause::Raised(kind), next)?;
             }
-            Queued::Event(kind) => {
-                let picks = self.picker(configuration, Cue::Event(kind)).all()?;
-                (Cause::Raised(kind), picks.with_nothing())
-            }
-            Queued::Done(state) if configuration.has_finished(self.model, state) => {
-                let picks = self.picker(configuration, Cue::Done).only(state)?;
-                (Cause::Done(state), picks.with_nothing())
-            }
-            _ => (Cause::Bookkeeping, vec![NO_RULE]),
-        };
-        self.follow(from, cause, choices, configuration.phase)
+            return self.follow(from, Cause::Bookkeeping, vec![NO_RULE], next);
+        }
+        let picks = self.pick(from.situation, cause)?;
+        self.follow(from, cause, picks.with_nothing(), next)
     }
 
-    /// The first two phases of a tick: the next timer fires, or else the `when` rules are asked.
-    fn pass_time(&mut self, from: Origin) -> Result<(), Exhausted> {
-        let (model, configuration) = (self.model, from.configuration);
+    /// Adds the moves in which a timer is the first that is due.
+    fn pass_time(
+        &mut self,
+        from: Origin,
+        settles_after_waiting: bool,
+        next: Position,
+    ) -> Result<Waiting, Exhausted> {
+        let timers = &from.situation.machine.timers;
         let later = from.zone.map(Zone::later);
-        for (at, &timer) in configuration.timers.iter().enumerate() {
+        if settles_after_waiting && !timers.is_empty() && later.as_ref() != from.zone {
+            let waited = Origin { zone: later.as_ref(), ..from };
+            self.follow(waited, Cause::When, vec![NO_RULE], next)?;
+        }
+        for (at, &timer) in timers.iter().enumerate() {
             if let Some(later) = &later {
-                self.budget.spend((at + 1) * configuration.timers.len().pow(2) / 8)?;
+                self.budget.spend((at + 1) * timers.len().pow(2) / 8)?;
                 if let Some(due) = later.where_due(at) {
-                    self.expire(Origin { zone: Some(&due), ..from }, timer, Phase::Timers)?;
+                    self.expire(Origin { zone: Some(&due), ..from }, timer, next)?;
                 }
             } else {
-                self.expire(from, timer, Phase::Resting)?;
+                // With no deadlines to keep, the tick may as well end here and another begin.
+                self.expire(from, timer, Position::RETURN)?;
             }
-            if model.delay(timer) == Some(0) {
-                return Ok(());
+            if self.model.delay(timer) == Some(0) {
+                return Ok(Waiting::Impossible);
             }
         }
-        let quiet = match later.map(Zone::where_none_due) {
-            Some(None) => return Ok(()),
-            quiet => quiet.flatten(),
-        };
-        let picks = self.picker(configuration, Cue::When).all()?;
-        let phase = if self.has_work { Phase::Work } else { Phase::Resting };
-        let is_idle = phase == configuration.phase && quiet.as_ref() == from.zone;
-        let choices = if is_idle { picks.choices } else { picks.with_nothing() };
-        self.follow(Origin { zone: quiet.as_ref(), ..from }, Cause::When, choices, phase)
+        let Some(later) = later else { return Ok(Waiting::Untimed) };
+        Ok(later.where_none_due().map_or(Waiting::Impossible, Waiting::Within))
     }
 
-    fn expire(&mut self, from: Origin, timer: RuleId, phase: Phase) -> Result<(), Exhausted> {
+    fn expire(&mut self, from: Origin, timer: RuleId, next: Position) -> Result<(), Exhausted> {
+        let Picks { mut choices, nothing } = self.pick(from.situation, Cause::Timer(timer))?;
+        if nothing != Formula::FALSE {
+            choices.push(Choice { assumed: nothing, ..NO_RULE });
+        }
+        self.follow(from, Cause::Timer(timer), choices, next)
+    }
+}
+
+/// How the rest of a tick can pass with no timer due.
+enum Waiting {
+    Impossible,
+    Untimed,
+    Within(Zone),
+}
+
+impl Cause {
+    pub(super) fn trigger(self) -> Option<Trigger> {
+        Some(match self {
+            Self::Event(_) | Self::Raised(_) => Trigger::Event,
+            Self::Done(state) => Trigger::Done(state),
+            Self::Always => Trigger::Always,
+            Self::Timer(timer) => Trigger::Timer(timer),
+            Self::When => Trigger::When,
+            Self::Bookkeeping => return None,
+        })
+    }
+}
+
+/// Lets each opaque guard go either way, and each `random` take any arm.
+struct EitherWay<'a> {
+    model: &'a Model<'a>,
+    active: &'a [StateId],
+    event: Option<EventKind>,
+}
+
+impl Guards for EitherWay<'_> {
+    fn enabled(&mut self, rule: RuleId, logic: &mut Logic) -> Result<Formula, Exhausted> {
         let model = self.model;
-        let assumed = model.given(self.logic, model.guards[timer.0], &from.configuration.active);
-        let arms = model.plan.transitions_of(timer);
-        let mut choices: Vec<_> = arms.map(|arm| Choice { assumed, picked: vec![arm] }).collect();
-        choices.push(Choice { assumed: !assumed, ..NO_RULE });
-        choices.retain(|choice| choice.assumed != Formula::FALSE);
-        self.follow(from, Cause::Timer(timer), choices, phase)
+        let Some(event) = self.event else {
+            return Ok(model.given(logic, model.guards[rule.0], self.active));
+        };
+        let mut enabled = Formula::FALSE;
+        let mut handlers = model.handlers_of(rule);
+        while let [handler, later @ ..] = handlers {
+            handlers = later;
+            if handler.trigger.covers(TriggerKind::Event(event)) {
+                let matches = model.given(logic, handler.enabled, self.active);
+                enabled = logic.or(enabled, matches).ok_or(Exhausted)?;
+            }
+        }
+        Ok(enabled)
     }
 
-    fn work(&mut self, from: Origin) -> Result<(), Exhausted> {
-        let mut worked = from.configuration.clone();
-        for state in &from.configuration.active {
-            let raised = &self.model.states[state.0].on_tick;
-            self.budget.spend(raised.len())?;
-            worked.raise(self.model, raised);
-        }
-        let from = Origin { configuration: &worked, ..from };
-        self.follow(from, Cause::Bookkeeping, vec![NO_RULE], Phase::Resting)
+    fn draw(&mut self, _: RuleId, arms: Range<usize>) -> Range<usize> {
+        arms
     }
 }

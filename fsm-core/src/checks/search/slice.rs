@@ -1,7 +1,7 @@
 //! Finds the regions that can affect a question, so that a search can leave out the others.
 
 use crate::chart::{Chart, RuleId, StateId};
-use crate::checks::model::{ANY_EVENT, Cue, Logic, Model, Queued};
+use crate::checks::model::{ANY_EVENT, Logic, Model, Queued, TriggerKind};
 use crate::hash::Set;
 
 /// A set of lanes that no lane outside it can affect.
@@ -78,9 +78,11 @@ impl Influences {
             }
         }
         for handler in &behaviour.handlers {
-            match handler.cue {
-                Cue::Event(ANY_EVENT) => self.needs[lane].push(every_raise),
-                Cue::Event(kind) => self.needs[lane].extend([self.lanes + kind, unnamed_raise]),
+            match handler.trigger {
+                TriggerKind::Event(ANY_EVENT) => self.needs[lane].push(every_raise),
+                TriggerKind::Event(kind) => {
+                    self.needs[lane].extend([self.lanes + kind, unnamed_raise])
+                }
                 _ => {}
             }
         }
@@ -114,24 +116,30 @@ impl Influences {
                 .flat_map(|id| model.states[id.0].handlers.iter().map(move |it| (id, it)))
         };
         let (mut contested, mut by_any_event) = (Set::default(), vec![false; chart.states.len()]);
-        for (state, handler) in handlers().filter(|(_, handler)| handler.cue != Cue::Done) {
-            let is_event = matches!(handler.cue, Cue::Event(_));
+        for (state, handler) in
+            handlers().filter(|(_, handler)| handler.trigger != TriggerKind::Done)
+        {
+            let is_event = matches!(handler.trigger, TriggerKind::Event(_));
             let top = model.changes(handler.rule).map(|change| change.domain).min();
             let left =
                 chart.lineage(state).skip(1).take_while(|&it| top.is_some_and(|top| top < it));
             let own = (is_event && !chart[state].children.is_empty()).then_some(state);
             for holder in left.filter(|&it| chart[it].is_parallel()).chain(own) {
-                contested.insert((holder, handler.cue));
+                contested.insert((holder, handler.trigger));
                 by_any_event[holder.0] |= is_event;
             }
         }
         for (state, handler) in handlers().filter(|_| !contested.is_empty()) {
             let lane = chart[state].lane;
             for outer in chart.lineage(chart.lanes[lane]).skip(1) {
-                let is_rival = match handler.cue {
-                    Cue::Event(ANY_EVENT) => by_any_event[outer.0],
-                    Cue::Event(_) if contested.contains(&(outer, Cue::Event(ANY_EVENT))) => true,
-                    cue => contested.contains(&(outer, cue)),
+                let is_rival = match handler.trigger {
+                    TriggerKind::Event(ANY_EVENT) => by_any_event[outer.0],
+                    TriggerKind::Event(_)
+                        if contested.contains(&(outer, TriggerKind::Event(ANY_EVENT))) =>
+                    {
+                        true
+                    }
+                    trigger => contested.contains(&(outer, trigger)),
                 };
                 self.needs[chart[outer].lane].extend(is_rival.then_some(lane));
             }

@@ -1,0 +1,316 @@
+//! Carries out the operations of a step.
+
+use super::{Configuration, Failed, branch_among, count_before};
+use crate::chart::{Chart, HistoryId, RuleId, StateId};
+use crate::hash::Map;
+use crate::plan::TransitionId;
+use crate::program::{CodeId, Op, Phase, Program, Trigger};
+
+/// Stands for the user's code, and keeps the queue and the time.
+pub trait Effects {
+    fn run(&mut self, code: CodeId, configuration: &Configuration) -> Result<(), Failed>;
+
+    fn queue_done(&mut self, state: StateId);
+
+    /// Computes a timer's time, to take effect at the next commit. False leaves the timer out.
+    fn start_timer(&mut self, timer: RuleId, configuration: &Configuration) -> bool;
+
+    /// Takes effect at the next commit.
+    fn reset_elapsed(&mut self, _state: StateId) {}
+
+    fn commit(&mut self) {}
+
+    /// A step has written its states.
+    fn written(&mut self, _left: &[StateId], _fired: &[TransitionId], _entered: &[StateId]) {}
+
+    /// False leaves a region out of the configuration.
+    fn follows_state(&self, _state: StateId) -> bool {
+        true
+    }
+
+    /// False leaves a history empty.
+    fn follows_history(&self, _history: HistoryId) -> bool {
+        true
+    }
+}
+
+pub struct Interpreter<'a> {
+    chart: &'a Chart,
+    program: &'a Program,
+    /// What the histories have remembered. The first is empty.
+    memories: Vec<Vec<StateId>>,
+    memory_ids: Map<Vec<StateId>, usize>,
+    /// What the step in progress has prepared.
+    made: Configuration,
+    left: Vec<StateId>,
+    blocks_run: usize,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(chart: &'a Chart, program: &'a Program) -> Self {
+        Self {
+            chart,
+            program,
+            memories: vec![Vec::new()],
+            memory_ids: Map::default(),
+            made: Configuration::default(),
+            left: Vec::new(),
+            blocks_run: 0,
+        }
+    }
+
+    /// The states that the last step entered, in order.
+    pub fn entered(&self) -> &[StateId] {
+        &self.made.active
+    }
+
+    /// Makes the first states of a machine that has none, and enters them.
+    pub fn start(
+        &mut self,
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<(), Failed> {
+        machine.memory = vec![0; self.chart.histories.len()];
+        self.begin_step(machine);
+        for phase in Phase::ORDER {
+            self.execute(&self.program.initial[phase], machine, effects)?;
+            self.end_phase(phase, &[], machine, effects);
+        }
+        Ok(())
+    }
+
+    /// Does what comes before the rules are picked for `trigger`.
+    pub fn before_picking(
+        &mut self,
+        trigger: Trigger,
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<(), Failed> {
+        if let Trigger::Timer(rule) = trigger
+            && let Some(timer) = self.program.timer(rule)
+        {
+            self.execute(&timer.when_due, machine, effects)?;
+            effects.commit();
+        }
+        Ok(())
+    }
+
+    /// Drops the picked rules that lose a conflict, and fires the others.
+    pub fn fire(
+        &mut self,
+        trigger: Trigger,
+        picked: &mut Vec<TransitionId>,
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<(), Failed> {
+        let program = self.program;
+        self.begin_step(machine);
+        if picked.is_empty() {
+            let Trigger::Timer(rule) = trigger else { return Ok(()) };
+            let ops = program.timer(rule).map_or(&[][..], |timer| &timer.if_refused);
+            return self.execute(ops, machine, effects);
+        }
+        if picked.len() > 1 {
+            self.drop_conflicts(picked);
+        }
+        let mut finishing = Vec::new();
+        let (count, mut phases) = (picked.len(), &Phase::ORDER[..]);
+        while let [phase, ref later @ ..] = *phases {
+            phases = later;
+            let mut at = 0;
+            while at < count {
+                let arm = picked[if phase.is_reversed() { count - 1 - at } else { at }];
+                let transition = &program[arm];
+                self.execute(&transition.phases[phase], machine, effects)?;
+                at += 1;
+                if matches!(phase, Phase::Enter) && program.queue.dones > 0 {
+                    finishing.extend_from_slice(&transition.may_finish);
+                    self.finish(&mut finishing, picked.get(at).copied(), machine, effects);
+                }
+            }
+            self.end_phase(phase, picked, machine, effects);
+        }
+        Ok(())
+    }
+
+    /// Runs the `tick` blocks, and says whether there were any.
+    pub fn work(
+        &mut self,
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<bool, Failed> {
+        self.blocks_run = 0;
+        if !machine.is_done(self.chart) {
+            self.execute(&self.program.work, machine, effects)?;
+        }
+        Ok(self.blocks_run > 0)
+    }
+
+    fn begin_step(&mut self, machine: &Configuration) {
+        self.left.clear();
+        self.made.active.clear();
+        self.made.timers.clear();
+        if !machine.memory.is_empty() {
+            self.made.memory.clone_from(&machine.memory);
+        }
+    }
+
+    fn end_phase(
+        &mut self,
+        phase: Phase,
+        fired: &[TransitionId],
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) {
+        if matches!(phase, Phase::Write) {
+            std::mem::swap(&mut machine.memory, &mut self.made.memory);
+            effects.commit();
+            effects.written(&self.left, fired, &self.made.active);
+        }
+    }
+
+    /// Domains contain their sources, which are in order, so only the last kept one can conflict.
+    fn drop_conflicts(&self, picked: &mut Vec<TransitionId>) {
+        let mut left_up_to = 0;
+        picked.retain(|&arm| {
+            let Some(domain) = self.program[arm].domain else { return true };
+            let wins = left_up_to <= domain.0 + 1;
+            if wins {
+                left_up_to = self.chart[domain].end.0;
+            }
+            wins
+        });
+    }
+
+    /// Queues `done`, innermost first, for those of the parallel states in which the `next`
+    /// transition has no entries to run.
+    fn finish(
+        &self,
+        parallels: &mut Vec<StateId>,
+        next: Option<TransitionId>,
+        machine: &Configuration,
+        effects: &mut dyn Effects,
+    ) {
+        let chart = self.chart;
+        let source = next.map(|next| chart[self.program[next].rule].source);
+        parallels.sort();
+        while let Some(&parallel) = parallels.last()
+            && source.is_none_or(|source| !chart.contains(parallel, source))
+        {
+            parallels.pop();
+            if machine.has_finished(chart, parallel) {
+                effects.queue_done(parallel);
+            }
+        }
+    }
+
+    fn execute(
+        &mut self,
+        mut ops: &[Op],
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<(), Failed> {
+        while let [op, later @ ..] = ops {
+            ops = later;
+            let body: &[Op] = match *op {
+                Op::Call(routine) => &self.program[routine].body,
+                Op::IfActive(ref branches) => branch_among(branches, &machine.active),
+                Op::Make(state, ref body) if effects.follows_state(state) => {
+                    self.made.active.push(state);
+                    body
+                }
+                Op::Restore { history, ref if_empty, ref otherwise } => {
+                    if self.made.memory[history.0] == 0 { if_empty } else { otherwise }
+                }
+                Op::IfRemembered { history, ref children, .. } => {
+                    branch_among(children, &self.memories[self.made.memory[history.0]])
+                }
+                _ => {
+                    self.execute_simple(op, machine, effects)?;
+                    continue;
+                }
+            };
+            self.execute(body, machine, effects)?;
+        }
+        Ok(())
+    }
+
+    /// An operation with none inside it.
+    fn execute_simple(
+        &mut self,
+        op: &Op,
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<(), Failed> {
+        match *op {
+            Op::Run(code) => {
+                self.blocks_run += 1;
+                return effects.run(code, machine);
+            }
+            Op::Remember(history) if effects.follows_history(history) => {
+                self.remember(history, machine);
+            }
+            Op::StartTimer(timer) if effects.start_timer(timer, machine) => {
+                self.made.timers.push(timer);
+            }
+            Op::ResetElapsed(state) => effects.reset_elapsed(state),
+            Op::Write(domain) => self.write(domain.0 + 1, self.chart[domain].end.0, machine),
+            Op::WriteMachine => self.write(0, usize::MAX, machine),
+            Op::StopTimer(timer) => machine.timers.retain(|&running| running != timer),
+            Op::QueueDone(state) if machine.has_finished(self.chart, state) => {
+                effects.queue_done(state);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self, history: HistoryId, machine: &Configuration) {
+        let chart = self.chart;
+        let parent = chart[history].parent;
+        let mut states = Vec::new();
+        for &state in &machine.active[count_before(&machine.active, parent.0 + 1)..] {
+            if !chart.contains(parent, state) {
+                break;
+            }
+            if chart[history].deep || chart[state].parent == Some(parent) {
+                states.push(state);
+            }
+        }
+        if states.is_empty() {
+            return;
+        }
+        self.made.memory[history.0] = *self.memory_ids.entry(states).or_insert_with_key(|states| {
+            self.memories.push(states.clone());
+            self.memories.len() - 1
+        });
+    }
+
+    /// Replaces the states from `first` up to `end`, and their timers, by those that were made.
+    fn write(&mut self, first: usize, end: usize, machine: &mut Configuration) {
+        let chart = self.chart;
+        let states = |sorted: &[StateId]| count_before(sorted, first)..count_before(sorted, end);
+        let left = states(&machine.active);
+        self.left.extend_from_slice(&machine.active[left.start..left.end]);
+        replace(&mut machine.active, left, &self.made.active[states(&self.made.active)]);
+        if !(machine.timers.is_empty() && self.made.timers.is_empty()) {
+            let before = |sorted: &[RuleId], state| {
+                sorted.partition_point(|&timer| chart[timer].source.0 < state)
+            };
+            let timers = |sorted: &[RuleId]| before(sorted, first)..before(sorted, end);
+            let stopped = timers(&machine.timers);
+            replace(&mut machine.timers, stopped, &self.made.timers[timers(&self.made.timers)]);
+        }
+    }
+}
+
+/// `Vec::splice` for a slice, which is many times quicker in an unoptimised build.
+fn replace<T: Copy>(list: &mut Vec<T>, range: std::ops::Range<usize>, new: &[T]) {
+    if range.end - range.start == new.len() {
+        return list[range].copy_from_slice(new);
+    }
+    let later = list.split_off(range.end);
+    list.truncate(range.start);
+    list.extend_from_slice(new);
+    list.extend_from_slice(&later);
+}

@@ -1,0 +1,103 @@
+//! The operations of each phase of a transition.
+
+use super::Lowerer;
+use crate::chart::{HistoryId, StateId};
+use crate::plan::{self, Change, Interior};
+use crate::program::{CodeId, Op, Phase, Phases, RoutineKind, Transition};
+
+impl Lowerer<'_> {
+    pub fn initial(&mut self) -> Phases {
+        let root = StateId::ROOT;
+        let inside = self.plan.default_of(root);
+        let mut phases = Phases::default();
+        self.make(root, &mut phases[Phase::Prepare], &|this, ops| {
+            this.make_inside(root, inside, true, ops);
+        });
+        phases[Phase::Write].push(Op::WriteMachine);
+        self.entry(root, &mut phases[Phase::Enter], &|this, ops| this.entries(root, inside, ops));
+        phases
+    }
+
+    pub fn transition(&mut self, planned: &plan::Transition) -> Transition {
+        let chart = self.chart;
+        let rule = &chart[planned.rule];
+        let domain = planned.change.as_ref().map(|change| change.domain);
+        let mut phases = Phases::default();
+        let mut may_finish = Vec::new();
+        if rule.action.is_some() {
+            phases[Phase::Act].push(Op::Run(CodeId::Action(planned.rule)));
+        }
+        if let Some(change @ &Change { domain, ref entered, .. }) = planned.change.as_ref() {
+            self.exits(rule.source, domain, &mut phases[Phase::Exit]);
+            let prepare = &mut phases[Phase::Prepare];
+            for &target in &rule.arms[planned.arm].targets {
+                for (field, _) in chart.arguments_of(target) {
+                    prepare.push(Op::Run(CodeId::Argument(target, field)));
+                }
+            }
+            self.remember(rule.source, domain, prepare);
+            self.make_inside(domain, entered, false, prepare);
+            phases[Phase::Write].push(Op::Write(domain));
+            self.entries(domain, entered, &mut phases[Phase::Enter]);
+            may_finish = self.may_finish(change);
+        }
+        let is_after = rule.timer().is_some_and(|timer| !timer.repeats);
+        if is_after && domain.is_none_or(|domain| domain == rule.source) {
+            phases[Phase::Write].push(Op::StopTimer(planned.rule));
+        }
+        Transition { rule: planned.rule, domain, phases, may_finish }
+    }
+
+    /// A rule's targets, if it holds while they are active, and they can be so beside its state.
+    pub fn holds_in(&self, planned: &plan::Transition) -> Option<Vec<StateId>> {
+        let targets = planned.change.as_ref()?.holds_in.as_ref()?;
+        let source = self.chart[planned.rule].source;
+        let can_hold = targets.iter().all(|&it| self.chart.can_be_active_together(source, it));
+        can_hold.then(|| targets.clone())
+    }
+
+    /// Updates the histories of the states that a rule of `source` leaves inside `domain`.
+    fn remember(&mut self, source: StateId, domain: StateId, ops: &mut Vec<Op>) {
+        if self.histories.is_empty() {
+            return;
+        }
+        let chart = self.chart;
+        let (kind, top) = if source == domain {
+            (RoutineKind::RememberInside, domain)
+        } else {
+            (RoutineKind::RememberAll, chart.child_toward(domain, source))
+        };
+        let before =
+            |state: usize| self.histories.partition_point(|&it| chart[it].parent.0 < state);
+        let left = before(top.0 + usize::from(source == domain))..before(chart[top].end.0);
+        let can_be_active =
+            |&it: &HistoryId| chart.can_be_active_together(source, chart[it].parent);
+        if self.histories[left.clone()].iter().any(can_be_active) {
+            self.call(kind, top, ops, &|this, ops| {
+                for &history in &this.histories[left.clone()] {
+                    ops.push(Op::Remember(history));
+                }
+            });
+        }
+    }
+
+    fn may_finish(&self, change: &Change) -> Vec<StateId> {
+        let chart = self.chart;
+        let mut around = Vec::new();
+        if let Interior::Children(entries) = &change.entered
+            && !entries.iter().any(|entry| chart[entry.state].is_final())
+        {
+            return around;
+        }
+        let mut state = change.domain;
+        while let Some(parent) = chart[state].parent
+            && chart[parent].is_parallel()
+        {
+            if self.awaits_done[parent.0] {
+                around.push(parent);
+            }
+            state = parent;
+        }
+        around
+    }
+}

@@ -1,0 +1,194 @@
+//! Everything about the order of a step, of settling and of a tick, as plain data.
+//!
+//! A chart is lowered to a program once. The [interpreter](crate::interpreter) runs it, the
+//! [`passes`] make it faster, and the macro prints it as Rust. It holds no tokens: the user's code
+//! appears by id. Regions are never multiplied out.
+
+mod calls;
+mod lower;
+mod operations;
+pub mod passes;
+#[cfg(feature = "inspect")]
+mod print;
+mod tree;
+
+use std::ops::{Index, Range};
+
+pub use self::calls::{Call, Settle, Source, Stage, Task};
+pub(crate) use self::lower::lower;
+pub use self::operations::{CodeId, Op, Routine, RoutineId, RoutineKind};
+pub use self::tree::{Branch, EventArm, Node, Precedence, Tree, rules_of};
+use crate::chart::{self, Chart, RuleId, StateId};
+use crate::plan::TransitionId;
+
+pub struct Program {
+    pub start: Vec<Stage>,
+    /// Empty for a machine without events.
+    pub step: Vec<Stage>,
+    pub tick: Vec<Stage>,
+    /// To settle is to take a step from the first of these that has one, until none has.
+    pub settling: Vec<Source>,
+    /// How many steps and due timers with no time passing make an overrun.
+    pub step_limit: Option<u16>,
+    pub queue: Queue,
+
+    pub on_event: Tree,
+    pub on_always: Tree,
+    pub on_when: Tree,
+    /// The states that have `done` rules. A state's are asked only if it is still finished.
+    pub on_done: Vec<Branch<Node>>,
+    /// Of two timers that are due together, the one that comes first here fires first.
+    pub timers: Vec<Timer>,
+    /// Runs the `tick` blocks.
+    pub work: Vec<Op>,
+
+    /// Makes the machine, and enters its first states.
+    pub initial: Phases,
+    pub rules: Vec<Rule>,
+    pub transitions: Vec<Transition>,
+    /// A routine calls only earlier ones.
+    pub routines: Vec<Routine>,
+}
+
+/// The room that a call's queue needs.
+#[derive(Clone, Copy)]
+pub struct Queue {
+    pub events: usize,
+    /// One for each state with `done` rules, since a waiting `done` is not queued again.
+    pub dones: usize,
+}
+
+impl Queue {
+    pub fn is_used(self) -> bool {
+        self.events + self.dones > 0
+    }
+}
+
+/// What makes the machine pick rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    Event,
+    Always,
+    When,
+    Done(StateId),
+    Timer(RuleId),
+}
+
+pub struct Rule {
+    /// One transition, or one for each arm of a `random`, which is drawn when the rule is picked.
+    arms: Range<usize>,
+    /// While all of these are active the rule is not picked, nor is a later one of its state.
+    pub holds_in: Option<Vec<StateId>>,
+    /// Whether its guard can change as time passes.
+    pub reads_elapsed: bool,
+}
+
+pub struct Timer {
+    pub rule: RuleId,
+    /// Runs before the guard is asked, and takes effect at once.
+    pub when_due: Vec<Op>,
+    /// Runs if the guard is false.
+    pub if_refused: Vec<Op>,
+    /// Whether it can be stopped while its state stays active.
+    pub can_stop: bool,
+}
+
+pub struct Transition {
+    pub rule: RuleId,
+    /// Every active state inside this one is left. Of two picks that would leave the same state,
+    /// only the first fires.
+    pub domain: Option<StateId>,
+    pub phases: Phases,
+    /// The parallel states around the domain that this may finish, innermost first. Each gets its
+    /// `done` after the step's last entry inside it.
+    pub may_finish: Vec<StateId>,
+}
+
+/// A part of a step. Every rule that fires goes through one phase before any begins the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Exit,
+    Act,
+    /// Makes the new states on the side. This is the last phase in which an error leaves the
+    /// machine as it was.
+    Prepare,
+    /// Runs none of the user's code. Observers hear of the step when this ends.
+    Write,
+    Enter,
+}
+
+impl Phase {
+    pub const ORDER: [Self; 5] = [Self::Exit, Self::Act, Self::Prepare, Self::Write, Self::Enter];
+
+    /// Whether the rule that is written last goes first.
+    pub fn is_reversed(self) -> bool {
+        matches!(self, Self::Exit)
+    }
+}
+
+/// The operations of each phase.
+#[derive(Default)]
+pub struct Phases([Vec<Op>; 5]);
+
+impl Index<Phase> for Phases {
+    type Output = Vec<Op>;
+
+    fn index(&self, phase: Phase) -> &Vec<Op> {
+        &self.0[phase as usize]
+    }
+}
+
+impl std::ops::IndexMut<Phase> for Phases {
+    fn index_mut(&mut self, phase: Phase) -> &mut Vec<Op> {
+        &mut self.0[phase as usize]
+    }
+}
+
+impl Program {
+    pub fn stages(&self, call: Call) -> &[Stage] {
+        match call {
+            Call::Start => &self.start,
+            Call::Step => &self.step,
+            Call::Tick => &self.tick,
+        }
+    }
+
+    /// The positions of a rule's transitions.
+    pub fn arms(&self, rule: RuleId) -> Range<usize> {
+        self.rules[rule.0].arms.clone()
+    }
+
+    pub fn timer(&self, rule: RuleId) -> Option<&Timer> {
+        let at = self.timers.partition_point(|timer| timer.rule.0 < rule.0);
+        self.timers.get(at).filter(|timer| timer.rule == rule)
+    }
+
+    /// Whether the rule can fire in a tick in which nothing else happens, and no timer is due.
+    pub fn needs_polling(&self, chart: &Chart, rule: RuleId) -> bool {
+        match chart[rule].trigger {
+            chart::Trigger::When => true,
+            chart::Trigger::Always => self.rules[rule.0].reads_elapsed,
+            _ => false,
+        }
+    }
+
+    pub fn has_always(&self) -> bool {
+        !self.on_always.is_empty()
+    }
+}
+
+impl Index<TransitionId> for Program {
+    type Output = Transition;
+
+    fn index(&self, id: TransitionId) -> &Transition {
+        &self.transitions[id.0]
+    }
+}
+
+impl Index<RoutineId> for Program {
+    type Output = Routine;
+
+    fn index(&self, id: RoutineId) -> &Routine {
+        &self.routines[id.0]
+    }
+}

@@ -1,0 +1,88 @@
+//! The operations that a step is made of.
+
+use super::Branch;
+use crate::chart::{FieldId, HistoryId, RuleId, StateId, TargetId};
+
+/// A piece of the user's code that has effects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CodeId {
+    /// All of a state's `entry` blocks, in written order. So too for `Exit` and `Tick`.
+    Entry(StateId),
+    Exit(StateId),
+    Tick(StateId),
+    /// A rule's `do`.
+    Action(RuleId),
+    /// What a rule's target gives or moves to a parameter.
+    Argument(TargetId, FieldId),
+    /// What an `initial`, or a history's default, gives to a parameter.
+    DefaultArgument(TargetId, FieldId),
+    Let(FieldId),
+}
+
+/// What the operations of [`Phase::Prepare`](super::Phase::Prepare) change takes effect with the write.
+#[derive(Clone)]
+pub enum Op {
+    Run(CodeId),
+    Call(RoutineId),
+    /// Runs the branch whose state is active. At most one is.
+    IfActive(Vec<Branch<Op>>),
+
+    /// Records what is active inside the history's parent, if that is active.
+    Remember(HistoryId),
+    /// Makes a state. The operations make its data and the states inside it.
+    Make(StateId, Vec<Op>),
+    /// Makes the states inside a history's parent.
+    Restore {
+        history: HistoryId,
+        if_empty: Vec<Op>,
+        otherwise: Vec<Op>,
+    },
+    /// Runs the branch of the child of `parent` that the history remembers.
+    IfRemembered {
+        history: HistoryId,
+        parent: StateId,
+        children: Vec<Branch<Op>>,
+    },
+    /// Computes the timer's time, and sets it running.
+    StartTimer(RuleId),
+    ResetElapsed(StateId),
+
+    /// Replaces the states inside this one, their data and their timers, by those that were made.
+    Write(StateId),
+    /// The same for a machine that does not exist yet.
+    WriteMachine,
+    StopTimer(RuleId),
+
+    /// Queues the state's `done`, if it has finished and none is waiting.
+    QueueDone(StateId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RoutineId(pub usize);
+
+/// Operations that several rules may share.
+pub struct Routine {
+    pub kind: RoutineKind,
+    pub state: StateId,
+    /// Empty once a pass has replaced every call.
+    pub body: Vec<Op>,
+}
+
+/// What a routine does inside its state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RoutineKind {
+    /// Runs the exits of the active states.
+    Exits,
+    /// Updates the histories of the states inside.
+    RememberInside,
+    /// The same, and the state's own.
+    RememberAll,
+    /// Makes the states that it starts in.
+    MakeDefault,
+    /// Makes the states that a history leads to.
+    Restore(HistoryId),
+    /// Runs the entries of the states that it starts in.
+    DefaultEntries,
+    /// Runs the entries of the active states.
+    Entries,
+}

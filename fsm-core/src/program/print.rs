@@ -1,0 +1,238 @@
+//! A program as text, for people and for pinned tests.
+
+use super::{
+    Branch, Call, CodeId, Node, Op, Phase, Phases, Program, RoutineId, RoutineKind, Settle, Stage,
+    Task,
+};
+use crate::chart::{Chart, FieldId, RuleId, StateId};
+
+impl Program {
+    pub fn print(&self, chart: &Chart) -> String {
+        let mut printer = Printer { chart, program: self, text: String::new(), depth: 0 };
+        printer.calls();
+        printer.triggers();
+        printer.transitions();
+        printer.text
+    }
+}
+
+struct Printer<'a> {
+    chart: &'a Chart,
+    program: &'a Program,
+    text: String,
+    depth: usize,
+}
+
+impl Printer<'_> {
+    fn line(&mut self, line: &str) {
+        self.text += &format!("{}{line}\n", "  ".repeat(self.depth));
+    }
+
+    /// A heading with what `body` prints under it; nothing if that is nothing.
+    fn section(&mut self, heading: &str, body: impl FnOnce(&mut Self)) {
+        let start = self.text.len();
+        self.line(&format!("{heading}:"));
+        let body_start = self.text.len();
+        self.depth += 1;
+        body(self);
+        self.depth -= 1;
+        if self.text.len() == body_start {
+            self.text.truncate(start);
+        }
+    }
+
+    fn calls(&mut self) {
+        let program = self.program;
+        for (name, call) in [("start", Call::Start), ("step", Call::Step), ("tick", Call::Tick)] {
+            self.section(name, |this| program.stages(call).iter().for_each(|it| this.stage(it)));
+        }
+        self.section("settle", |this| {
+            program.settling.iter().for_each(|it| this.line(&format!("{it:?}").to_lowercase()));
+        });
+        if let Some(limit) = program.step_limit {
+            self.line(&format!("step limit: {limit}"));
+        }
+        if program.queue.is_used() {
+            let queue = program.queue;
+            self.line(&format!("queue: {} events, {} dones", queue.events, queue.dones));
+        }
+    }
+
+    fn stage(&mut self, stage: &Stage) {
+        let mut line = match &stage.task {
+            Task::Begin => "begin".to_owned(),
+            Task::Start => "fire initial".to_owned(),
+            Task::Event => "on event".to_owned(),
+            Task::Timers { settles_after_waiting: false } => "each due timer".to_owned(),
+            Task::Timers { settles_after_waiting: true } => "each wait and due timer".to_owned(),
+            Task::Conditions => "on when".to_owned(),
+            Task::Work => "work".to_owned(),
+            Task::SkipIfIdle { stages, .. } => format!("if idle, wait and skip {stages}"),
+        };
+        line += match stage.settle {
+            Settle::No => "",
+            Settle::Yes => ", then settle",
+            Settle::If { always_enabled: false, .. } => ", then settle if queued",
+            Settle::If { queued: false, .. } => ", then settle if an always is enabled",
+            Settle::If { .. } => ", then settle if queued or an always is enabled",
+        };
+        if stage.survives_error {
+            line += ", surviving an error";
+        }
+        match &stage.task {
+            Task::SkipIfIdle { rules, .. } => self.section(&line, |this| this.tree(rules)),
+            _ => self.line(&line),
+        }
+    }
+
+    fn triggers(&mut self) {
+        let program = self.program;
+        self.section("on event", |this| this.tree(&program.on_event));
+        self.section("on always", |this| this.tree(&program.on_always));
+        self.section("on when", |this| this.tree(&program.on_when));
+        self.section("on done", |this| this.branches("of", &program.on_done, Self::tree));
+        self.section("timers", |this| {
+            for timer in &program.timers {
+                this.line(&this.rule(timer.rule));
+                this.depth += 1;
+                this.section("when due", |this| this.ops(&timer.when_due));
+                this.section("if refused", |this| this.ops(&timer.if_refused));
+                this.depth -= 1;
+            }
+        });
+        self.section("work", |this| this.ops(&program.work));
+    }
+
+    fn tree(&mut self, tree: &[Node]) {
+        for node in tree {
+            match node {
+                Node::Rules(rules) => rules.iter().for_each(|&rule| self.ask(rule)),
+                Node::IfActive(branches) => self.branches("in", branches, Self::tree),
+                Node::Regions(branches) => self.branches("region", branches, Self::tree),
+                Node::Gather(body) => self.section("gather", |this| this.tree(body)),
+                Node::IfEvent(arms) => {
+                    for arm in arms {
+                        let names = arm.events.iter().map(|&it| self.chart[it].name.to_string());
+                        let heading = format!("event {}", names.collect::<Vec<_>>().join(" | "));
+                        self.section(&heading, |this| this.tree(&arm.body));
+                    }
+                }
+            }
+        }
+    }
+
+    fn ask(&mut self, rule: RuleId) {
+        let mut line = format!("ask {}", self.rule(rule));
+        if let Some(targets) = &self.program.rules[rule.0].holds_in {
+            let names: Vec<_> = targets.iter().map(|&state| self.state(state)).collect();
+            line += &format!(", which holds in {}", names.join(" + "));
+        }
+        self.line(&line);
+    }
+
+    fn branches<T>(&mut self, word: &str, branches: &[Branch<T>], body: fn(&mut Self, &[T])) {
+        for branch in branches {
+            let heading = format!("{word} {}", self.state(branch.state));
+            self.section(&heading, |this| body(this, &branch.body));
+        }
+    }
+
+    fn transitions(&mut self) {
+        let (chart, program) = (self.chart, self.program);
+        self.section("initial", |this| this.phases(&program.initial));
+        for rule in chart.rule_ids() {
+            for (arm, transition) in program.transitions[program.arms(rule)].iter().enumerate() {
+                let heading = format!("rule {} `{}`", rule.0, chart.arm_text(rule, arm));
+                self.section(&heading, |this| {
+                    this.phases(&transition.phases);
+                    for &parallel in &transition.may_finish {
+                        this.line(&format!("may finish {}", this.state(parallel)));
+                    }
+                });
+            }
+        }
+        for (at, routine) in program.routines.iter().enumerate() {
+            let heading = format!("routine {}", self.routine(RoutineId(at)));
+            self.section(&heading, |this| this.ops(&routine.body));
+        }
+    }
+
+    fn phases(&mut self, phases: &Phases) {
+        for phase in Phase::ORDER {
+            self.section(&format!("{phase:?}").to_lowercase(), |this| this.ops(&phases[phase]));
+        }
+    }
+
+    fn ops(&mut self, ops: &[Op]) {
+        ops.iter().for_each(|op| self.op(op));
+    }
+
+    fn op(&mut self, op: &Op) {
+        let line = match op {
+            Op::Run(code) => format!("run {}", self.code(*code)),
+            Op::Call(routine) => format!("call {}", self.routine(*routine)),
+            Op::IfActive(branches) => return self.branches("in", branches, Self::ops),
+            Op::Remember(history) => format!("remember {}", self.chart[*history].name),
+            Op::Make(state, body) if body.is_empty() => format!("make {}", self.state(*state)),
+            Op::Make(state, body) => {
+                let heading = format!("make {}", self.state(*state));
+                return self.section(&heading, |this| this.ops(body));
+            }
+            Op::Restore { history, if_empty, otherwise } => {
+                let heading = format!("if {} is empty", self.chart[*history].name);
+                self.section(&heading, |this| this.ops(if_empty));
+                return self.section("otherwise", |this| this.ops(otherwise));
+            }
+            Op::IfRemembered { children, .. } => {
+                return self.branches("if it remembers", children, Self::ops);
+            }
+            Op::StartTimer(rule) => format!("start timer {}", rule.0),
+            Op::StopTimer(rule) => format!("stop timer {}", rule.0),
+            Op::ResetElapsed(state) => format!("reset elapsed of {}", self.state(*state)),
+            Op::Write(domain) => format!("replace inside {}", self.state(*domain)),
+            Op::WriteMachine => "create the machine".to_owned(),
+            Op::QueueDone(state) => format!("queue done of {}", self.state(*state)),
+        };
+        self.line(&line);
+    }
+
+    fn code(&self, code: CodeId) -> String {
+        match code {
+            CodeId::Entry(state) => format!("entry of {}", self.state(state)),
+            CodeId::Exit(state) => format!("exit of {}", self.state(state)),
+            CodeId::Tick(state) => format!("tick of {}", self.state(state)),
+            CodeId::Action(rule) => format!("action of rule {}", rule.0),
+            CodeId::Argument(_, field) => format!("argument {}", self.field(field)),
+            CodeId::DefaultArgument(_, field) => format!("default argument {}", self.field(field)),
+            CodeId::Let(field) => format!("let {}", self.field(field)),
+        }
+    }
+
+    fn routine(&self, id: RoutineId) -> String {
+        let routine = &self.program[id];
+        let kind = match routine.kind {
+            RoutineKind::Exits => "exits inside",
+            RoutineKind::RememberInside => "remember inside",
+            RoutineKind::RememberAll => "remember all of",
+            RoutineKind::MakeDefault => "make default of",
+            RoutineKind::Restore(history) => {
+                return format!("restore {}", self.chart[history].name);
+            }
+            RoutineKind::DefaultEntries => "default entries of",
+            RoutineKind::Entries => "entries inside",
+        };
+        format!("{kind} {}", self.state(routine.state))
+    }
+
+    fn rule(&self, rule: RuleId) -> String {
+        format!("rule {} `{}`", rule.0, self.chart.trigger_text(rule))
+    }
+
+    fn state(&self, state: StateId) -> &str {
+        &self.chart[state].name
+    }
+
+    fn field(&self, field: FieldId) -> String {
+        format!("{}.{}", self.state(self.chart[field].state), self.chart[field].name)
+    }
+}
