@@ -77,6 +77,11 @@ impl Diagnostic {
         }
     }
 
+    /// A warning that belongs to no lint.
+    pub fn warning(at: impl Into<Location>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(at, message) }
+    }
+
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self

@@ -278,3 +278,42 @@ fn values_coerce_to_the_declared_type() {
     machine.step(CoercedEvent::Go);
     assert_eq!((machine.shown().unwrap().to_string(), machine.rest()), ("4".into(), Some(&vec![])));
 }
+
+#[test]
+#[expect(non_camel_case_types)]
+fn a_struct_literal_may_name_a_type_of_any_case() {
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    struct timespec {
+        seconds: u32,
+    }
+    struct _pair(u32, u32);
+    struct 空 {}
+
+    macro_rules! alarm {
+        ($path:path) => {
+            fsm! {
+                machine Alarm(given: u32) {
+                    events { Ring }
+                    pub let timespec: timespec = timespec { seconds: 1 };
+                    pub let based: timespec = timespec { ..Default::default() };
+                    pub let passed: timespec = $path { seconds: 3 };
+                    pub let sum: u32 = _pair { 0: 1, 1: 2 }.0 + _pair { 1: 4, 0: 3 }.1;
+                    let _empty: 空 = 空 {};
+                    state Set {
+                        let seconds: u32 = 2;
+                        entry { *given += *seconds }
+                        on Ring if *based != timespec { seconds: 9 } => Rung(timespec { seconds: *given })
+                            do for timespec { seconds } in [*passed] { *sum += seconds };
+                    }
+                    final state Rung(pub at: timespec);
+                }
+            }
+        };
+    }
+    alarm!(timespec);
+
+    let mut alarm = Alarm::start(5);
+    alarm.step(AlarmEvent::Ring);
+    let times = [alarm.timespec(), alarm.based(), alarm.passed(), alarm.at().unwrap()];
+    assert_eq!((times.map(|time| time.seconds), *alarm.sum()), ([1, 0, 3, 7], 8));
+}

@@ -128,6 +128,10 @@ impl Parser {
     }
 
     fn destination(&mut self, cursor: &mut Cursor) -> Parsed<Destination> {
+        refuse_choice(
+            cursor,
+            "write a guarded rule for each case, and the first that holds fires: `on Event if condition => First; on Event => Second;`",
+        )?;
         let arms = tokens::as_group(cursor.rest().get(1), Delimiter::Brace).cloned();
         let (true, Some(arms)) = (cursor.sees_word("random"), arms) else {
             let is_code = cursor.sees_group(Delimiter::Brace)
@@ -251,7 +255,26 @@ pub fn targets(cursor: &mut Cursor) -> Parsed<Vec<Target>> {
     Ok(targets)
 }
 
+/// Refuses an `if` or a `match`, bare or in parentheses, where a target belongs.
+fn refuse_choice(cursor: &Cursor, help: &str) -> Parsed<()> {
+    let first = match tokens::as_group(cursor.peek(), Delimiter::Parenthesis) {
+        Some(parentheses) => tokens::contents(parentheses).into_iter().next(),
+        None => cursor.peek().cloned(),
+    };
+    match first {
+        Some(TokenTree::Ident(word)) if word == "if" || word == "match" => {
+            let message = format!("a target is a state's name, and `{word}` can't choose it");
+            Err(Diagnostic::error(&word, message).help(help).into())
+        }
+        _ => Ok(()),
+    }
+}
+
 fn target(cursor: &mut Cursor) -> Parsed<Target> {
+    refuse_choice(
+        cursor,
+        "go to a state that chooses with guarded rules: `state Choosing { always if condition => First; always => Second; }`",
+    )?;
     if cursor.sees_word("self") || cursor.sees_word("Self") {
         let help = "name the state to restart it, or leave out `=>` to stay in it";
         return Err(cursor.expected("a state's name").help(help).into());

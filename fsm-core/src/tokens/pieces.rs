@@ -1,8 +1,8 @@
 //! Walks the top level of an expression, to find where it ends and which operators join it.
 
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenTree};
 
-use super::{angle_brackets_len, is_capitalised, is_punct, is_word, operator};
+use super::{angle_brackets_len, contents, is_capitalised, is_punct, is_word, operator};
 
 /// An operator or keyword at an expression's top level.
 pub struct Joint {
@@ -61,7 +61,7 @@ impl Walk<'_> {
             TokenTree::Punct(_) => self.punctuation(),
             TokenTree::Literal(_) => (!self.after_operand).then(|| self.operand(1)),
             TokenTree::Group(group) if self.after_operand => match group.delimiter() {
-                Delimiter::Brace => self.block_after_operand(),
+                Delimiter::Brace => self.block_after_operand(group),
                 Delimiter::None => None,
                 _ => Some(1),
             },
@@ -85,9 +85,18 @@ impl Walk<'_> {
         match (word, self.after_operand) {
             ("do", _) => return None,
             ("as", true) => self.joint(JointKind::Infix("as")),
-            ("else" | "in" | "const" | "mut", true) => self.after_operand = false,
+            ("else" | "const" | "mut", true) => self.after_operand = false,
+            ("in", true) => {
+                self.after_operand = false;
+                self.in_pattern = false;
+            }
             (_, true) => return None,
-            ("if" | "match" | "while" | "for", _) => self.blocks_due += 1,
+            ("if" | "match" | "while", _) => self.blocks_due += 1,
+            ("for", _) => {
+                self.blocks_due += 1;
+                // `for<'a>` starts a closure or a type, and no pattern.
+                self.in_pattern = !is_punct(self.tokens.get(self.at + 1), '<');
+            }
             ("let", _) => self.in_pattern = true,
             ("return" | "break", _) => self.joint(JointKind::Swallowing),
             ("loop" | "unsafe" | "async" | "const" | "move" | "mut" | "ref" | "dyn", _) => {}
@@ -96,7 +105,7 @@ impl Walk<'_> {
         Some(1)
     }
 
-    fn block_after_operand(&mut self) -> Option<usize> {
+    fn block_after_operand(&mut self, braces: &Group) -> Option<usize> {
         if self.in_pattern {
             return Some(1);
         }
@@ -105,7 +114,15 @@ impl Walk<'_> {
             return Some(1);
         }
         let names_struct = match &self.tokens[self.at - 1] {
-            TokenTree::Ident(name) => is_capitalised(name),
+            // A type's name may have any case, but `ready { act() }` is a guard that lacks its `do`.
+            TokenTree::Ident(name) => {
+                let is_member = is_punct(self.tokens.get(self.at.wrapping_sub(2)), '.')
+                    && !is_punct(self.tokens.get(self.at.wrapping_sub(3)), '.');
+                is_capitalised(name) || (!is_member && could_hold_fields(braces))
+            }
+            TokenTree::Group(path) => {
+                path.delimiter() == Delimiter::None && could_hold_fields(braces)
+            }
             other => is_punct(Some(other), '>'),
         };
         names_struct.then_some(1)
@@ -146,6 +163,18 @@ impl Walk<'_> {
 
     fn follows_dot(&self) -> bool {
         is_punct(self.tokens.get(self.at.wrapping_sub(1)), '.')
+    }
+}
+
+/// Whether these braces could be those of a struct literal.
+pub fn could_hold_fields(braces: &Group) -> bool {
+    let inside = contents(braces);
+    match &inside[..] {
+        [] | [TokenTree::Ident(_)] => true,
+        [TokenTree::Ident(_) | TokenTree::Literal(_), rest @ ..] => {
+            matches!(operator(rest), ":" | ",")
+        }
+        _ => matches!(operator(&inside), ".." | "#"),
     }
 }
 

@@ -113,6 +113,15 @@ fn events_and_targets() {
         ["on Hit { .. }", "on Hit {}", "{}", "add `damage`, or `..`"],
         ["Order(String)", "Order(&str)", "&", "write `events<'a> { … }`"],
         ["=> Fight", "=> SentryState::Fight", "SentryState::", "write only the last name"],
+        ["=> Fight", "=> if wounded { Flee } else { Fight }", "if", "a guarded rule for each case"],
+        ["=> Fight", "=> (if wounded { Flee } else { Fight })", "if", "a guarded rule for each"],
+        [
+            "=> Fight",
+            "=> match *hits { 0 => Fight, _ => Flee }",
+            "match",
+            "a guarded rule for each",
+        ],
+        ["1 => Doze", "1 => if tired { Doze } else { Walk }", "if", "chooses with guarded rules"],
         ["=> Fight", "=> Fight(3)", "Fight", "takes 0 arguments, and is given 1"],
         ["Alert(at) do", "Alert do", "Alert", "write `Alert(target)`"],
         ["Alert(at) do", "Alert(at, 1) do", "Alert", "takes 1 argument, and is given 2"],
@@ -154,6 +163,7 @@ fn rust_that_resembles_a_slip_is_left_alone() {
         "c.spawn(async { read().await? })",
         "query!(name = ?; => x)",
         "raise(SIGINT); active(c)",
+        "c.aim(target { x: 1 })",
     ] {
         let chart = format!(
             "guard near = near();
@@ -162,6 +172,24 @@ fn rust_that_resembles_a_slip_is_left_alone() {
         );
         gets(&chart, &[]);
     }
+}
+
+#[test]
+fn a_block_after_a_guard_is_not_taken_for_a_struct_literal() {
+    for rule in ["on Go if ready { c.swing() }", "on Go if c.ready { swing }"] {
+        let reports = crate::reports::on(&crate::reports::machine(&format!(
+            "state A {{ {rule} on Stop => A; }}"
+        )));
+        says(&reports[0].text(), "put `do` before the action");
+    }
+}
+
+#[test]
+fn a_mutable_reference_as_the_context_is_explained() {
+    let chart = |ty| SENTRY.replace("npc: Npc", &format!("npc: {ty}"));
+    says(&source_gets(&chart("&mut Npc"), &["warning: &mut"]), "write `context npc: Npc;`");
+    source_gets(&chart("&'_ mut Npc"), &[]);
+    source_gets(&chart("&Npc"), &[]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use quote::quote;
 use super::meta::Meta;
 use super::{Resolver, last_name};
 use crate::chart::{Attributes, Derive, Derived};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::lint::{Level, Lint, Setting};
 use crate::{limits, suggest, tokens};
 
@@ -61,9 +61,10 @@ impl Resolver<'_> {
                 // Charts with these have always compiled, so they only get a warning.
                 _ => {
                     let message = "this attribute has no item to go on, and may be ignored";
-                    let mut warning = Diagnostic::error(&meta.tokens[..], message).help(HELP);
-                    warning.severity = Severity::Warning;
-                    self.report_on(&meta, warning);
+                    self.report_on(
+                        &meta,
+                        Diagnostic::warning(&meta.tokens[..], message).help(HELP),
+                    );
                     attributes.rust_lints.extend(meta.attribute());
                 }
             }

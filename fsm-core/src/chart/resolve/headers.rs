@@ -5,6 +5,7 @@ use quote::ToTokens;
 
 use super::{Resolver, last_name};
 use crate::chart::{Context, Event, EventId, EventType, TimeKind};
+use crate::diagnostic::Diagnostic;
 use crate::syntax::tree::Header;
 use crate::{suggest, tokens};
 
@@ -35,6 +36,7 @@ impl Resolver<'_> {
         self.docs_and_lints(attributes);
         match header {
             Header::Context(name, ty) => {
+                self.check_context(&name, &ty);
                 self.context_name = Some(tokens::plain_name(&name));
                 self.chart.signature.context = Some(Context { name, ty });
             }
@@ -45,6 +47,23 @@ impl Resolver<'_> {
             Header::Error(ty) => self.chart.signature.error = Some(ty),
             Header::DeclaredEvents(..) | Header::Assert(..) => {}
         }
+    }
+
+    /// `&mut T` compiles, but the calls then take a `&mut &mut T`, which is seldom meant.
+    fn check_context(&mut self, name: &Ident, ty: &[TokenTree]) {
+        let ty = tokens::open_fragment(ty.to_vec());
+        let [and, word, referent @ ..] = &ty[..] else { return };
+        if !tokens::is_punct(Some(and), '&') || !tokens::is_word(Some(word), "mut") {
+            return;
+        }
+        let referent = tokens::print(referent);
+        let message = format!(
+            "the calls add `&mut` to the context's type, so these take a `&mut &mut {referent}`"
+        );
+        let warning = Diagnostic::warning(&ty[..2], message)
+            .note(format!("if this is meant, write `&'_ mut {referent}`"))
+            .help(format!("write `context {name}: {referent};`"));
+        self.report(warning);
     }
 
     fn time(&mut self, ty: Vec<TokenTree>) {

@@ -8,7 +8,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 use super::Resolver;
 use super::code::{Role, Scope};
 use crate::chart::{Argument, FieldId, Mention, Node, StateId};
-use crate::tokens::{self, is_punct, is_word};
+use crate::tokens::{self, is_punct, is_word, pieces};
 
 /// The first place where a piece of code has some name, with nothing before it that could bind one.
 pub struct FirstUse<'a> {
@@ -67,7 +67,10 @@ impl Resolver<'_> {
 
     fn field_out_of_scope(&self, used: &FirstUse, scope: &Scope) -> Option<(String, String)> {
         let (chart, name) = (&self.chart, used.name);
-        if used.mention != Mention::Certain || tokens::is_capitalised(used.ident) {
+        let may_be_type = tokens::is_capitalised(used.ident)
+            || tokens::as_group(used.after.first(), Delimiter::Brace)
+                .is_some_and(pieces::could_hold_fields);
+        if used.mention != Mention::Certain || may_be_type {
             return None;
         }
         let owner = *self.field_owners.get(name)?;
