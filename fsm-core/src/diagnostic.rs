@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenTree};
 
 use crate::chart::{RuleId, StateId};
 use crate::limits;
-use crate::lint::Lint;
+use crate::lint::{Level, Lint};
 
 /// A stretch of the user's tokens. Stable Rust can't join spans, so both ends are kept.
 #[derive(Clone, Copy, Debug)]
@@ -117,9 +117,15 @@ pub struct Diagnostics {
     reports: Vec<Diagnostic>,
     /// Stands for all that came when the list was full: the gravest of them.
     overflow: Option<Diagnostic>,
+    /// What `--cap-lints` says.
+    pub lint_cap: Option<Level>,
 }
 
 impl Diagnostics {
+    pub fn capped(&self, level: Level) -> Level {
+        self.lint_cap.map_or(level, |cap| level.min(cap))
+    }
+
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let gravity =
             |report: &Diagnostic| (report.severity == Severity::Error, report.stops_generation());

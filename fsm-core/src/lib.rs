@@ -24,6 +24,7 @@ use proc_macro2::TokenStream;
 
 use crate::chart::Chart;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::lint::Level;
 use crate::plan::Plan;
 use crate::program::Program;
 
@@ -52,8 +53,14 @@ pub struct Compilation {
 
 /// Parses, resolves, plans and checks the input of one `fsm!` call.
 pub fn compile(input: TokenStream) -> Compilation {
+    compile_capped(input, Level::Forbid)
+}
+
+/// The same, with no lint above the level `cap`.
+pub fn compile_capped(input: TokenStream, cap: Level) -> Compilation {
     let mut compilation = Compilation { machines: Vec::new(), diagnostics: Vec::new() };
     for (tree, mut diagnostics) in syntax::parse(input) {
+        diagnostics.lint_cap = Some(cap);
         let planned = tree.and_then(|tree| {
             let chart = chart::resolve(tree, &mut diagnostics);
             Plan::new(&chart, &mut diagnostics).map(|plan| (chart, plan))

@@ -47,12 +47,14 @@ impl Lint {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// From the mildest up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Allow,
     Expect,
     Warn,
     Deny,
+    Forbid,
 }
 
 /// One `fsm::name` in a lint attribute.
@@ -62,4 +64,14 @@ pub struct Setting {
     pub lint: Option<Lint>,
     pub level: Level,
     pub span: Span,
+}
+
+impl Setting {
+    pub fn name(&self) -> &'static str {
+        self.lint.map_or("all", Lint::name)
+    }
+
+    pub fn covers(&self, lint: Lint) -> bool {
+        self.lint.is_none_or(|named| named == lint)
+    }
 }

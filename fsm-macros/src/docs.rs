@@ -26,12 +26,12 @@ pub fn copy(attributes: &Attributes) -> TokenStream {
 /// So a sequel with less would turn the user's prose into code, and one with more could become code.
 fn margin(attributes: &Attributes) -> usize {
     const USUAL: usize = 1;
-    let is_text = |meta: &Vec<TokenTree>| tokens::is_punct(meta.get(1), '=');
-    let mut texts = insides(&attributes.doc_tokens).filter(is_text);
     // The lines of an `include_str!`, or of a `cfg_attr`, are known only to rustdoc.
-    let has_unknown_lines = texts.any(|meta| !matches!(meta[2..], [TokenTree::Literal(_)]))
-        || insides(&attributes.other).any(|meta| tokens::is_word(meta.first(), "cfg_attr"));
-    if has_unknown_lines {
+    let is_unknown = |meta: Vec<TokenTree>| {
+        tokens::is_word(meta.first(), "cfg_attr")
+            || (tokens::is_punct(meta.get(1), '=') && !matches!(meta[2..], [TokenTree::Literal(_)]))
+    };
+    if insides(&attributes.doc_tokens).any(is_unknown) {
         return USUAL;
     }
     let lines = attributes.docs.iter().filter(|line| !line.is_empty());

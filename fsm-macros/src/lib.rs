@@ -1,5 +1,6 @@
 //! The procedural macro behind `fsm_runtime::fsm!`. Depend on `fsm-runtime`, not on this crate.
 
+mod cap;
 mod codegen;
 mod docs;
 mod editor;
@@ -27,7 +28,7 @@ fn expand(input: TokenStream) -> TokenStream {
     let input: TokenStream = input.collect();
     let trees = editor::is_asking().then(|| fsm_core::syntax::parse(input.clone()));
     let mut trees = trees.into_iter().flatten().filter_map(|(tree, _)| tree);
-    let compilation = fsm_core::compile(input);
+    let compilation = fsm_core::compile_capped(input, cap::level());
     let mut output = TokenStream::new();
     for machine in &compilation.machines {
         let cfgs = &machine.chart.signature.cfgs;

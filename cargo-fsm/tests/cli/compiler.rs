@@ -32,3 +32,27 @@ fn check_gives_the_macros_own_messages() {
         assert_holds(&checked, &[&format!("lib.rs:{}:{}", at["line_start"], at["column_start"])]);
     }
 }
+
+#[test]
+fn cap_lints_lowers_lints_and_leaves_other_errors() {
+    let linted = "fsm_runtime::fsm! {
+        #[forbid(fsm::dead_end)] #[allow(fsm::from_a_later_release)]
+        pub machine A { state B { after 1s => End; } state End; state Lost { after 1s => B; } }
+    }";
+    let project = Project::new(linted).named("capped");
+    let build = |options: &str| {
+        let mut cargo = project.cargo("rustc");
+        cargo.args(["--profile=check", "--"]).args(options.split(' ')).said()
+    };
+    project.write("arguments", "--cap-lints\nallow\n");
+    for options in ["--cap-lints allow", "--cap-lints=allow --cap-lints=deny", "@arguments"] {
+        let (_, said) = build(options).exits(0, &[]);
+        assert!(!said.contains("warning"), "{said}");
+    }
+    let reports = ["`Lost` is never entered", "no way out of `End`", "from_a_later_release"];
+    build("--cap-lints warn").exits(0, &reports);
+    build("--cap-lints deny").exits(101, &["from_a_later_release"]);
+
+    project.write("src/lib.rs", linted.replace("state End;", "state End; assert never End;"));
+    build("--cap-lints allow").exits(101, &["never End", "1 previous error"]);
+}

@@ -44,6 +44,7 @@ fn prose_stays_prose_and_each_doctest_runs_once() {
         "/**\n        A block.\n\n           Still prose.\n        */",
         "#[doc = concat!(\"Made.\")]\n///\n///       let code = 1;",
         "/// Fenced.\n/// ```\n/// let code = 1;\n/// ```",
+        "#[cfg_attr(all(), doc = \"Maybe.\")]\n///\n///       let code = 1;",
     ];
     let machine = |(number, docs)| {
         format!(
@@ -56,7 +57,10 @@ fn prose_stays_prose_and_each_doctest_runs_once() {
     let source: String = styles.into_iter().enumerate().map(machine).collect();
     let project = Project::new(&source).named("indented");
     let tested = project.cargo("test").arg("--doc").said().ok();
-    assert_holds(&tested, &["M4 ", "M4::count ", "M5 ", "M5::count ", " 4 passed"]);
+    assert_holds(
+        &tested,
+        &["M4 ", "M4::count ", "M5 ", "M5::count ", "M6 ", "M6::count ", " 6 passed"],
+    );
 
     project.cargo("doc").arg("--no-deps").said().ok();
     for number in 0..styles.len() {

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use crate::lint::Setting;
+use crate::lint::{Level, Setting};
 
 #[derive(Default)]
 pub struct Attributes {
@@ -12,6 +12,8 @@ pub struct Attributes {
     pub doc_tokens: TokenStream,
     /// Levels for our own lints.
     pub settings: Vec<Setting>,
+    /// The level given to `warnings`, which rustc is told too.
+    pub warnings: Option<Level>,
     /// Levels for rustc's and clippy's lints, which go on the item's code.
     pub rust_lints: TokenStream,
     /// For an event, the attributes that can configure it away.

@@ -12,6 +12,7 @@ mod model;
 mod obstacles;
 mod reach;
 mod report;
+mod scope;
 mod search;
 mod story;
 
@@ -52,4 +53,5 @@ pub fn review(chart: &Chart, plan: &Plan, program: &Program, diagnostics: &mut D
         assertions::check(&mut explorer, &liveness, &mut reporter);
         reporter.unfulfilled_expectations();
     }
+    reporter.overruled_levels();
 }

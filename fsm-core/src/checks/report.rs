@@ -1,6 +1,7 @@
 //! Gives each finding the level that the chart's attributes ask for.
 
-use crate::chart::{Attributes, Chart, EventId, EventType, GuardId, RuleId, StateId};
+use super::scope::Scope;
+use crate::chart::{Chart, EventId, GuardId, RuleId, StateId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Subject};
 use crate::hash::Set;
 use crate::lint::{Level, Lint, Setting};
@@ -26,8 +27,21 @@ impl<'a> Reporter<'a> {
         Self { chart, diagnostics, fulfilled: Set::default() }
     }
 
+    /// `Allow`, `Expect`, `Warn` or `Deny`.
     pub fn level(&self, lint: Lint, place: Place) -> Level {
-        self.setting(lint, place).map_or(lint.default_level(), |setting| setting.level)
+        let scope = self.scope(place);
+        let mut levels = scope.settings().filter(|it| it.covers(lint)).map(|it| it.level);
+        let level = match levels.next() {
+            None => lint.default_level(),
+            Some(Level::Deny | Level::Forbid) => Level::Deny,
+            // rustc would deny it, but such charts have always compiled.
+            Some(_) if levels.any(|outer| self.forbids(outer)) => Level::Warn,
+            Some(level) => level,
+        };
+        match self.diagnostics.capped(level) {
+            Level::Warn if scope.allows_warnings() => Level::Allow,
+            level => level,
+        }
     }
 
     /// Reports a finding. `describe` is called only if someone will read it.
@@ -44,11 +58,12 @@ impl<'a> Reporter<'a> {
 
     /// The severity of a finding; `None` if it is allowed, or expected.
     pub fn severity(&mut self, lint: Lint, place: Place) -> Option<Severity> {
-        self.fulfilled.extend(self.setting(lint, place).map(std::ptr::from_ref));
+        let setting = self.scope(place).settings().find(|it| it.covers(lint));
+        self.fulfilled.extend(setting.map(std::ptr::from_ref));
         match self.level(lint, place) {
             Level::Allow | Level::Expect => None,
             Level::Warn => Some(Severity::Warning),
-            Level::Deny => Some(Severity::Error),
+            Level::Deny | Level::Forbid => Some(Severity::Error),
         }
     }
 
@@ -56,29 +71,49 @@ impl<'a> Reporter<'a> {
         self.push(finding, Severity::Error, None, None);
     }
 
+    /// Warns about the machine as a whole.
     pub fn warn(&mut self, finding: Diagnostic) {
-        self.push(finding, Severity::Warning, None, None);
+        self.warn_in(Scope::of_state(self.chart, StateId::ROOT), finding);
     }
 
     pub fn unfulfilled_expectations(&mut self) {
-        let chart = self.chart;
-        let hooks = chart.states.iter().flat_map(|it| [&it.entry, &it.exit, &it.tick]).flatten();
-        let attributes =
-            (chart.states.iter().flat_map(|it| [&it.attributes, &it.initial_attributes]))
-                .chain(chart.rules.iter().map(|it| &it.attributes))
-                .chain(chart.guards.iter().map(|it| &it.attributes))
-                .chain(chart.events.iter().map(|it| &it.attributes))
-                .chain(chart.histories.iter().map(|it| &it.attributes))
-                .chain(chart.fields.iter().map(|it| &it.attributes))
-                .chain(chart.assertions.iter().map(|it| &it.attributes))
-                .chain(hooks.map(|it| &it.attributes))
-                .chain(self.events_attributes());
-        for setting in attributes.flat_map(|it| &it.settings) {
-            if setting.level == Level::Expect && !self.fulfilled.contains(&(setting as *const _)) {
-                let name = setting.lint.map_or("all", Lint::name);
-                let message = format!("`fsm::{name}` is expected here, and finds nothing");
-                self.warn(Diagnostic::error(setting.span, message).help("remove the expectation"));
+        for scope in Scope::with_settings(self.chart) {
+            for setting in scope.own_settings().filter(|it| it.level == Level::Expect) {
+                if !self.fulfilled.contains(&std::ptr::from_ref(setting)) {
+                    let name = setting.name();
+                    let message = format!("`fsm::{name}` is expected here, and finds nothing");
+                    let warning = Diagnostic::error(setting.span, message);
+                    self.warn_in(scope, warning.help("remove the expectation"));
+                }
             }
+        }
+    }
+
+    /// Points out each level that tries to lower a `forbid`.
+    pub fn overruled_levels(&mut self) {
+        for scope in Scope::with_settings(self.chart) {
+            let own = scope.own_settings().enumerate();
+            for (position, setting) in own.filter(|(_, it)| it.level < Level::Deny) {
+                let overrules = |outer: &&Setting| {
+                    self.forbids(outer.level) && setting.lint.is_none_or(|lint| outer.covers(lint))
+                };
+                let Some(outer) = scope.settings().skip(position).find(overrules) else { continue };
+                let (inner, outer) = (setting.name(), outer.name());
+                let message =
+                    format!("this level for `fsm::{inner}` is overruled by `forbid(fsm::{outer})`");
+                let warning = Diagnostic::error(setting.span, message);
+                self.warn_in(scope, warning.help("remove it, or write `deny` for the `forbid`"));
+            }
+        }
+    }
+
+    fn forbids(&self, level: Level) -> bool {
+        self.diagnostics.capped(level) == Level::Forbid
+    }
+
+    fn warn_in(&mut self, scope: Scope, finding: Diagnostic) {
+        if !scope.allows_warnings() {
+            self.push(finding, Severity::Warning, None, None);
         }
     }
 
@@ -93,32 +128,15 @@ impl<'a> Reporter<'a> {
         self.diagnostics.push(finding.harmless_to_code());
     }
 
-    /// The innermost setting, and of those on one item the last.
-    fn setting(&self, lint: Lint, place: Place) -> Option<&'a Setting> {
+    fn scope(&self, place: Place) -> Scope<'a> {
         let chart = self.chart;
-        let on = |attributes: &'a Attributes| match &attributes.settings[..] {
-            [] => None,
-            settings => settings.iter().rfind(|it| it.lint.is_none_or(|named| named == lint)),
-        };
-        let (mut setting, mut outer) = match place {
-            Place::State(state) => (None, Some(state)),
-            Place::Rule(rule) => (on(&chart[rule].attributes), Some(chart[rule].source)),
-            Place::Guard(guard) => (on(&chart[guard].attributes), Some(chart[guard].state)),
-            Place::Event(event) => {
-                let own = on(&chart[event].attributes);
-                (own.or_else(|| on(self.events_attributes()?)), Some(StateId::ROOT))
+        match place {
+            Place::State(state) => Scope::of_state(chart, state),
+            Place::Rule(rule) => Scope::inside(chart, chart[rule].source, &chart[rule].attributes),
+            Place::Guard(guard) => {
+                Scope::inside(chart, chart[guard].state, &chart[guard].attributes)
             }
-        };
-        while let (None, Some(state)) = (setting, outer) {
-            (setting, outer) = (on(&chart[state].attributes), chart[state].parent);
-        }
-        setting
-    }
-
-    fn events_attributes(&self) -> Option<&'a Attributes> {
-        match &self.chart.signature.events {
-            Some(EventType::Declared { attributes, .. }) => Some(attributes),
-            _ => None,
+            Place::Event(event) => Scope::of_event(chart, &chart[event].attributes),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `allow`, `warn`, `deny` and `expect`.
+//! `allow`, `warn`, `deny`, `forbid` and `expect`.
 
 use fsm_core::lint::Lint;
 
@@ -104,4 +104,46 @@ fn a_misspelt_lint_is_read_as_it_was_meant() {
         &["error: unreachable_states"],
     );
     says(&text, "did you mean `unreachable_state`?");
+}
+
+#[test]
+fn a_level_under_forbid_is_overruled_and_hides_nothing() {
+    let chart = |outer: &str, inner: &str| {
+        format!("#[{outer}] state P {{ state A {{ on Go => B; }} #[{inner}] state B; }}")
+    };
+    for (outer, inner) in [("dead_end", "dead_end"), ("all", "dead_end"), ("dead_end", "all")] {
+        for level in ["allow", "expect", "warn"] {
+            let items = chart(&format!("forbid(fsm::{outer})"), &format!("{level}(fsm::{inner})"));
+            let text = gets(&items, &["warning dead_end: B", &format!("warning: {inner}")]);
+            says(&text, &format!("is overruled by `forbid(fsm::{outer})`"));
+        }
+    }
+    gets(&chart("forbid(fsm::dead_end)", "deny(fsm::dead_end)"), &["error dead_end: B"]);
+    gets(&chart("forbid(fsm::dead_rule)", "allow(fsm::dead_end)"), &[]);
+    gets(&chart("allow(fsm::all)", "forbid(fsm::dead_end)"), &["error dead_end: B"]);
+}
+
+#[test]
+fn on_one_item_forbid_overrules_only_what_follows_it() {
+    let [allow, forbid] = ["#[allow(fsm::dead_end)]", "#[forbid(fsm::dead_end)]"];
+    gets(&format!("state A {{ on Go => B; }} {allow} {forbid} state B;"), &["error dead_end: B"]);
+    gets(
+        &format!("state A {{ on Go => B; }} {forbid} {allow} state B;"),
+        &["warning dead_end: B", "warning: dead_end"],
+    );
+}
+
+#[test]
+fn allow_warnings_hides_every_warning_in_its_reach_and_no_error() {
+    let allow = "#[allow(warnings)]";
+    for lint in Lint::ALL {
+        assert!(severities(lint, allow, "#[warn(fsm::all)]").is_empty(), "{lint:?}");
+        assert!(severities(lint, "#[warn(fsm::all)]", allow).is_empty(), "{lint:?}");
+        assert_eq!(severities(lint, allow, "#[deny(fsm::all)]"), ["Error"], "{lint:?}");
+    }
+    assert_eq!(severities(Lint::DeadRule, allow, ""), ["Error"]);
+    assert_eq!(severities(Lint::DeadEnd, allow, "#[warn(warnings)]"), ["Warning"]);
+    assert_eq!(severities(Lint::DeadEnd, "#[deny(warnings)]", ""), ["Warning"]);
+    assert_eq!(severities(Lint::DeadEnd, "#[cfg_attr(any(), allow(warnings))]", ""), ["Warning"]);
+    gets("#[allow(warnings)] state A { #[expect(fsm::dead_rule)] on Go => A; }", &[]);
 }

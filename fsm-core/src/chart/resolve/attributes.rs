@@ -127,7 +127,8 @@ impl Resolver<'_> {
             "allow" => Level::Allow,
             "expect" => Level::Expect,
             "warn" => Level::Warn,
-            "deny" | "forbid" => Level::Deny,
+            "deny" => Level::Deny,
+            "forbid" => Level::Forbid,
             "doc" => {
                 if meta.conditions.is_empty() {
                     attributes.docs.extend(doc_lines(&meta.tokens));
@@ -144,8 +145,12 @@ impl Resolver<'_> {
                 }
                 [TokenTree::Ident(name)] if Lint::ALL.iter().any(|lint| name == lint.name()) => {
                     let fault = Diagnostic::error(name, format!("`{name}` is a lint of `fsm!`"));
-                    self.report(fault.help(format!("write `fsm::{name}`")).harmless_to_code());
+                    self.unknown_lint(fault.help(format!("write `fsm::{name}`")));
                     attributes.settings.extend(self.setting(name, level));
+                }
+                [TokenTree::Ident(name)] if name == "warnings" && meta.conditions.is_empty() => {
+                    attributes.warnings = Some(level);
+                    others.push(path);
                 }
                 [word, ..] if tokens::is_word(Some(word), "reason") => {}
                 _ => others.push(path),
@@ -159,15 +164,21 @@ impl Resolver<'_> {
             .extend(others.iter().map(|path| meta.in_its_place(quote!(#word(#(#path)*)))));
     }
 
+    /// To rustc a lint's wrong name is itself a lint, which can't break a dependency's build.
+    fn unknown_lint(&mut self, mut fault: Diagnostic) {
+        if self.diagnostics.capped(Level::Deny) != Level::Deny {
+            fault.severity = Severity::Warning;
+        }
+        self.report(fault.harmless_to_code());
+    }
+
     fn setting(&mut self, ident: &Ident, level: Level) -> Option<Setting> {
         let name = ident.to_string();
         let mut lint = Lint::ALL.into_iter().find(|lint| lint.name() == name);
         if lint.is_none() && name != "all" {
             let names = Lint::ALL.into_iter().map(Lint::name).chain(["all"]);
             let fault = Diagnostic::error(ident, format!("there is no lint `fsm::{name}`"));
-            self.report(
-                fault.help(suggest::choices(&name, "lints", names.clone())).harmless_to_code(),
-            );
+            self.unknown_lint(fault.help(suggest::choices(&name, "lints", names.clone())));
             let meant = suggest::nearest(&name, names)?;
             lint = Lint::ALL.into_iter().find(|lint| lint.name() == meant);
         }
