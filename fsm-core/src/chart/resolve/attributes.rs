@@ -6,7 +6,7 @@ use quote::quote;
 use super::meta::Meta;
 use super::{Resolver, last_name};
 use crate::chart::{Attributes, Derive, Derived};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::lint::{Level, Lint, Setting};
 use crate::{limits, suggest, tokens};
 
