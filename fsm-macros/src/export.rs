@@ -33,24 +33,14 @@ pub fn write(machine: &Machine) -> Option<Diagnostic> {
     }
     let root = machine.chart.root();
     let place = root.ident.span().unwrap();
-    if folder.is_relative() && is_outside_workspace(place) {
-        return None;
-    }
-    let file = folder.join(file_name(&root.name, place));
+    let start = if folder.is_relative() { crate::workspace::root(place)? } else { PathBuf::new() };
+    let file = start.join(folder).join(file_name(&root.name, place));
     let error = replace(&file, diagram::dot(machine).as_bytes()).err()?;
     let message = format!("could not write the diagram `{}`: {error}", file.display());
     let mut warning = Diagnostic::error(&root.ident, message)
         .help(format!("set `{VARIABLE}` to a folder that can be written, or unset it"));
     warning.severity = Severity::Warning;
     Some(warning)
-}
-
-/// Cargo compiles such a dependency by its full path and from its own folder, perhaps in the
-/// registry's cache, where a relative folder must not land.
-fn is_outside_workspace(place: Span) -> bool {
-    env::var_os("CARGO_PRIMARY_PACKAGE").is_none()
-        && env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from) == env::current_dir().ok()
-        && place.local_file().is_some_and(|file| file.is_absolute())
 }
 
 /// `crate.Name.hash.dot`. The hash tells machines of one name apart, and outlives edits to them.

@@ -11,6 +11,7 @@ mod layout;
 mod report;
 #[cfg(test)]
 mod snapshot;
+mod workspace;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use crate::charts::awkward::Graph;
 use crate::charts::player::Player;
-use crate::project::{AWKWARD, PLAYER, Project, Run, Said, switch, with_bom_and_crlf};
+use crate::project::{AWKWARD, PLAYER, Project, Run, Said, checkout, switch, with_bom_and_crlf};
 
 fn build(project: &Project, folder: &str) -> Said {
     project.cargo("check").arg("--all-targets").env("FSM_DOT_DIR", folder).said()
@@ -104,4 +104,49 @@ fn a_dependency_outside_the_workspace_is_drawn_only_into_an_absolute_folder() {
     assert_eq!(library.files(""), ["Cargo.toml", "src"]);
     build(&project, project.path("all").to_str().unwrap()).ok();
     assert_eq!(project.files("all").len(), 2);
+}
+
+#[test]
+fn a_relative_folder_starts_from_the_root_wherever_a_member_lies() {
+    let project = Project::new("");
+    let manifest = project.read("Cargo.toml");
+    fs::remove_file(project.path("Cargo.toml")).unwrap();
+    project.write(
+        "root/Cargo.toml",
+        "workspace = { members = ['below', '../beside'], resolver = '3' }",
+    );
+    project.write("root/Cargo.lock", fs::read(checkout().join("Cargo.lock")).unwrap());
+    for (folder, name, root) in [("root/below", "below", ".."), ("beside", "beside", "../root")] {
+        let package = format!("'{name}'\nworkspace = '{root}'");
+        let manifest = manifest.replace("'app'", &package).replace("[workspace]", "");
+        project.write(&format!("{folder}/Cargo.toml"), manifest);
+        project.write(&format!("{folder}/src/lib.rs"), switch("Lamp"));
+    }
+    for member in ["root/below", "beside"] {
+        let mut cargo = project.cargo("check");
+        cargo.current_dir(project.path(member)).env("FSM_DOT_DIR", "dots").said().ok();
+        assert_eq!(project.files(member), ["Cargo.toml", "src"]);
+    }
+    assert_eq!(project.files("root/dots").len(), 2);
+}
+
+#[test]
+fn a_relative_folder_leaves_cargos_own_copies_alone() {
+    let project = Project::new(&switch("Lamp")).named("packaged");
+    let patch = "fsm-runtime = '*'\n[patch.crates-io]\nfsm-runtime.path";
+    let manifest = project.read("Cargo.toml").replace("fsm-runtime.path", patch);
+    // A package's manifest loses its patches, and a configuration's stay.
+    let (manifest, patch) = manifest.split_at(manifest.find("[patch").unwrap());
+    project.write("Cargo.toml", format!("{manifest}[workspace]"));
+    project.write("patch.toml", patch.replace("[workspace]", ""));
+    let run = |subcommand| {
+        let mut cargo = project.cargo(subcommand);
+        cargo.arg("--config=patch.toml").env("FSM_DOT_DIR", "dots").said()
+    };
+    run("package").exits(0, &["Compiling packaged"]);
+
+    // With this file, cargo marks what it has checked out for `cargo install --git`.
+    project.write(".cargo-ok", "");
+    run("check").exits(0, &["Checking packaged"]);
+    assert!(!project.path("dots").exists());
 }
