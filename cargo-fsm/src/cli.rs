@@ -11,6 +11,8 @@ const CARGO_STYLES: Styles = Styles::styled()
     .literal(AnsiColor::BrightCyan.on_default().bold())
     .placeholder(AnsiColor::Cyan.on_default());
 
+const MANIFEST: &str = "Manifest Options";
+
 /// Lists, checks, draws, documents and replays fsm! machines, without building them
 #[derive(Parser)]
 #[command(name = "cargo-fsm", bin_name = "cargo fsm", version, styles = CARGO_STYLES)]
@@ -46,8 +48,20 @@ pub struct Packages {
     pub exclude: Vec<String>,
 
     /// Path to Cargo.toml
-    #[arg(long, global = true, value_name = "PATH")]
+    #[arg(long, global = true, value_name = "PATH", help_heading = MANIFEST)]
     pub manifest_path: Option<PathBuf>,
+
+    /// Assert that Cargo.lock will remain unchanged
+    #[arg(long, global = true, help_heading = MANIFEST)]
+    pub locked: bool,
+
+    /// Run without accessing the network
+    #[arg(long, global = true, help_heading = MANIFEST)]
+    pub offline: bool,
+
+    /// Both --locked and --offline
+    #[arg(long, global = true, help_heading = MANIFEST)]
+    pub frozen: bool,
 }
 
 #[derive(Subcommand)]

@@ -3,13 +3,14 @@
 use std::io::{IsTerminal, stdout};
 use std::path::Path;
 
+use annotate_snippets::Level;
 use clap::ValueEnum;
 use fsm_core::diagnostic::{Diagnostic, Severity};
 use fsm_core::diagram;
 
 use crate::cli::{Export, Format};
 use crate::find::{Found, Inventory};
-use crate::report::{Failure, Shell, column_width, count, warn};
+use crate::report::{Failure, Report, Shell, column_width, count, warn};
 use crate::{document, graphviz, json, output, replay};
 
 pub fn list(inventory: &Inventory) -> Result<(), Failure> {
@@ -48,7 +49,11 @@ pub fn graph(
         let machine = &found.machine;
         Ok(match format {
             Format::Dot => diagram::dot(machine).into(),
-            Format::Mermaid => diagram::mermaid(machine).into(),
+            Format::Mermaid => {
+                let text = diagram::mermaid(machine);
+                warn_of_length(found, &text, "use `--format svg`");
+                text.into()
+            }
             Format::Json => json::chart(machine).into(),
             Format::Svg | Format::Png => {
                 graphviz::render(&diagram::dot(machine), format.extension())?
@@ -71,6 +76,10 @@ pub fn doc(
     }
     export.run(inventory, "md", shell, |found| {
         warn_of_errors(found);
+        if image.is_none() {
+            let text = diagram::mermaid(&found.machine);
+            warn_of_length(found, &text, "show an SVG with `--image`");
+        }
         Ok(document::write(found, image).into())
     })
 }
@@ -84,7 +93,7 @@ pub fn check(
     let (machines, wrecks) = match wanted {
         Some(_) => (std::slice::from_ref(inventory.one(wanted)?), &[][..]),
         None => {
-            inventory.note_templates();
+            inventory.note_gaps();
             (&inventory.machines[..], &inventory.wrecks[..])
         }
     };
@@ -100,6 +109,9 @@ pub fn check(
     let skipped = if wanted.is_none() { inventory.skipped_files } else { 0 };
     if skipped > 0 {
         summary += &format!(", {} skipped", count(skipped, "file"));
+    }
+    if wanted.is_none() && inventory.gap_count() > 0 {
+        summary += &format!(", {} left to the compiler", count(inventory.gap_count(), "place"));
     }
     if errors > 0 || skipped > 0 || (deny_warnings && warnings > 0) {
         return Err(Failure::new(format!("the check failed: {summary}")));
@@ -169,6 +181,21 @@ fn warn_of_errors(found: &Found) {
     let (name, errors) = (found.name(), count_errors(found.machine.diagnostics.iter()));
     if errors > 0 {
         warn(format!("`{name}` has {}: see `cargo fsm check`", count(errors, "error")));
+    }
+}
+
+/// Past its default `maxTextSize`, Mermaid draws an error in place of the diagram.
+fn warn_of_length(found: &Found, mermaid: &str, remedy: &str) {
+    const LIMIT: usize = 50_000;
+    // As JavaScript counts.
+    let length = mermaid.encode_utf16().count();
+    if length > LIMIT {
+        let name = found.name();
+        let message = format!(
+            "the diagram of `{name}` has {length} characters, and Mermaid refuses more than {LIMIT}"
+        );
+        let help = format!("{remedy}, or raise `maxTextSize` where Mermaid is set up");
+        Report { help: Some(&help), ..Report::new(Level::WARNING, &message) }.print();
     }
 }
 

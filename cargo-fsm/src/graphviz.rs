@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::process::{Command, Stdio};
 
-use crate::report::Failure;
+use crate::report::{Failure, warn};
 
 const INSTALL: &str = "install Graphviz, and make sure that `dot` is on the PATH:
 Debian, Ubuntu: apt install graphviz
@@ -32,9 +32,13 @@ pub fn render(graph: &str, format: &str) -> Result<Vec<u8>, Failure> {
         threads.spawn(|| input.map(|mut input| input.write_all(graph.as_bytes())));
         dot.wait_with_output().map_err(failed)
     })?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    let said = said.trim();
     if !output.status.success() {
-        let said = String::from_utf8_lossy(&output.stderr);
-        return Err(Failure::new(format!("`dot` failed ({}): {}", output.status, said.trim())));
+        return Err(Failure::new(format!("`dot` failed ({}): {said}", output.status)));
+    }
+    if !said.is_empty() {
+        warn(format!("`dot` says: {said}"));
     }
     Ok(output.stdout)
 }

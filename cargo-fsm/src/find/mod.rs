@@ -1,5 +1,9 @@
 //! Finds the machines of a package or a workspace in its source, and picks among them.
 
+mod attributes;
+mod calls;
+mod gaps;
+mod include;
 mod modules;
 mod packages;
 mod source;
@@ -8,17 +12,16 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::rc::Rc;
 
-use annotate_snippets::Level;
 use fsm_core::Machine;
 use fsm_core::diagnostic::Diagnostic;
 use fsm_core::tokens::as_group;
 use proc_macro2::{Delimiter, Group, Span};
 use unicode_normalization::UnicodeNormalization;
 
-use self::modules::Walker;
+use self::gaps::Gap;
 use self::source::Source;
 use crate::cli::Packages;
-use crate::report::{Failure, Report, column_width, count};
+use crate::report::{Failure, column_width, count};
 
 #[derive(Default)]
 pub struct Inventory {
@@ -27,11 +30,10 @@ pub struct Inventory {
     pub wrecks: Vec<(Call, Diagnostic)>,
     /// How many files could not be found, read or parsed.
     pub skipped_files: usize,
-    /// The calls inside `macro_rules!`, which only the compiler can expand.
-    templates: Vec<Call>,
+    gaps: Vec<Gap>,
 }
 
-/// One `fsm!` in the source.
+/// One macro call in the source.
 #[derive(Clone)]
 pub struct Call {
     source: Rc<Source>,
@@ -97,9 +99,7 @@ impl Found {
 
 pub fn search(packages: &Packages) -> Result<Inventory, Failure> {
     let (workspace, crates) = packages::crates(packages)?;
-    let mut walker = Walker::new(workspace);
-    crates.iter().for_each(|target| walker.walk_crate(target));
-    Ok(walker.inventory)
+    Ok(modules::walk(&workspace, &crates))
 }
 
 impl Inventory {
@@ -168,21 +168,16 @@ impl Inventory {
     /// Points out the `fsm!` calls that gave no machine.
     pub fn report_unreadable(&self) {
         self.wrecks.iter().for_each(|(call, fault)| call.report(fault));
-        self.note_templates();
+        self.note_gaps();
     }
 
-    pub fn note_templates(&self) {
-        for Call { source, span } in &self.templates {
-            Report {
-                excerpt: Some(source.excerpt(span.byte_range())),
-                help: Some("the compiler can draw it: `FSM_DOT_DIR=\"$PWD/diagrams\" cargo check`"),
-                ..Report::new(
-                    Level::NOTE,
-                    "this machine exists only after `macro_rules!` expansion",
-                )
-            }
-            .print();
-        }
+    /// Points out where machines may have been missed.
+    pub fn note_gaps(&self) {
+        self.gaps.iter().for_each(Gap::note);
+    }
+
+    pub fn gap_count(&self) -> usize {
+        self.gaps.len()
     }
 }
 

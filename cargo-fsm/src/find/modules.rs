@@ -1,39 +1,66 @@
-//! Follows a crate's modules, as rustc does, to each `fsm!` call.
+//! Follows a crate's modules, as rustc does, to each macro call.
 //!
 //! It walks tokens, not items, so it also sees into function bodies and macros such as `cfg_if!`.
 
 use std::collections::HashSet;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use fsm_core::tokens::{as_group, is_punct, is_word, plain_name};
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use fsm_core::tokens::{as_group, contents, is_punct, plain_name};
+use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 
+use super::attributes::Attributes;
+use super::calls::{Calls, MacroCall};
 use super::packages::Crate;
 use super::source::Source;
-use super::{Call, Inventory};
+use super::{Call, Gap, Inventory, gaps, include};
 use crate::report::warn;
 
-pub struct Walker {
-    /// Paths are shown from here.
+/// Searches these crates. Paths are shown from `workspace`.
+pub fn walk(workspace: &Path, crates: &[Crate]) -> Inventory {
+    let workspace = workspace.canonicalize().unwrap_or_else(|_| workspace.to_owned());
+    let mut walker = Walker { workspace, ..Walker::default() };
+    for target in crates {
+        let context = Context { target, path: vec![target.name.clone()], may_be_off: false };
+        walker.file(&target.root, Role::OwnsFolder, context);
+    }
+    take(&mut walker.calls).sort_into(&mut walker.inventory);
+    for file in gaps::strays(crates, &walker.seen) {
+        walker.inventory.gaps.push(Gap::Stray(walker.shown(&file)));
+    }
+    walker.inventory
+}
+
+#[derive(Default)]
+struct Walker {
     workspace: PathBuf,
     seen: HashSet<PathBuf>,
-    /// What `fsm` is called: by that name, and by those of each `use … fsm as …` so far.
-    macro_names: Vec<String>,
-    pub inventory: Inventory,
+    calls: Calls,
+    inventory: Inventory,
+}
+
+/// What a file takes over from the place that names it.
+#[derive(Clone)]
+struct Context<'c> {
+    target: &'c Crate,
+    /// The crate, then the modules and functions around this point.
+    path: Vec<String>,
+    /// A `cfg` or a macro may drop this code, and then the files that it names need not exist.
+    may_be_off: bool,
 }
 
 #[derive(Clone)]
-struct Scope {
+struct Scope<'c> {
+    context: Context<'c>,
     source: Rc<Source>,
-    /// The crate, then the modules and functions around this point.
-    path: Vec<String>,
     /// What `include!` is relative to.
     file_folder: PathBuf,
     /// What `#[path]` is relative to.
     path_folder: PathBuf,
     /// Where `mod name;` looks.
     module_folder: PathBuf,
+    in_macro_input: bool,
     in_macro_rules: bool,
 }
 
@@ -47,32 +74,35 @@ enum Role {
     Included,
 }
 
+/// What has been read of an item whose end is still to come.
+#[derive(Default)]
+struct Item<'t> {
+    attributes: Attributes,
+    function: Option<&'t Ident>,
+}
+
 impl Walker {
-    pub fn new(workspace: PathBuf) -> Self {
-        let workspace = workspace.canonicalize().unwrap_or(workspace);
-        let (seen, inventory) = Default::default();
-        Self { workspace, seen, macro_names: vec!["fsm".to_owned()], inventory }
+    fn shown(&self, file: &Path) -> String {
+        file.strip_prefix(&self.workspace).unwrap_or(file).display().to_string()
     }
 
-    pub fn walk_crate(&mut self, target: &Crate) {
-        self.macro_names.truncate(1);
-        self.file(&target.root, Role::OwnsFolder, vec![target.name.clone()]);
-    }
-
-    fn file(&mut self, file: &Path, role: Role, path: Vec<String>) {
+    fn file(&mut self, file: &Path, role: Role, context: Context) {
         let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        let shown = real.strip_prefix(&self.workspace).unwrap_or(&real).display().to_string();
         if !self.seen.insert(real.clone()) {
             return;
         }
-        let Some((source, tokens)) = Source::read(&real, shown, role != Role::Included) else {
+        let Some((source, tokens)) = Source::read(&real, self.shown(&real)) else {
             self.inventory.skipped_files += 1;
             return;
         };
+        // An included file may be an expression, and syn refuses some of the older editions' syntax.
+        if role != Role::Included && context.target.is_modern {
+            source.check_syntax(&tokens);
+        }
         let folder = file.parent().unwrap_or(file).to_owned();
         let scope = Scope {
+            context,
             source: Rc::new(source),
-            path,
             module_folder: if role == Role::Plain {
                 file.with_extension("")
             } else {
@@ -80,134 +110,169 @@ impl Walker {
             },
             path_folder: folder.clone(),
             file_folder: folder,
+            in_macro_input: false,
             in_macro_rules: false,
         };
-        self.tokens(tokens, &scope);
+        self.tokens(&Vec::from_iter(tokens), scope);
     }
 
-    fn tokens(&mut self, tokens: TokenStream, scope: &Scope) {
-        let tokens: Vec<_> = tokens.into_iter().collect();
-        let (mut at, mut function) = (0, None);
-        while at < tokens.len() {
-            use TokenTree::{Group, Ident, Punct};
-            at += match &tokens[at..] {
-                [Ident(word), Punct(_), Ident(_), Group(body), ..] if word == "macro_rules" => {
-                    self.tokens(body.stream(), &Scope { in_macro_rules: true, ..scope.clone() });
-                    4
-                }
-                [Ident(name), Punct(bang), Group(input), ..] if bang.as_char() == '!' => {
-                    self.macro_call(name, input, scope);
-                    3
-                }
-                [Ident(word), Ident(name), body, ..] if word == "mod" && !scope.in_macro_rules => {
-                    self.module(name, attributes_ending(&tokens[..at]), body, scope);
-                    3
-                }
-                [Ident(name), Ident(word), Ident(alias), ..] if name == "fsm" && word == "as" => {
-                    self.macro_names.push(alias.to_string());
-                    3
-                }
-                [Ident(word), Ident(name), ..] if word == "fn" => {
-                    function = Some(name);
-                    2
-                }
-                [Group(group), ..] => {
-                    match function.take_if(|_| group.delimiter() == Delimiter::Brace) {
-                        Some(name) => self.tokens(group.stream(), &scope.inside(name)),
-                        None => self.tokens(group.stream(), scope),
-                    }
-                    1
-                }
-                _ => {
-                    function.take_if(|_| is_punct(tokens.get(at), ';'));
-                    1
-                }
-            };
+    fn tokens(&mut self, mut tokens: &[TokenTree], mut scope: Scope) {
+        let mut inner = Attributes::default();
+        inner.read_inner(tokens);
+        scope.context.may_be_off |= inner.has_cfg;
+        let mut item = Item::default();
+        while !tokens.is_empty() {
+            let (read, rest) = tokens.split_at(self.step(tokens, &mut item, &scope));
+            if is_punct(read.last(), ';') || as_group(read.last(), Delimiter::Brace).is_some() {
+                item = Item::default();
+            }
+            tokens = rest;
         }
     }
 
-    fn macro_call(&mut self, name: &Ident, input: &Group, scope: &Scope) {
+    /// Reads the start of `tokens`, and says how many that took.
+    fn step<'t>(&mut self, tokens: &'t [TokenTree], item: &mut Item<'t>, scope: &Scope) -> usize {
+        use TokenTree::{Group, Ident, Punct};
+        let attributes = &mut item.attributes;
+        match tokens {
+            [Punct(hash), Group(brackets), ..] if hash.as_char() == '#' => {
+                attributes.read(brackets);
+                2
+            }
+            [Ident(word), Punct(_), Ident(_), Group(body), ..] if word == "macro_rules" => {
+                self.tokens(&contents(body), Scope { in_macro_rules: true, ..scope.clone() });
+                4
+            }
+            [Ident(name), Punct(bang), Group(input), ..] if bang.as_char() == '!' => {
+                self.macro_call(name, input, scope.under(attributes));
+                3
+            }
+            [Ident(word), ..] if word == "mod" && scope.in_macro_rules => {
+                // Without a `#[path]` its file is near the crate's root, and is noted as a stray.
+                if attributes.has_firm_path || !attributes.paths.is_empty() {
+                    self.inventory.gaps.push(Gap::UnknownFile(scope.call(word)));
+                }
+                1
+            }
+            [Ident(word), Ident(name), Group(body), ..] if word == "mod" => {
+                self.inline_module(name, &contents(body), attributes, scope.under(attributes));
+                3
+            }
+            [Ident(word), Ident(name), end, ..] if word == "mod" && is_punct(Some(end), ';') => {
+                self.module(name, attributes, scope.under(attributes));
+                3
+            }
+            [Ident(word), rest @ ..] if word == "use" && !is_punct(rest.first(), '<') => {
+                let tree = rest.split(|token| is_punct(Some(token), ';')).next();
+                self.calls.read_import(tree.unwrap_or(rest), &scope.source);
+                1
+            }
+            [Ident(word), Ident(name), ..] if word == "fn" => {
+                item.function = Some(name);
+                2
+            }
+            [Group(group), ..] => {
+                let mut inner = scope.under(attributes);
+                if group.delimiter() == Delimiter::Brace {
+                    inner.enter_braces(item.function);
+                }
+                self.tokens(&contents(group), inner);
+                1
+            }
+            _ => 1,
+        }
+    }
+
+    fn macro_call(&mut self, name: &Ident, input: &Group, mut scope: Scope) {
         const QUOTING: [&str; 4] = ["parse_quote", "quote", "quote_spanned", "stringify"];
-        if self.macro_names.iter().any(|known| name == known) {
-            let call = Call { source: scope.source.clone(), span: name.span() };
-            if scope.in_macro_rules {
-                self.inventory.templates.push(call);
-            } else {
-                self.inventory.add(call, &scope.path, input);
-            }
-        } else if name == "include" {
-            if let (Ok(file), false) =
-                (syn::parse2::<syn::LitStr>(input.stream()), scope.in_macro_rules)
-            {
-                self.file(
-                    &scope.file_folder.join(file.value()),
-                    Role::Included,
-                    scope.path.clone(),
-                );
-            }
+        if name == "include" {
+            self.include(name, input, scope);
         } else if !QUOTING.iter().any(|quoting| name == quoting) {
-            self.tokens(input.stream(), scope);
+            self.calls.calls.push(MacroCall {
+                name: plain_name(name),
+                call: scope.call(name),
+                input: input.clone(),
+                path: scope.context.path.clone(),
+                in_macro_rules: scope.in_macro_rules,
+            });
+            scope.in_macro_input = true;
+            scope.context.may_be_off = true;
+            self.tokens(&contents(input), scope);
         }
     }
 
-    fn module(&mut self, name: &Ident, attributes: TokenStream, body: &TokenTree, scope: &Scope) {
-        let (mut inner, mut paths) = (scope.inside(name), Vec::new());
-        let mut is_conditional = false;
-        read_attributes(attributes, &mut paths, &mut is_conditional);
-        let paths = paths.iter().map(|path| scope.path_folder.join(path));
-        let usual = scope.module_folder.join(plain_name(name));
-        if let Some(body) = as_group(Some(body), Delimiter::Brace) {
-            inner.module_folder = paths.into_iter().next().unwrap_or(usual);
-            inner.path_folder.clone_from(&inner.module_folder);
-            return self.tokens(body.stream(), &inner);
+    fn include(&mut self, name: &Ident, input: &Group, scope: Scope) {
+        // In `macro_rules!`, the path starts from the file that calls the macro.
+        let path = include::path(input.stream(), &scope.context.target.package)
+            .filter(|_| !scope.in_macro_rules);
+        let Some(file) = path.map(|path| scope.file_folder.join(path)) else {
+            return self.inventory.gaps.push(Gap::UnknownFile(scope.call(name)));
+        };
+        if file.exists() || !scope.context.may_be_off {
+            self.file(&file, Role::Included, scope.context);
         }
+    }
+
+    fn inline_module(
+        &mut self,
+        name: &Ident,
+        body: &[TokenTree],
+        attributes: &mut Attributes,
+        mut scope: Scope,
+    ) {
+        attributes.read_inner(body);
+        scope.context.path.push(plain_name(name));
+        // Which `cfg_attr` applies is unknown, so the folder may be the wrong one.
+        scope.context.may_be_off |= !attributes.paths.is_empty() && !attributes.has_firm_path;
+        scope.module_folder = match attributes.paths.first() {
+            Some(path) => scope.path_folder.join(path),
+            None => scope.module_folder.join(plain_name(name)),
+        };
+        scope.path_folder.clone_from(&scope.module_folder);
+        self.tokens(body, scope);
+    }
+
+    /// Follows every file that the module could have.
+    fn module(&mut self, name: &Ident, attributes: &Attributes, mut scope: Scope) {
+        let paths = attributes.paths.iter().map(|path| scope.path_folder.join(path));
         let mut files: Vec<_> = paths.map(|path| (path, Role::OwnsFolder)).collect();
-        if files.is_empty() || is_conditional {
+        if !attributes.has_firm_path {
+            let usual = scope.module_folder.join(plain_name(name));
             files.push((usual.with_extension("rs"), Role::Plain));
             files.push((usual.join("mod.rs"), Role::OwnsFolder));
         }
         files.retain(|(file, _)| file.is_file());
-        if files.is_empty() && !is_conditional && is_punct(Some(body), ';') {
+        scope.context.path.push(plain_name(name));
+        scope.context.may_be_off |= attributes.paths.len() > usize::from(attributes.has_firm_path);
+        if files.is_empty() && !scope.context.may_be_off {
             let (path, line) = (&scope.source.path, name.span().start().line);
             warn(format!("skipped the module `{name}` of {path}:{line}, whose file is missing"));
             self.inventory.skipped_files += 1;
         }
         for (file, role) in files {
-            self.file(&file, role, inner.path.clone());
+            self.file(&file, role, scope.context.clone());
         }
     }
 }
 
-impl Scope {
-    fn inside(&self, name: &Ident) -> Self {
+impl Scope<'_> {
+    /// The scope of an item with these attributes.
+    fn under(&self, attributes: &Attributes) -> Self {
         let mut inner = self.clone();
-        inner.path.push(plain_name(name));
+        inner.context.may_be_off |= attributes.has_cfg;
         inner
     }
-}
 
-/// The attributes and the visibility with which `tokens` end.
-fn attributes_ending(tokens: &[TokenTree]) -> TokenStream {
-    let belongs = |token: &&TokenTree| match token {
-        TokenTree::Group(group) => group.delimiter() != Delimiter::Brace,
-        _ => is_punct(Some(token), '#') || is_word(Some(token), "pub"),
-    };
-    tokens.iter().rev().take_while(belongs).cloned().collect()
-}
-
-/// Finds each `path = "…"`, also inside `cfg_attr`. Conditions are not evaluated: all are followed.
-fn read_attributes(attributes: TokenStream, paths: &mut Vec<String>, is_conditional: &mut bool) {
-    let tokens: Vec<_> = attributes.into_iter().collect();
-    for (at, token) in tokens.iter().enumerate() {
-        match (token, tokens.get(at + 2)) {
-            (TokenTree::Group(group), _) => read_attributes(group.stream(), paths, is_conditional),
-            (TokenTree::Ident(word), _) if word == "cfg" || word == "cfg_attr" => {
-                *is_conditional = true;
-            }
-            (TokenTree::Ident(word), Some(value)) if word == "path" => {
-                paths.extend(syn::parse2(value.clone().into()).as_ref().map(syn::LitStr::value));
-            }
-            _ => {}
+    fn enter_braces(&mut self, function: Option<&Ident>) {
+        self.context.path.extend(function.map(plain_name));
+        // In a block, rustc forgets the folder that `name.rs` gives its modules. A macro's own
+        // braces, such as those of `cfg_if!`, are no block.
+        if function.is_some() || !self.in_macro_input {
+            self.module_folder.clone_from(&self.path_folder);
         }
+    }
+
+    fn call(&self, name: &Ident) -> Call {
+        Call { source: self.source.clone(), span: name.span() }
     }
 }

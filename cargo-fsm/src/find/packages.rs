@@ -2,16 +2,34 @@
 
 use std::path::PathBuf;
 
-use cargo_metadata::{MetadataCommand, Package};
+use cargo_metadata::{Edition, MetadataCommand, Package, Target};
 use glob::Pattern;
 
 use crate::cli::Packages;
 use crate::report::Failure;
 
-/// A library, binary, example, test or benchmark.
+/// A library, binary, example, test, benchmark or build script.
 pub struct Crate {
     pub name: String,
     pub root: PathBuf,
+    /// The folder of its `Cargo.toml`.
+    pub package: PathBuf,
+    pub is_build_script: bool,
+    /// Whether its edition is 2021 or later.
+    pub is_modern: bool,
+}
+
+impl Crate {
+    fn new(package: &Package, target: &Target) -> Self {
+        let manifest = &package.manifest_path;
+        Self {
+            name: target.name.replace('-', "_"),
+            root: target.src_path.clone().into(),
+            package: manifest.parent().unwrap_or(manifest).into(),
+            is_build_script: target.is_custom_build(),
+            is_modern: target.edition >= Edition::E2021,
+        }
+    }
 }
 
 /// The workspace's folder, and the crates of the chosen packages.
@@ -20,6 +38,10 @@ pub fn crates(choice: &Packages) -> Result<(PathBuf, Vec<Crate>), Failure> {
     if let Some(path) = &choice.manifest_path {
         command.manifest_path(path);
     }
+    let flags =
+        [("--locked", choice.locked), ("--offline", choice.offline), ("--frozen", choice.frozen)];
+    let given = flags.into_iter().filter(|(_, is_given)| *is_given);
+    command.other_options(given.map(|(flag, _)| flag.to_owned()).collect::<Vec<_>>());
     let metadata = command.no_deps().exec().map_err(|error| match error {
         cargo_metadata::Error::CargoMetadata { stderr } => {
             let plain = anstream::adapter::strip_str(&stderr).to_string();
@@ -40,10 +62,9 @@ pub fn crates(choice: &Packages) -> Result<(PathBuf, Vec<Crate>), Failure> {
             choice.package.is_empty() && metadata.workspace_default_members.contains(&member.id);
         (choice.workspace || by_default || is_among(&choice.package)) && !is_among(&choice.exclude)
     };
-    let targets = members.into_iter().filter(is_chosen).flat_map(|member| &member.targets);
-    let crates = targets
-        .map(|it| Crate { name: it.name.replace('-', "_"), root: it.src_path.clone().into() })
-        .collect();
+    let chosen = members.into_iter().filter(is_chosen);
+    let crates =
+        chosen.flat_map(|member| member.targets.iter().map(|it| Crate::new(member, it))).collect();
     Ok((metadata.workspace_root.into(), crates))
 }
 

@@ -19,9 +19,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// A file that can't be read or parsed is named in a warning. An `include!`d file need not be a
-    /// module.
-    pub fn read(file: &Path, path: String, is_module: bool) -> Option<(Self, TokenStream)> {
+    /// A file that can't be read or split into tokens is named in a warning.
+    pub fn read(file: &Path, path: String) -> Option<(Self, TokenStream)> {
         let text = std::fs::read_to_string(file)
             .inspect_err(|error| warn(format!("skipped `{path}`, which can't be read: {error}")))
             .ok()?;
@@ -30,30 +29,29 @@ impl Source {
             text.replace_range(..2, "//");
         }
         let source = Self { path, file: file.to_owned(), text };
-        match source.parse(is_module) {
+        match source.text.parse::<TokenStream>() {
             Ok(tokens) if is_nfc(&source.text) => Some((source, tokens)),
             Ok(tokens) => Some((source, normalise_names(tokens))),
             Err(error) => {
                 let message = format!("skipped `{}`, which does not parse", source.path);
-                let excerpt = Some(source.excerpt(error.span().byte_range()));
-                let notes = &[error.to_string()];
-                Report { excerpt, notes, ..Report::new(Level::WARNING, &message) }.print();
+                let why = "a bracket, quote or comment is unmatched, or this is not Rust";
+                source.warn(&message, error.span(), why.to_owned());
                 None
             }
         }
     }
 
-    fn parse(&self, is_module: bool) -> syn::Result<TokenStream> {
-        let tokens = self.text.parse::<TokenStream>().map_err(|error| {
-            syn::Error::new(
-                error.span(),
-                "a bracket, quote or comment is unmatched, or this is not Rust",
-            )
-        })?;
-        if is_module {
-            syn::parse2::<syn::File>(tokens.clone())?;
+    /// Only warns: the search needs no more than tokens, and rustc may know syntax that syn doesn't.
+    pub fn check_syntax(&self, tokens: &TokenStream) {
+        if let Err(error) = syn::parse2::<syn::File>(tokens.clone()) {
+            let message = format!("searched `{}`, though it may not be valid Rust", self.path);
+            self.warn(&message, error.span(), error.to_string());
         }
-        Ok(tokens)
+    }
+
+    fn warn(&self, message: &str, at: Span, note: String) {
+        let excerpt = Some(self.excerpt(at.byte_range()));
+        Report { excerpt, notes: &[note], ..Report::new(Level::WARNING, message) }.print();
     }
 
     pub fn excerpt(&self, marked: Range<usize>) -> Excerpt<'_> {

@@ -58,7 +58,7 @@ fn a_renamed_macro_counts_and_quoted_text_does_not() {
 }
 
 #[test]
-fn a_file_that_does_not_parse_is_named_and_skipped() {
+fn a_file_that_does_not_parse_is_named() {
     let project = Project::new("mod open; mod odd; mod latin; mod gone; mod good;");
     project.write("src/open.rs", "fn f() {").write("src/odd.rs", "\nstruct = 3;");
     project.write("src/latin.rs", b"// caf\xe9").write("src/good.rs", switch("Lamp"));
@@ -178,4 +178,13 @@ fn the_examples_go_by_their_bare_names_in_the_checkout() {
         let named = paths(&listing).into_iter().filter(|path| path.ends_with(name));
         assert_eq!(named.count(), 1, "{name}");
     }
+}
+
+#[test]
+fn cargos_flags_for_the_lock_file_and_the_network_are_taken() {
+    let project = Project::new(&switch("Lamp"));
+    for command in ["list --locked", "list --offline", "--frozen list", "list --locked --offline"] {
+        assert_eq!(paths(&project.fsm(command).ok()), ["app::Lamp"], "{command}");
+    }
+    assert_eq!(project.files(""), ["Cargo.toml", "src"]);
 }

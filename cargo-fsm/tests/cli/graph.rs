@@ -152,3 +152,41 @@ fn a_dash_is_standard_output() {
     project.fsm("graph --out - --check").exits(1, &["a file or a folder"]);
     assert_eq!(project.files(""), ["Cargo.toml", "src"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn what_graphviz_warns_of_is_passed_on() {
+    use std::os::unix::fs::symlink;
+
+    let project = Project::new(PLAYER);
+    std::fs::create_dir(project.path("bin")).unwrap();
+    symlink(
+        crate::project::checkout().join("cargo-fsm/tests/cli/grumbling-dot.sh"),
+        project.path("bin/dot"),
+    )
+    .unwrap();
+    let mut command = cargo_fsm(&project.path(""), "graph --format svg");
+    command.env("PATH", project.path("bin"));
+    let (picture, _) = command.said().exits(0, &["warning: `dot` says: Warning: no such font"]);
+    assert_eq!(picture, "<svg/>\n");
+}
+
+#[test]
+fn a_diagram_too_long_for_mermaid_is_written_with_a_warning() {
+    let ring = |states: usize| {
+        let state = |at| format!("state Number{at} {{ after 1s => Number{}; }}", (at + 1) % states);
+        format!("fsm! {{ machine Ring {{ {} }} }}", (0..states).map(state).collect::<String>())
+    };
+    let long = Project::new(&ring(1500));
+    let warning = ["`Ring` has", "Mermaid refuses more than 50000"];
+    let (text, _) = long.fsm("graph --format mermaid").exits(0, &warning);
+    assert!(text.contains("Number1499"));
+    long.fsm("doc").exits(0, &[warning[1], "--image"]);
+    for command in ["graph", "doc --image ring.svg"] {
+        assert_eq!(long.fsm(command).exits(0, &[]).1, "");
+    }
+    // Bytes are not what Mermaid counts.
+    let wide = Project::new(&ring(400).replace("Number", &"状".repeat(40)));
+    let (text, said) = wide.fsm("graph --format mermaid").exits(0, &[]);
+    assert!(text.len() > 50_000 && said.is_empty(), "{said}");
+}

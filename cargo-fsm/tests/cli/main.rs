@@ -15,6 +15,7 @@ mod finding;
 mod graph;
 mod pictures;
 mod project;
+mod reach;
 mod recorder;
 mod replay;
 mod rustdoc;
