@@ -60,6 +60,8 @@ pub struct Diagnostic {
     pub message: String,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// It is true only if these names in patterns are all bindings, which only rustc knows.
+    pub bindings: Vec<Ident>,
     harmless_to_code: bool,
 }
 
@@ -73,6 +75,7 @@ impl Diagnostic {
             message: message.into(),
             notes: Vec::new(),
             help: None,
+            bindings: Vec::new(),
             harmless_to_code: false,
         }
     }
@@ -97,6 +100,16 @@ impl Diagnostic {
     pub fn harmless_to_code(mut self) -> Self {
         self.harmless_to_code = true;
         self
+    }
+
+    /// For a tool that can't ask rustc about the report's `bindings`, and so can only warn.
+    pub fn leave_names_unresolved(&mut self) {
+        if !self.bindings.is_empty() {
+            self.severity = Severity::Warning;
+            let note =
+                "this takes the lower-case names in patterns for bindings, which a build verifies";
+            self.notes.push(note.to_owned());
+        }
     }
 
     pub fn stops_generation(&self) -> bool {
@@ -150,10 +163,16 @@ impl Diagnostics {
         self.reports.iter().chain(&self.overflow).any(|report| report.severity == Severity::Error)
     }
 
+    pub fn each_mut(&mut self, visit: &mut dyn FnMut(&mut Diagnostic)) {
+        self.reports.iter_mut().chain(&mut self.overflow).for_each(visit);
+    }
+
     pub fn into_vec(mut self) -> Vec<Diagnostic> {
         let note = format!("reports on this machine stop after {}", limits::DIAGNOSTICS);
         // With so many errors, compiling the machine's code would only keep the user waiting.
-        let last = self.overflow.map(|last| Diagnostic { harmless_to_code: false, ..last });
+        let last = self
+            .overflow
+            .map(|last| Diagnostic { harmless_to_code: !last.bindings.is_empty(), ..last });
         self.reports.extend(last.map(|last| last.note(note)));
         self.reports
     }

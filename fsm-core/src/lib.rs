@@ -35,6 +35,8 @@ pub struct Machine {
     /// As lowered: the macro runs the passes.
     pub program: Program,
     pub diagnostics: Vec<Diagnostic>,
+    /// Warnings that a proof fails, each for when its `bindings` turn out to be something else.
+    pub provisos: Vec<Diagnostic>,
 }
 
 impl Machine {
@@ -75,8 +77,8 @@ pub fn compile_capped(input: TokenStream, cap: Level) -> Compilation {
 
 fn review(chart: Chart, plan: Plan, mut diagnostics: Diagnostics) -> Machine {
     let program = program::lower(&chart, &plan);
-    checks::review(&chart, &plan, &program, &mut diagnostics);
-    Machine { chart, plan, program, diagnostics: diagnostics.into_vec() }
+    let provisos = checks::review(&chart, &plan, &program, &mut diagnostics);
+    Machine { chart, plan, program, diagnostics: diagnostics.into_vec(), provisos }
 }
 
 /// FNV-1a of the pieces, since the standard hasher may change between Rust versions.

@@ -1,5 +1,6 @@
 //! The procedural macro behind `fsm_runtime::fsm!`. Depend on `fsm-runtime`, not on this crate.
 
+mod bindings;
 mod cap;
 mod codegen;
 mod docs;
@@ -37,6 +38,8 @@ fn expand(input: TokenStream) -> TokenStream {
         let reports = machine.diagnostics.iter().chain(&failed_write).map(report::item);
         let conditional = &machine.chart.signature.conditional_reports;
         let reports = reports.chain(conditional.iter().map(report::conditional_item));
+        let reports =
+            reports.chain(machine.provisos.iter().map(|it| bindings::report_if(false, it)));
         let tree = trees.find(|tree| tree.root.name == machine.chart.root().ident);
         let outline = tree.map(|tree| codegen::outline(machine, &tree.root, &runtime));
         let items = outline.into_iter().chain(reports).chain(codegen::items(machine, &runtime));

@@ -11,6 +11,9 @@ pub fn conditional_item((condition, diagnostic): &(TokenStream, Diagnostic)) -> 
 }
 
 pub fn item(diagnostic: &Diagnostic) -> TokenStream {
+    if !diagnostic.bindings.is_empty() {
+        return crate::bindings::report_if(true, diagnostic);
+    }
     let (text, at) = (diagnostic.text(), diagnostic.at);
     match diagnostic.severity {
         // rustc underlines from the call's first token to its last.
@@ -20,7 +23,7 @@ pub fn item(diagnostic: &Diagnostic) -> TokenStream {
         }
         // A deprecation is the only warning that a macro can cause on stable Rust.
         Severity::Warning => {
-            let name = diagnostic.lint.map_or("fsm", Lint::name);
+            let name = warning_name(diagnostic);
             let (declared, used) =
                 (Ident::new(name, Span::call_site()), Ident::new(name, at.first));
             quote! {
@@ -32,4 +35,9 @@ pub fn item(diagnostic: &Diagnostic) -> TokenStream {
             }
         }
     }
+}
+
+/// The deprecated constant's name, which rustc prints.
+pub fn warning_name(diagnostic: &Diagnostic) -> &'static str {
+    diagnostic.lint.map_or("fsm", Lint::name)
 }

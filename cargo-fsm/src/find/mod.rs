@@ -111,7 +111,8 @@ impl Inventory {
         let name_at = |machine: &Machine| machine.chart.root().ident.span().start();
         let mut first = call.span.start().line;
         let mut machines = compilation.machines.into_iter().peekable();
-        while let Some(machine) = machines.next() {
+        while let Some(mut machine) = machines.next() {
+            machine.diagnostics.iter_mut().for_each(Diagnostic::leave_names_unresolved);
             let next = machines.peek().map(name_at);
             let body_end = next.and_then(|next| body_ends.iter().copied().rfind(|&end| end < next));
             let last = body_end.unwrap_or(input.span().end()).line;

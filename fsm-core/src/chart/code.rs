@@ -1,6 +1,6 @@
 //! The user's Rust, with what it uses of the machine.
 
-use proc_macro2::{Ident, Span, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenTree};
 
 use super::{EventId, FieldId, GuardId, StateId};
 
@@ -39,7 +39,9 @@ pub struct Raise {
     pub event: Option<EventId>,
     pub span: Span,
     /// It is a statement of the action itself, with no way out of the action before it.
-    pub is_certain: bool,
+    pub is_reached: bool,
+    /// The event as written, whose payload may still leave the action.
+    pub arguments: Group,
 }
 
 /// A name that an event pattern or a `let` guard binds.

@@ -2,7 +2,6 @@
 
 use super::liveness::{Answer, Liveness};
 use super::model::{Formula, Logic};
-use super::report::Reporter;
 use super::search::{Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
 use super::story;
 use crate::chart::{Assertion, AssertionKind, Chart, Condition, StateId};
@@ -11,28 +10,38 @@ use crate::hash::Set;
 use crate::limits;
 use crate::tokens::print;
 
-pub fn check(explorer: &mut Explorer, liveness: &Liveness, reporter: &mut Reporter) {
+pub enum Verdict {
+    Passed,
+    Failed(Diagnostic),
+    /// The budget ran out, here or at an earlier assertion.
+    Undecided(Diagnostic),
+}
+
+/// By assertion.
+pub fn verdicts(explorer: &mut Explorer, liveness: &Liveness) -> Vec<Verdict> {
     let (model, assertions) = (explorer.model, &explorer.model.chart.assertions);
+    let mut verdicts = Vec::new();
     if assertions.is_empty() {
-        return;
+        return verdicts;
     }
     explorer.begin_assertions();
     let followed = liveness.effective_timers(model);
     for (at, assertion) in assertions.iter().enumerate() {
-        let named = named_states(model.chart, assertion);
-        let slice = explorer.slice(named.iter().copied());
-        let verdict = model.claims[at].ok_or(Exhausted).and_then(|claim| {
-            Prover { explorer, assertion, claim, slice, followed: &followed }
-                .judge(&named, liveness)
+        let has_budget = !matches!(verdicts.last(), Some(Verdict::Undecided(_)));
+        let judgement =
+            model.claims[at].filter(|_| has_budget).ok_or(Exhausted).and_then(|claim| {
+                let named = named_states(model.chart, assertion);
+                let slice = explorer.slice(named.iter().copied());
+                Prover { explorer, assertion, claim, slice, followed: &followed }
+                    .judge(&named, liveness)
+            });
+        verdicts.push(match judgement {
+            Ok(None) => Verdict::Passed,
+            Ok(Some(fault)) => Verdict::Failed(fault),
+            Err(Exhausted) => Verdict::Undecided(too_large(assertion, assertions.len() - at - 1)),
         });
-        match verdict {
-            Ok(None) => {}
-            Ok(Some(fault)) => reporter.error(fault),
-            Err(Exhausted) => {
-                return reporter.error(too_large(assertion, assertions.len() - at - 1));
-            }
-        }
     }
+    verdicts
 }
 
 struct Prover<'a, 'e> {
@@ -44,7 +53,7 @@ struct Prover<'a, 'e> {
 }
 
 impl<'e> Prover<'_, 'e> {
-    fn judge(&mut self, named: &[StateId], liveness: &Liveness) -> Verdict {
+    fn judge(&mut self, named: &[StateId], liveness: &Liveness) -> Judgement {
         let chart = self.explorer.model.chart;
         self.explorer.budget.spend(chart.lanes.len() + named.len())?;
         for &state in named.iter().filter(|state| !liveness.settles[state.0]) {
@@ -61,7 +70,7 @@ impl<'e> Prover<'_, 'e> {
         }
     }
 
-    fn never(&mut self) -> Verdict {
+    fn never(&mut self) -> Judgement {
         let holds = self.test();
         // Even where no proof is in reach, a short run may break the assertion.
         let spare = self.explorer.budget.0 / 8;
@@ -80,7 +89,7 @@ impl<'e> Prover<'_, 'e> {
         Ok(Some(self.with_story(fault, &graph, node).help(help)))
     }
 
-    fn reachable(&mut self) -> Verdict {
+    fn reachable(&mut self) -> Judgement {
         if self.find(Mode::Touring, self.test())?.is_some() {
             return Ok(None);
         }
@@ -91,7 +100,7 @@ impl<'e> Prover<'_, 'e> {
         ))
     }
 
-    fn recoverable(&mut self) -> Verdict {
+    fn recoverable(&mut self) -> Judgement {
         let (model, holds) = (self.explorer.model, self.test());
         let graph = self.explorer.search(&self.slice, self.followed, Mode::Timed)?.finish()?;
         let logic = &self.explorer.logic;
@@ -171,7 +180,7 @@ impl<'e> Prover<'_, 'e> {
 }
 
 /// The fault, if the assertion has one.
-type Verdict = Result<Option<Diagnostic>, Exhausted>;
+type Judgement = Result<Option<Diagnostic>, Exhausted>;
 
 /// The states in the formula's `active!`s, and in those of its named guards.
 fn named_states(chart: &Chart, assertion: &Assertion) -> Vec<StateId> {

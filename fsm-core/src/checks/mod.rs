@@ -2,9 +2,11 @@
 //!
 //! The [`model`] abstracts the user's code away. [`obstacles`] and [`reach`] find what the structure
 //! alone rules out, and [`liveness`] settles the rest by a [`search`]. The [`lints`] put that into
-//! words, and the [`assertions`] run searches of their own.
+//! words, and the [`assertions`] run searches of their own. Where the model had to guess what
+//! the user's code means, [`doubts`] finds out what rests on that.
 
 mod assertions;
+mod doubts;
 mod lints;
 mod liveness;
 mod loops;
@@ -16,42 +18,96 @@ mod scope;
 mod search;
 mod story;
 
+use self::assertions::Verdict;
+use self::doubts::Doubts;
 use self::liveness::Liveness;
-use self::model::{Logic, Model};
+use self::model::{Guess, Logic, Model, Trust};
 use self::report::Reporter;
 use self::search::Explorer;
 use crate::chart::Chart;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::lint::Lint;
 use crate::plan::Plan;
 use crate::program::Program;
 
-pub fn review(chart: &Chart, plan: &Plan, program: &Program, diagnostics: &mut Diagnostics) {
-    let has_errors = diagnostics.has_errors();
-    let mut reporter = Reporter::new(chart, diagnostics);
-    if has_errors {
+/// Returns the warnings for when a name that a proof takes for a binding is none.
+pub fn review(
+    chart: &Chart,
+    plan: &Plan,
+    program: &Program,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Diagnostic> {
+    if diagnostics.has_errors() {
         // Parts are missing, so little is certain. An orphan state still is.
-        return lints::unreachable_states(chart, &Liveness::of_faulty(chart, plan), &mut reporter);
+        let liveness = Liveness::of_faulty(chart, plan);
+        lints::unreachable_states(chart, &liveness, &mut Reporter::new(chart, diagnostics));
+        return Vec::new();
     }
+    let likely = survey(chart, plan, program, Trust::Likely, Some(diagnostics));
+    let mut has_findings = false;
+    diagnostics.each_mut(&mut |finding| has_findings |= doubts::can_rest_on_guess(finding));
+    let lint_cap = diagnostics.lint_cap;
+    let again = |trust, findings: &mut Diagnostics| {
+        findings.lint_cap = lint_cap;
+        survey(chart, plan, program, trust, has_findings.then_some(findings))
+    };
+    let (mut doubts, mut is_stuck) = (Doubts::new(&likely, &again), false);
+    diagnostics.each_mut(&mut |finding| {
+        doubts.weigh_finding(finding);
+        let is_denied = finding.severity == Severity::Error && finding.bindings.is_empty();
+        is_stuck |= is_denied && finding.lint == Some(Lint::EndlessLoop);
+    });
+    for (at, verdict) in likely.verdicts.iter().enumerate().filter(|_| !is_stuck) {
+        if let Some(report) = doubts.weigh_assertion(at, &chart.assertions[at]) {
+            let is_error = report.severity == Severity::Error && report.bindings.is_empty();
+            diagnostics.push(report.harmless_to_code());
+            if is_error && matches!(verdict, Verdict::Undecided(_)) {
+                break;
+            }
+        }
+    }
+    doubts.provisos
+}
+
+/// What one model of the chart shows.
+struct Survey {
+    guesses: Vec<Guess>,
+    /// By assertion.
+    verdicts: Vec<Verdict>,
+}
+
+/// The lints are run only if there is a place for their `findings`.
+fn survey(
+    chart: &Chart,
+    plan: &Plan,
+    program: &Program,
+    trust: Trust,
+    findings: Option<&mut Diagnostics>,
+) -> Survey {
     let mut logic = Logic::new();
-    let model = Model::new(chart, plan, program, &mut logic);
-    let shadows = lints::shadows(&model, &mut logic);
+    let model = Model::new(chart, plan, program, trust, &mut logic);
+    let shadows = findings.is_some().then(|| lints::shadows(&model, &mut logic));
     let mut liveness = Liveness::by_structure(&model, &mut logic);
     let mut explorer = Explorer::new(&model, logic);
-    // What lies behind an endless loop is never reached either, but the loop is the one slip.
-    let is_stuck = lints::endless_loops(&mut explorer, &liveness, &mut reporter);
-    if !is_stuck {
-        liveness.search(&mut explorer, &reporter);
+    if let (Some(findings), Some(shadows)) = (findings, shadows) {
+        let mut reporter = Reporter::new(chart, findings);
+        // What lies behind an endless loop is never reached either, but the loop is the one slip.
+        let is_stuck = lints::endless_loops(&mut explorer, &liveness, &mut reporter);
+        if !is_stuck {
+            liveness.search(&mut explorer, &reporter);
+        }
+        lints::unreachable_states(chart, &liveness, &mut reporter);
+        lints::dead_rules(&model, &liveness, &shadows, &mut reporter);
+        lints::dead_ends(chart, &liveness, &mut reporter);
+        lints::restarts_of_parallel(&model, &liveness, &mut reporter);
+        lints::unused_events(&model, &mut reporter);
+        lints::unused_guards(chart, &liveness, &mut reporter);
+        if !is_stuck {
+            lints::open_questions(chart, &liveness, &mut reporter);
+            reporter.unfulfilled_expectations();
+        }
+        reporter.overruled_levels();
     }
-    lints::unreachable_states(chart, &liveness, &mut reporter);
-    lints::dead_rules(&model, &liveness, &shadows, &mut reporter);
-    lints::dead_ends(chart, &liveness, &mut reporter);
-    lints::restarts_of_parallel(&model, &liveness, &mut reporter);
-    lints::unused_events(&model, &mut reporter);
-    lints::unused_guards(chart, &liveness, &mut reporter);
-    if !is_stuck {
-        lints::open_questions(chart, &liveness, &mut reporter);
-        assertions::check(&mut explorer, &liveness, &mut reporter);
-        reporter.unfulfilled_expectations();
-    }
-    reporter.overruled_levels();
+    let verdicts = assertions::verdicts(&mut explorer, &liveness);
+    Survey { guesses: model.guesses, verdicts }
 }

@@ -67,10 +67,6 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    pub fn error(&mut self, finding: Diagnostic) {
-        self.push(finding, Severity::Error, None, None);
-    }
-
     /// Warns about the machine as a whole.
     pub fn warn(&mut self, finding: Diagnostic) {
         self.warn_in(Scope::of_state(self.chart, StateId::ROOT), finding);

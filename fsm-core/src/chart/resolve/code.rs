@@ -302,8 +302,8 @@ impl Resolver<'_> {
             ),
             "raise" if scope.role == Role::Action => {
                 let event = self.raised_event(name, arguments);
-                let is_certain = is_statement && !scan.code.has_return && !scan.code.may_jump && !scan.has_attributes;
-                scan.code.raises.push(Raise { event, span: name.span(), is_certain });
+                let is_reached = is_statement && !scan.code.has_return && !scan.code.may_jump && !scan.has_attributes;
+                scan.code.raises.push(Raise { event, span: name.span(), is_reached, arguments: arguments.clone() });
             }
             "raise" => self.fault(name, "`raise!` can only be used in an action", "move it to `do`, `entry`, `exit` or `tick`"),
             "elapsed" if arguments.stream().is_empty() => scan.code.uses_elapsed = true,

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenTree};
 
+use super::guesses::{self, Claim, Guess, Guesses, Trust};
 use super::payloads::{self, Demand};
+use super::queue::{self, ANY_EVENT, EventKind, Queued};
 use crate::chart::{Alternative, Chart, Code, Condition, Guard, GuardId, Mention, Rule, StateId};
 use crate::hash::Map;
 use crate::logic::{Formula, Logic};
@@ -29,12 +31,24 @@ pub struct Translator<'c, 'l> {
     chart: &'c Chart,
     logic: &'l mut Logic,
     pub variables: Variables<'c>,
-    by_meaning: Map<String, Formula>,
+    pub guesses: Guesses,
+    /// A `random` in a region draws from the context before the later regions ask their guards.
+    draws_in_region: bool,
+    by_meaning: Map<String, Known>,
     /// For each field of an event, where the literals and ranges that match it begin and end.
     cuts: Map<String, BTreeSet<i128>>,
     by_state: Vec<Option<Formula>>,
-    /// The inner `None` is a guard that is too large.
-    by_guard: Vec<Option<Option<Formula>>>,
+    /// By guard and lane; `None` for one that is too large.
+    by_guard: Map<(GuardId, usize), Option<Known>>,
+}
+
+/// A condition that has been met before.
+#[derive(Clone)]
+struct Known {
+    formula: Formula,
+    lane: usize,
+    /// What must be so for it to have the same value elsewhere.
+    doubt: Option<Guess>,
 }
 
 /// Where a piece of code stands. Equal text is one condition only if its names mean the same.
@@ -42,25 +56,68 @@ struct Scope {
     state: StateId,
     /// The pattern and the `let`s that the bindings come from.
     binders: String,
+    /// The lone names in those patterns.
+    names: Vec<Ident>,
+    /// The lane of the rule that asks, or 0 where that makes no difference.
+    lane: usize,
+    /// About the first condition so far whose value may vary.
+    varies: Option<Guess>,
+}
+
+impl Scope {
+    fn new(state: StateId, lane: usize) -> Self {
+        Self { state, binders: String::new(), names: Vec::new(), lane, varies: None }
+    }
+
+    /// What must be so for `code` to have the value that its text has elsewhere.
+    fn doubt(&mut self, code: &Code) -> Option<Guess> {
+        if let Some(guess) = guesses::one_value(&code.tokens) {
+            self.varies.get_or_insert_with(|| guess.clone());
+            return Some(guess);
+        }
+        let mut used = Vec::new();
+        if !self.names.is_empty() {
+            guesses::lone_names(&code.tokens, &mut used);
+        }
+        let is_unsure = |name: &&Ident| {
+            self.names.contains(name) && !code.bindings.contains(&tokens::plain_name(name))
+        };
+        Some(Guess::about(used.iter().find(is_unsure)?, Claim::IsConstant, Trust::Likely))
+    }
 }
 
 impl<'c, 'l> Translator<'c, 'l> {
-    pub fn new(chart: &'c Chart, logic: &'l mut Logic) -> Self {
+    pub fn new(chart: &'c Chart, trust: Trust, logic: &'l mut Logic) -> Self {
+        let draws = |rule: &Rule| {
+            rule.random.is_some() && rule.timer().is_none() && chart[rule.source].lane != 0
+        };
         Self {
             chart,
             logic,
             variables: Variables::default(),
+            guesses: Guesses { trust, met: Vec::new() },
+            draws_in_region: chart.rules.iter().any(draws),
             by_meaning: Map::default(),
             cuts: cuts(chart),
             by_state: vec![None; chart.states.len()],
-            by_guard: vec![None; chart.guards.len()],
+            by_guard: Map::default(),
         }
     }
 
     /// A rule's guard. One that can't be taken apart becomes a single opaque condition.
     pub fn guard_of(&mut self, rule: &'c Rule) -> Formula {
         let Some(guard) = &rule.guard else { return Formula::TRUE };
-        let mut scope = Scope { state: rule.source, binders: String::new() };
+        let lane = if self.draws_in_region { self.chart[rule.source].lane } else { 0 };
+        let mut scope = Scope::new(rule.source, lane);
+        for alternative in rule.pattern().map_or(&[][..], |it| &it.alternatives) {
+            match alternative {
+                Alternative::Variant { payload: Some(payload), .. } => {
+                    guesses::lone_names(&tokens::contents(payload), &mut scope.names);
+                }
+                Alternative::Other(pattern) => guesses::lone_names(pattern, &mut scope.names),
+                _ => {}
+            }
+        }
         let uses_bindings = || guard.condition.code().iter().any(|code| !code.bindings.is_empty());
         if let Some(pattern) =
             rule.pattern().filter(|it| !it.bindings.is_empty() && uses_bindings())
@@ -74,36 +131,71 @@ impl<'c, 'l> Translator<'c, 'l> {
                 return self.fresh(None);
             }
         }
-        self.condition(&guard.condition, &mut scope).unwrap_or_else(|| self.fresh(None))
+        self.whole(guard, &mut scope).unwrap_or_else(|| self.fresh(None))
     }
 
     /// `None` if it is too large.
     pub fn standalone(&mut self, guard: &'c Guard, state: StateId) -> Option<Formula> {
-        self.condition(&guard.condition, &mut Scope { state, binders: String::new() })
+        self.whole(guard, &mut Scope::new(state, 0))
     }
 
-    /// When an event of the right variant matches `alternative` and passes `guard`.
-    pub fn matching(&mut self, alternative: &Alternative, guard: Formula) -> Formula {
-        let mut meet = |all, demand: &Demand| {
-            let met = demand.options.iter().try_fold(Formula::FALSE, |any, option| {
-                let matches = self.option(&demand.place, option)?;
-                self.logic.or(any, matches)
-            })?;
-            self.logic.and(all, met)
-        };
-        let matches = payloads::demands(alternative).iter().try_fold(guard, &mut meet);
-        matches.unwrap_or_else(|| self.fresh(None))
+    pub fn raised_by(&mut self, action: &Code) -> Vec<Queued> {
+        queue::raised_by(self.chart, action, &mut self.guesses)
+    }
+
+    /// The kind of event that `alternative` is for, and when one matches it and passes `guard`.
+    pub fn matching(&mut self, alternative: &Alternative, guard: Formula) -> (EventKind, Formula) {
+        let (mut kind, mut enabled) = (ANY_EVENT, Some(guard));
+        if let Alternative::Variant { event, payload } = alternative {
+            // Only a variant can have a payload in a pattern.
+            kind = match payload {
+                Some(_) => event.0,
+                None => queue::kind_of(self.chart, *event, &mut self.guesses),
+            };
+            if kind == ANY_EVENT {
+                let is_equal = self.opaque(format!("on {event:?}"), None, 0, None);
+                enabled = self.logic.and(guard, is_equal);
+            }
+        }
+        for demand in payloads::demands(alternative) {
+            enabled = enabled.and_then(|all| {
+                let met = self.demand(&demand)?;
+                self.logic.and(all, met)
+            });
+        }
+        (kind, enabled.unwrap_or_else(|| self.fresh(None)))
+    }
+
+    fn demand(&mut self, demand: &Demand) -> Option<Formula> {
+        demand.options.iter().try_fold(Formula::FALSE, |any, option| {
+            let matches = match &option[..] {
+                [TokenTree::Ident(name)] if demand.is_shorthand => {
+                    let guess = Guess::about(name, Claim::IsBinding, Trust::Bindings);
+                    if self.guesses.allow(Some(guess)) { Formula::TRUE } else { self.fresh(None) }
+                }
+                _ => self.option(&demand.place, option)?,
+            };
+            self.logic.or(any, matches)
+        })
+    }
+
+    fn matches_all(&mut self, pattern: &[TokenTree]) -> bool {
+        let mut names = Vec::new();
+        // Every guess is noted, whatever becomes of the others.
+        is_irrefutable(pattern, &mut names)
+            && names.iter().filter(|&it| !self.guesses.allow(Some(guesses::binding(it)))).count()
+                == 0
     }
 
     fn option(&mut self, place: &str, pattern: &[TokenTree]) -> Option<Formula> {
-        if is_irrefutable(pattern) {
+        if self.matches_all(pattern) {
             return Some(Formula::TRUE);
         }
         let is_followed = self.cuts.get(place).is_some_and(|cuts| cuts.len() <= FOLLOWED_CUTS);
         let Some(values) = payloads::values(pattern).filter(|_| is_followed) else {
             let mut meaning = format!("on {place}\n");
             spell(pattern, &mut meaning);
-            return Some(self.opaque(meaning, None));
+            return Some(self.opaque(meaning, None, 0, None));
         };
         let (from, beyond) =
             (self.at_least(place, values.start)?, self.at_least(place, values.end)?);
@@ -117,13 +209,13 @@ impl<'c, 'l> Translator<'c, 'l> {
             i128::MAX => return Some(Formula::FALSE),
             _ => format!("on {place} from {bound}"),
         };
-        if let Some(&known) = self.by_meaning.get(&meaning) {
-            return Some(known);
+        if let Some(known) = self.by_meaning.get(&meaning) {
+            return Some(known.formula);
         }
         let lower = self.cuts.get(place)?.range(..bound).next_back().copied();
         let (lower, passes) = (self.at_least(place, lower.unwrap_or(i128::MIN))?, self.fresh(None));
         let formula = self.logic.and(lower, passes)?;
-        self.by_meaning.insert(meaning, formula);
+        self.by_meaning.insert(meaning, Known { formula, lane: 0, doubt: None });
         Some(formula)
     }
 
@@ -140,7 +232,7 @@ impl<'c, 'l> Translator<'c, 'l> {
                 let part = self.condition(part, scope)?;
                 self.logic.or(any, part)
             })?,
-            Condition::Named(guard) => self.named(*guard)?,
+            Condition::Named(guard) => self.named(*guard, scope)?,
             Condition::Active(state, _) => *self.by_state[state.0].get_or_insert_with(|| {
                 self.variables.active.push(*state);
                 self.logic.variable(FIRST_ACTIVE + self.variables.active.len() - 1)
@@ -150,36 +242,90 @@ impl<'c, 'l> Translator<'c, 'l> {
                 spell(pattern, &mut meaning);
                 meaning.push('\n');
                 spell(&value.tokens, &mut meaning);
-                let formula = self.opaque(meaning, None);
+                let doubt = scope.doubt(value);
+                let bound = scope.names.len();
+                guesses::lone_names(pattern, &mut scope.names);
+                let inferred =
+                    if scope.names.len() > bound { guesses::one_type(value) } else { None };
+                let lane = self.lane_of(value, scope, &meaning);
+                let formula = self.opaque(meaning, None, lane, inferred.or(doubt));
                 let _ = write!(scope.binders, "{formula:?}");
-                if is_irrefutable(pattern) { Formula::TRUE } else { formula }
+                if self.matches_all(pattern) { Formula::TRUE } else { formula }
             }
             Condition::Opaque(code) => {
                 let names = names(code, scope);
                 let mut meaning = names.clone();
                 spell(&code.tokens, &mut meaning);
-                self.opaque(meaning, Some((&code.tokens, names)))
+                let lane = self.lane_of(code, scope, &meaning);
+                self.opaque(meaning, Some((&code.tokens, names)), lane, scope.doubt(code))
             }
         })
     }
 
-    fn named(&mut self, id: GuardId) -> Option<Formula> {
-        if let Some(known) = self.by_guard[id.0] {
-            return known;
+    /// A `return` gives the whole guard its value, whatever the other conditions are.
+    fn whole(&mut self, guard: &'c Guard, scope: &mut Scope) -> Option<Formula> {
+        let formula = self.condition(&guard.condition, scope)?;
+        let mut is_followed = true;
+        if !matches!(guard.condition, Condition::Opaque(_)) {
+            for code in guard.condition.code() {
+                is_followed &= self.guesses.allow(guesses::never_returns(&code.tokens));
+            }
         }
-        let named = &self.chart[id];
-        let formula = self.standalone(&named.guard, named.state);
-        self.by_guard[id.0] = Some(formula);
-        formula
+        Some(if is_followed { formula } else { self.fresh(None) })
     }
 
-    fn opaque(&mut self, meaning: String, code: Option<(&'c [TokenTree], String)>) -> Formula {
-        if let Some(&known) = self.by_meaning.get(&meaning) {
-            return known;
+    fn named(&mut self, id: GuardId, user: &mut Scope) -> Option<Formula> {
+        let (named, lane) = (&self.chart[id], user.lane);
+        let Known { formula, doubt, .. } = match self.by_guard.get(&(id, lane)).cloned() {
+            Some(Some(known)) if !self.guesses.allow(known.doubt.clone()) => {
+                Known { formula: self.fresh(None), ..known }
+            }
+            Some(known) => known?,
+            None => {
+                let mut scope = Scope::new(named.state, lane);
+                let formula = self.whole(&named.guard, &mut scope);
+                let known = formula.map(|formula| Known { formula, lane, doubt: scope.varies });
+                self.by_guard.insert((id, lane), known.clone());
+                known?
+            }
+        };
+        user.varies = user.varies.take().or(doubt);
+        Some(formula)
+    }
+
+    /// The lane within which `code` has one value.
+    fn lane_of(&mut self, code: &Code, scope: &Scope, meaning: &str) -> usize {
+        let reads_context = code.context.is_some_and(|it| it != Mention::Unused);
+        let Some(first) = self.by_meaning.get(meaning).map(|it| it.lane) else { return scope.lane };
+        if !reads_context || first == scope.lane {
+            return first;
         }
-        let formula = self.fresh(code);
-        self.by_meaning.insert(meaning, formula);
-        formula
+        let subject = code.tokens.clone();
+        let guess = Guess { needs: Trust::Likely, claim: Claim::IgnoresDraw, subject };
+        if self.guesses.allow(Some(guess)) { first } else { scope.lane }
+    }
+
+    fn opaque(
+        &mut self,
+        meaning: String,
+        code: Option<(&'c [TokenTree], String)>,
+        lane: usize,
+        doubt: Option<Guess>,
+    ) -> Formula {
+        match self.by_meaning.get(&meaning) {
+            Some(known) if known.lane != lane => {
+                self.opaque(format!("{lane}\n{meaning}"), code, lane, doubt)
+            }
+            Some(known) if self.guesses.allow(doubt.clone().or_else(|| known.doubt.clone())) => {
+                known.formula
+            }
+            Some(_) => self.fresh(code),
+            None => {
+                let formula = self.fresh(code);
+                self.by_meaning.insert(meaning, Known { formula, lane, doubt });
+                formula
+            }
+        }
     }
 
     fn fresh(&mut self, code: Option<(&'c [TokenTree], String)>) -> Formula {
@@ -191,7 +337,7 @@ impl<'c, 'l> Translator<'c, 'l> {
 fn cuts(chart: &Chart) -> Map<String, BTreeSet<i128>> {
     let mut cuts: Map<_, BTreeSet<_>> = Map::default();
     let alternatives = chart.rules.iter().filter_map(Rule::pattern).flat_map(|it| &it.alternatives);
-    for Demand { place, options } in alternatives.flat_map(payloads::demands) {
+    for Demand { place, options, .. } in alternatives.flat_map(payloads::demands) {
         let values = options.iter().filter_map(|option| payloads::values(option));
         let ends = values.flat_map(|values| [values.start, values.end]);
         cuts.entry(place)
@@ -233,18 +379,26 @@ pub fn spell(tokens: &[TokenTree], text: &mut String) {
     }
 }
 
-/// Whether a pattern is only bindings, `_`, `..`, field names and tuples of these.
-fn is_irrefutable(pattern: &[TokenTree]) -> bool {
+/// Whether a pattern is only bindings, `_`, `..`, field names and tuples of these, given that
+/// the `names` that this adds are bindings.
+fn is_irrefutable(pattern: &[TokenTree], names: &mut Vec<Ident>) -> bool {
     pattern.iter().enumerate().all(|(at, token)| {
         let is_field = tokens::operator(&pattern[at + 1..]) == ":";
         match token {
             TokenTree::Group(group) => {
                 matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None)
-                    && is_irrefutable(&tokens::contents(group))
+                    && is_irrefutable(&tokens::contents(group), names)
             }
             TokenTree::Ident(name) => {
                 let is_constant = tokens::is_capitalised(name) || name == "true" || name == "false";
                 let has_payload = matches!(pattern.get(at + 1), Some(TokenTree::Group(_)));
+                let before = |steps: usize| pattern.get(at.wrapping_sub(steps));
+                let has_mode = tokens::is_word(before(1), "ref")
+                    || (tokens::is_word(before(1), "mut") && !tokens::is_punct(before(2), '&'));
+                let must_bind = has_mode || tokens::is_punct(pattern.get(at + 1), '@');
+                if !(is_field || must_bind || name == "_" || name == "ref" || name == "mut") {
+                    names.push(name.clone());
+                }
                 is_field || !(is_constant || has_payload)
             }
             TokenTree::Literal(_) => is_field,

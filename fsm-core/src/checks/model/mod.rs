@@ -2,15 +2,15 @@
 //! become the events that they raise.
 
 mod conditions;
+mod guesses;
 mod payloads;
 pub mod queue;
 
 use self::conditions::{FIRST_ACTIVE, Translator};
 pub use self::conditions::{Variables, spell};
+pub use self::guesses::{Guess, Trust};
 pub use self::queue::{ANY_EVENT, EventKind, Queued};
-use crate::chart::{
-    Alternative, Chart, Delay, EventType, HistoryId, Hook, Node, RuleId, StateId, Trigger,
-};
+use crate::chart::{Chart, Delay, EventType, HistoryId, Hook, Node, RuleId, StateId, Trigger};
 use crate::interpreter::is_among;
 pub use crate::logic::{Formula, Logic};
 use crate::plan::{Change, Interior, Plan};
@@ -84,11 +84,18 @@ pub struct Model<'c> {
     pub claims: Vec<Option<Formula>>,
     pub event_kinds: usize,
     pub variables: Variables<'c>,
+    pub guesses: Vec<Guess>,
 }
 
 impl<'c> Model<'c> {
-    pub fn new(chart: &'c Chart, plan: &'c Plan, program: &'c Program, logic: &mut Logic) -> Self {
-        let mut translator = Translator::new(chart, logic);
+    pub fn new(
+        chart: &'c Chart,
+        plan: &'c Plan,
+        program: &'c Program,
+        trust: Trust,
+        logic: &mut Logic,
+    ) -> Self {
+        let mut translator = Translator::new(chart, trust, logic);
         let assertions = chart.assertions.iter();
         let claims = assertions.map(|it| translator.standalone(&it.formula, StateId::ROOT));
         let claims = claims.collect();
@@ -96,10 +103,13 @@ impl<'c> Model<'c> {
         let states = chart.state_ids().map(|id| behaviour(chart, id, &guards, &mut translator));
         let states = states.collect();
         let actions = chart.rules.iter().map(|rule| rule.action.as_ref());
-        let raises = actions.map(|code| code.map(queue::raised_by).unwrap_or_default()).collect();
+        let raises = actions
+            .map(|code| code.map(|it| translator.raised_by(it)).unwrap_or_default())
+            .collect();
         let is_open = matches!(chart.signature.events, Some(EventType::Existing(_)));
         let event_kinds = chart.events.len() + usize::from(is_open);
         let (recall, variables) = (recall(chart, plan), translator.variables);
+        let guesses = translator.guesses.met;
         Self {
             chart,
             plan,
@@ -111,6 +121,7 @@ impl<'c> Model<'c> {
             claims,
             event_kinds,
             variables,
+            guesses,
         }
     }
 
@@ -172,8 +183,8 @@ fn behaviour(
 ) -> Behaviour {
     let state = &chart[id];
     let mut behaviour = Behaviour::default();
-    let raise = |hooks: &[Hook], raised: &mut Vec<Queued>| {
-        hooks.iter().for_each(|hook| raised.extend(queue::raised_by(&hook.code)));
+    let mut raise = |hooks: &[Hook], raised: &mut Vec<Queued>| {
+        hooks.iter().for_each(|hook| raised.extend(translator.raised_by(&hook.code)));
     };
     raise(&state.entry, &mut behaviour.on_entry);
     raise(&state.exit, &mut behaviour.on_exit);
@@ -186,11 +197,8 @@ fn behaviour(
         match &chart[rule].trigger {
             Trigger::On(pattern) => {
                 for alternative in &pattern.alternatives {
-                    let kind = match alternative {
-                        Alternative::Variant { event, .. } => event.0,
-                        Alternative::Any | Alternative::Other(_) => ANY_EVENT,
-                    };
-                    handle(TriggerKind::Event(kind), translator.matching(alternative, guard));
+                    let (kind, enabled) = translator.matching(alternative, guard);
+                    handle(TriggerKind::Event(kind), enabled);
                 }
             }
             Trigger::When => handle(TriggerKind::When, guard),

@@ -12,6 +12,8 @@ pub struct Demand {
     /// Equal for the same field of the same variant.
     pub place: String,
     pub options: Vec<Vec<TokenTree>>,
+    /// It is only the field's name, which is meant to bind whatever its case.
+    pub is_shorthand: bool,
 }
 
 /// An alternative matches when its variant does, and all of these are met.
@@ -20,7 +22,11 @@ pub fn demands(alternative: &Alternative) -> Vec<Demand> {
         Alternative::Any | Alternative::Variant { payload: None, .. } => return Vec::new(),
         Alternative::Variant { event, payload: Some(payload) } => (event.0, payload),
         Alternative::Other(pattern) => {
-            return vec![Demand { place: String::new(), options: options(pattern) }];
+            return vec![Demand {
+                place: String::new(),
+                options: options(pattern),
+                is_shorthand: false,
+            }];
         }
     };
     let pattern = tokens::contents(payload);
@@ -29,17 +35,23 @@ pub fn demands(alternative: &Alternative) -> Vec<Demand> {
     let is_unclear = pattern.iter().any(|it| is_punct(Some(it), '<') || is_punct(Some(it), '#'))
         || fields.iter().rev().skip(1).any(|field| may_be_rest(field));
     if is_unclear {
-        return vec![Demand { place: event.to_string(), options: vec![pattern] }];
+        return vec![Demand {
+            place: event.to_string(),
+            options: vec![pattern],
+            is_shorthand: false,
+        }];
     }
     let demand = |(position, field): (usize, &[TokenTree])| {
         let (name, pattern) = match (payload.delimiter(), field) {
             (Delimiter::Brace, [name, colon, pattern @ ..]) if is_punct(Some(colon), ':') => {
                 (name.to_string(), pattern)
             }
+            (Delimiter::Brace, [TokenTree::Ident(name)]) => (name.to_string(), field),
             (Delimiter::Brace, _) => return None,
             _ => (position.to_string(), field),
         };
-        Some(Demand { place: format!("{event}.{name}"), options: options(pattern) })
+        let is_shorthand = payload.delimiter() == Delimiter::Brace && field.len() == 1;
+        Some(Demand { place: format!("{event}.{name}"), options: options(pattern), is_shorthand })
     };
     fields.into_iter().enumerate().filter_map(demand).collect()
 }

@@ -1,6 +1,8 @@
 //! The queue of raised events, as far as a chart shows what is in it.
 
-use crate::chart::{Code, StateId};
+use super::guesses::{self, Guesses};
+use crate::chart::{Chart, Code, EventId, EventType, StateId};
+use crate::tokens;
 
 /// An event's position in the chart, or one past the last for the variants that it never names.
 pub type EventKind = usize;
@@ -21,18 +23,33 @@ pub enum Queued {
 /// How many uncertain stretches are told apart. They take no room, so nothing else bounds them.
 const UNCERTAIN: usize = 4;
 
+/// `ANY_EVENT` for a name that may stand for any variant.
+pub fn kind_of(chart: &Chart, event: EventId, guesses: &mut Guesses) -> EventKind {
+    let is_existing = matches!(chart.signature.events, Some(EventType::Existing(_)));
+    if is_existing && !guesses.allow(guesses::variant(&chart[event].name)) {
+        return ANY_EVENT;
+    }
+    event.0
+}
+
 /// What an action adds to the queue.
-pub fn raised_by(action: &Code) -> Vec<Queued> {
-    let (certain, uncertain): (Vec<_>, Vec<_>) =
-        action.raises.iter().partition(|raise| raise.is_certain);
-    let kind = |raise: &&crate::chart::Raise| raise.event.map_or(ANY_EVENT, |event| event.0);
-    let mut perhaps: Vec<_> = uncertain.iter().map(kind).collect();
+pub fn raised_by(chart: &Chart, action: &Code, guesses: &mut Guesses) -> Vec<Queued> {
+    let (mut certain, mut perhaps) = (Vec::new(), Vec::new());
+    for raise in &action.raises {
+        let kind = raise.event.map_or(ANY_EVENT, |event| kind_of(chart, event, guesses));
+        let completes = || guesses::never_returns(&tokens::contents(&raise.arguments));
+        if raise.is_reached && guesses.allow(completes()) {
+            certain.push(kind);
+        } else {
+            perhaps.push(kind);
+        }
+    }
     perhaps.sort_unstable();
     perhaps.dedup();
     // A closure can raise later than where it is written, so these may come between any two.
     let perhaps = (!perhaps.is_empty()).then_some(Queued::Perhaps(perhaps));
     let mut raised = Vec::from_iter(perhaps.clone());
-    for event in certain.iter().map(kind) {
+    for event in certain {
         raised.push(Queued::Event(event));
         raised.extend(perhaps.clone());
     }
