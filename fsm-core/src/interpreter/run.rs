@@ -162,6 +162,15 @@ impl<'a> Run<'a> {
         self.next_due(&self.clock).map(|(left, _)| left)
     }
 
+    pub fn is_polling(&self) -> bool {
+        let polls = |&state: &StateId| {
+            let mut rules = self.chart[state].rules.iter();
+            !self.chart[state].tick.is_empty()
+                || rules.any(|&rule| self.program.needs_polling(self.chart, rule))
+        };
+        !self.is_done() && self.configuration.active.iter().any(polls)
+    }
+
     fn next_due(&self, clock: &Clock) -> Option<(u64, RuleId)> {
         let running = self.configuration.timers.iter().filter(|_| !self.is_done());
         running.map(|timer| (clock.left[timer], *timer)).min_by_key(|&(left, _)| left)

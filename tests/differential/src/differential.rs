@@ -1,0 +1,41 @@
+//! Random charts, compiled by the macro, must do line for line what the interpreter does.
+//!
+//! `FSM_DIFFERENTIAL_SEEDS=100..200 cargo test -p fsm-differential` compiles other charts.
+
+#[cfg_attr(any(clippy, other_seeds), allow(dead_code, reason = "a few charts don't use it all"))]
+mod compiled;
+mod difference;
+mod inputs;
+mod interpreted;
+mod sketch;
+mod stand_in;
+mod world;
+
+use fsm_core::program::Program;
+
+use crate::compiled::{CASES, Case};
+use crate::difference::{assert_none, difference};
+use crate::interpreted::Subject;
+
+/// How many lives each compiled machine has.
+const ROUNDS: u64 = 20;
+
+/// The first difference between a compiled machine and the interpreter's run of `program`.
+fn compare(case: &Case, subject: &Subject, program: &Program) -> Option<String> {
+    (0..ROUNDS).find_map(|round| {
+        let inputs = subject.inputs(round);
+        let compiled = case.trace(&inputs);
+        let interpreted = subject.trace(program, &inputs);
+        let name = format!("compiled, skipping {:?}", case.skipped);
+        difference(subject, &inputs, [(&name, &compiled), ("interpreted", &interpreted)])
+    })
+}
+
+#[test]
+fn compiled_machines_do_what_the_interpreter_does() {
+    let report = |case: &Case| {
+        let subject = Subject::new(case.seed);
+        compare(case, &subject, &subject.machine.program)
+    };
+    assert_none(&CASES.iter().filter_map(report).collect::<Vec<_>>());
+}

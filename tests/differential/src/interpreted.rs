@@ -1,0 +1,179 @@
+//! A sketch as `fsm-core` reads it, and the interpreter's traces of it.
+
+use std::collections::BTreeMap;
+use std::slice;
+
+use fsm_core::Machine;
+use fsm_core::chart::{FieldId, RuleId, TargetId};
+use fsm_core::interpreter::{self, Failed, Run, UserCode};
+use fsm_core::program::{CodeId, Program};
+use fsm_runtime::Outcome;
+
+use crate::inputs::{self, Call, Event, Input};
+use crate::sketch::{Argument, Code, Fault, Field, Rule, Sketch, Target};
+use crate::stand_in::StandIn;
+use crate::world::{Line, Status};
+
+pub struct Subject {
+    pub seed: u64,
+    pub sketch: Sketch,
+    pub machine: Machine,
+    /// By transition, what an observer hears of it.
+    pub fired: Vec<Line>,
+    places: BTreeMap<TargetId, (Place, usize)>,
+}
+
+/// Where a list of targets is written.
+#[derive(Clone, Copy)]
+enum Place {
+    Arm(RuleId, usize),
+    Initial(usize),
+    History(usize),
+}
+
+/// Reads one machine, which must have no faults.
+pub fn read(text: &str) -> Machine {
+    let mut compilation = fsm_core::compile(text.parse().unwrap());
+    let machine = compilation.machines.pop().unwrap_or_else(|| panic!("no machine in\n{text}"));
+    let messages: Vec<_> = machine.diagnostics.iter().map(|it| &it.message).collect();
+    assert!(messages.is_empty(), "{messages:?} in\n{text}");
+    machine
+}
+
+impl Subject {
+    pub fn new(seed: u64) -> Self {
+        let sketch = Sketch::new(seed);
+        let machine = read(&sketch.to_string());
+        let chart = &machine.chart;
+        let mut fired = Vec::new();
+        let mut places = BTreeMap::new();
+        let mut place = |targets: &[TargetId], place| {
+            places.extend(targets.iter().enumerate().map(|(at, &target)| (target, (place, at))));
+        };
+        for rule in chart.rule_ids() {
+            for (at, arm) in chart[rule].arms.iter().enumerate() {
+                fired.push(Line::Fired(chart[rule].source.0, chart.arm_text(rule, at)));
+                place(&arm.targets, Place::Arm(rule, at));
+            }
+        }
+        for state in chart.state_ids() {
+            place(&chart[state].initial, Place::Initial(state.0));
+        }
+        for history in &chart.histories {
+            place(&history.default, Place::History(history.parent.0));
+        }
+        Self { seed, sketch, machine, fired, places }
+    }
+
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        let chart = &self.machine.chart;
+        let source = chart[id].source;
+        &self.sketch.states[source.0].rules[id.0 - chart[source].rules[0].0]
+    }
+
+    pub fn field(&self, id: FieldId) -> Field {
+        let chart = &self.machine.chart;
+        let state = chart[id].state;
+        Field(state.0, chart[state].fields.iter().position(|&field| field == id).unwrap())
+    }
+
+    fn target(&self, id: TargetId) -> &Target {
+        let states = &self.sketch.states;
+        match self.places[&id] {
+            (Place::Arm(rule, arm), at) => &self.rule(rule).arms[arm].targets[at],
+            (Place::Initial(state), at) => &states[state].initial[at],
+            (Place::History(state), at) => &states[state].history.as_ref().unwrap().default[at],
+        }
+    }
+
+    pub fn argument(&self, target: TargetId, parameter: FieldId) -> &Argument {
+        &self.target(target).arguments[self.field(parameter).1]
+    }
+
+    /// The rule whose bindings a piece of code sees.
+    pub fn rule_of(&self, code: CodeId) -> Option<RuleId> {
+        match code {
+            CodeId::Action(rule) => Some(rule),
+            CodeId::Argument(target, _) => match self.places[&target].0 {
+                Place::Arm(rule, _) => Some(rule),
+                Place::Initial(_) | Place::History(_) => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// A `move` has none.
+    pub fn code(&self, id: CodeId) -> &[Code] {
+        let states = &self.sketch.states;
+        match id {
+            CodeId::Entry(state) => &states[state.0].entry,
+            CodeId::Exit(state) => &states[state.0].exit,
+            CodeId::Tick(state) => &states[state.0].tick,
+            CodeId::Action(rule) => self.rule(rule).action.as_slice(),
+            CodeId::Argument(target, field) | CodeId::DefaultArgument(target, field) => {
+                match self.argument(target, field) {
+                    Argument::Value(code) => slice::from_ref(code),
+                    Argument::Move(_) => &[],
+                }
+            }
+            CodeId::Let(field) => {
+                let Field(state, position) = self.field(field);
+                slice::from_ref(&states[state].lets[position - states[state].parameters])
+            }
+        }
+    }
+
+    pub fn inputs(&self, round: u64) -> Vec<Input> {
+        inputs::inputs(&self.sketch, self.seed, round)
+    }
+
+    pub fn trace(&self, program: &Program, inputs: &[Input]) -> Vec<Line> {
+        self.trace_with(program, inputs, &mut StandIn::new(self))
+    }
+
+    pub fn trace_with<'a>(
+        &self,
+        program: &Program,
+        inputs: &[Input],
+        user: &mut (impl UserCode<Event = Event> + AsMut<StandIn<'a>>),
+    ) -> Vec<Line> {
+        let mut machine: Option<Run> = None;
+        inputs::trace(inputs, |position, input| {
+            user.as_mut().begin(position, input);
+            let ending = match (input.call, &mut machine) {
+                (Call::Step(event), Some(run)) => run.step(event, user).map(returned),
+                (Call::Tick(dt), Some(run)) => run.tick(dt.into(), user).map(returned),
+                _ => Run::start(&self.machine.chart, program, user).map(|run| {
+                    machine = Some(run);
+                    Line::Started
+                }),
+            };
+            let stand_in = user.as_mut();
+            let mut lines = stand_in.world.log.take();
+            lines.push(ending.unwrap_or_else(|Failed| match self.sketch.style.fault {
+                Some(Fault::Error) => Line::Error(stand_in.failure.unwrap()),
+                _ => Line::Abandoned,
+            }));
+            lines.extend(machine.as_ref().map(status));
+            lines
+        })
+    }
+}
+
+fn returned(outcome: interpreter::Outcome) -> Line {
+    Line::Returned(match outcome {
+        interpreter::Outcome::Ignored => Outcome::Ignored,
+        interpreter::Outcome::Handled => Outcome::Handled,
+        interpreter::Outcome::Transitioned => Outcome::Transitioned,
+        interpreter::Outcome::Overrun => Outcome::Overrun,
+    })
+}
+
+fn status(run: &Run) -> Line {
+    Line::Status(Status {
+        active: run.active().iter().map(|state| state.0).collect(),
+        next_timeout: run.next_timeout(),
+        is_polling: run.is_polling(),
+        is_done: run.is_done(),
+    })
+}

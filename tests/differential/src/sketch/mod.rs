@@ -1,0 +1,271 @@
+//! A seeded random chart, as data. It displays as the macro's input, and its code is simple enough
+//! for the test to evaluate on the interpreter's behalf.
+
+mod code;
+mod rules;
+mod states;
+mod targets;
+mod text;
+
+use fastrand::Rng;
+
+/// Whether the macro emits programs. Until then it can't skip passes, and gets three things wrong:
+/// an or-pattern in a region whose guard changes once it is picked, an `always` that reads
+/// `elapsed!`, and an error in the settling that opens a `step`.
+pub const HAS_NEW_EMITTER: bool = false;
+
+pub struct Sketch {
+    pub style: Style,
+    /// Numbered as the macro numbers them: in written order, the machine first.
+    pub states: Vec<State>,
+}
+
+/// What holds for a whole chart. The macro writes other code where a feature is missing altogether.
+pub struct Style {
+    pub shape: Shape,
+    pub is_async: bool,
+    pub fault: Option<Fault>,
+    pub unit: Unit,
+    pub declares_events: bool,
+    pub queue: usize,
+    has_always: bool,
+    has_when: bool,
+    has_timers: bool,
+    has_work: bool,
+    has_raises: bool,
+    has_data: bool,
+    has_elapsed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Flat,
+    Nested,
+    Regions,
+}
+
+/// How the chart's code fails.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fault {
+    Error,
+    Panic,
+    /// It never wakes, and the call is dropped.
+    Hang,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Nanoseconds,
+    Milliseconds,
+    Ticks,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Kind {
+    #[default]
+    Leaf,
+    Compound,
+    Parallel,
+    Final,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub kind: Kind,
+    pub parent: usize,
+    pub children: Vec<usize>,
+    pub parameters: usize,
+    pub lets: Vec<Code>,
+    pub guard: Option<Condition>,
+    pub initial: Vec<Target>,
+    pub history: Option<History>,
+    pub entry: Vec<Code>,
+    pub exit: Vec<Code>,
+    pub tick: Vec<Code>,
+    pub rules: Vec<Rule>,
+}
+
+pub struct History {
+    pub is_deep: bool,
+    /// Known before the default is made up, since an `initial` can only name a history with one.
+    pub has_default: bool,
+    pub default: Vec<Target>,
+}
+
+pub struct Rule {
+    pub trigger: Trigger,
+    /// Joined by `&&`.
+    pub guard: Vec<Clause>,
+    pub reenters: bool,
+    /// None, one, or those of a `random`.
+    pub arms: Vec<Arm>,
+    pub action: Option<Code>,
+}
+
+pub enum Trigger {
+    On(Vec<Alternative>),
+    After(Delay),
+    Every(Delay),
+    When,
+    Always,
+    Done,
+}
+
+pub enum Delay {
+    Literal(u32),
+    Computed(Code),
+}
+
+/// Part of an or-pattern. Those from `One` on bind `x`.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Alternative {
+    Any,
+    Unit(&'static str),
+    SmallOne,
+    One,
+    LargeOne,
+    FirstOfTwo,
+    SecondOfTwo,
+    Named,
+}
+
+pub struct Arm {
+    pub weight: Weight,
+    pub targets: Vec<Target>,
+}
+
+pub enum Weight {
+    Literal(u32),
+    Computed(Value),
+}
+
+pub struct Target {
+    pub state: usize,
+    /// Whether it is the history of that state.
+    pub is_history: bool,
+    pub arguments: Vec<Argument>,
+}
+
+pub enum Argument {
+    Value(Code),
+    Move(Field),
+}
+
+pub enum Clause {
+    /// `let Some(name) = world.peek(value)`
+    Let(char, Value),
+    Test(Condition),
+}
+
+pub enum Condition {
+    True,
+    /// Depends on the world, so any code that runs may change it.
+    Flag(Value),
+    IsEven(Value),
+    HasLasted(usize, u32),
+    Active(usize),
+    /// The named guard of that state.
+    Named(usize),
+    Not(Box<Condition>),
+    And(Box<[Condition; 2]>),
+    Or(Box<[Condition; 2]>),
+}
+
+/// A state, and a position among its parameters and `let`s.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Field(pub usize, pub usize);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Value {
+    Number(u32),
+    Field(Field),
+    Binding(char),
+    Elapsed(usize),
+    Dt,
+}
+
+/// Logs what it reads, gets a number from the world, and does the rest in this order.
+#[derive(Default)]
+pub struct Code {
+    pub label: u32,
+    pub reads: Vec<Value>,
+    pub writes: Option<Field>,
+    /// Whether it returns here if the number is odd.
+    pub may_return: bool,
+    pub raises: Vec<Raise>,
+    pub suspends: bool,
+    pub may_fail: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Raise {
+    /// `One` and `Two` carry the code's number.
+    pub event: &'static str,
+    /// Otherwise it is raised only for a small number.
+    pub is_certain: bool,
+}
+
+struct Builder {
+    rng: Rng,
+    style: Style,
+    states: Vec<State>,
+    labels: u32,
+}
+
+impl Sketch {
+    pub fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let style = Style::new(seed, &mut rng);
+        let mut builder = Builder { rng, style, states: Vec::new(), labels: 0 };
+        builder.grow(Kind::Compound, 0, 0);
+        for state in 0..builder.states.len() {
+            builder.furnish(state);
+        }
+        Self { style: builder.style, states: builder.states }
+    }
+}
+
+impl Style {
+    fn new(seed: u64, rng: &mut Rng) -> Self {
+        let shapes = [Shape::Regions, Shape::Nested, Shape::Regions, Shape::Flat];
+        let is_async = rng.u8(0..10) < 3;
+        let fault = match rng.u8(0..10) {
+            0..4 => Some(Fault::Error),
+            4..7 if is_async => Some(Fault::Hang),
+            4..6 => Some(Fault::Panic),
+            _ => None,
+        };
+        let mut mostly = || rng.u8(0..10) < 7;
+        Self {
+            shape: shapes[seed as usize % shapes.len()],
+            is_async,
+            fault,
+            unit: [Unit::Ticks, Unit::Milliseconds, Unit::Nanoseconds][seed as usize % 3],
+            declares_events: mostly(),
+            queue: if mostly() { 16 } else { 2 },
+            has_always: mostly(),
+            has_when: mostly(),
+            has_timers: mostly() || mostly(),
+            has_work: mostly(),
+            has_raises: mostly(),
+            has_data: mostly(),
+            has_elapsed: mostly(),
+        }
+    }
+}
+
+impl Builder {
+    fn chance(&mut self, percent: u8) -> bool {
+        self.rng.u8(0..100) < percent
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.rng.usize(0..options.len())]
+    }
+
+    /// `state`, its parent, and so on up to the machine.
+    fn lineage(&self, state: usize) -> Vec<usize> {
+        let parent = |&state: &usize| (state > 0).then(|| self.states[state].parent);
+        std::iter::successors(Some(state), parent).collect()
+    }
+}

@@ -1,0 +1,169 @@
+//! Makes up rules: their triggers, guards and arms.
+
+use super::code::Scope;
+use super::{
+    Alternative, Arm, Builder, Clause, Condition, Delay, HAS_NEW_EMITTER, Kind, Rule, Shape,
+    Trigger, Value, Weight,
+};
+
+impl Builder {
+    pub(super) fn add_rules(&mut self, id: usize) {
+        let is_leaf = self.states[id].children.is_empty();
+        let counts: &[u8] = match self.style.shape {
+            Shape::Flat => &[1, 2, 3],
+            _ if is_leaf => &[0, 1, 1, 2, 3],
+            _ => &[0, 1, 1, 2],
+        };
+        for _ in 0..self.pick(counts) {
+            let trigger = self.trigger(id);
+            self.add_rule(id, trigger, None);
+        }
+        // Without a way on to the next sibling, most of a random chart is dead.
+        let parent = &self.states[self.states[id].parent];
+        if id > 0 && parent.kind == Kind::Compound {
+            let later = parent.children.iter().find(|&&sibling| sibling > id);
+            let next = *later.unwrap_or(&parent.children[0]);
+            let event = if is_leaf { "Next" } else { "C" };
+            self.add_rule(id, Trigger::On(vec![Alternative::Unit(event)]), Some(next));
+        }
+        while id > 0 && self.can_finish(id) && self.chance(50) {
+            self.add_rule(id, Trigger::Done, None);
+        }
+    }
+
+    fn can_finish(&self, id: usize) -> bool {
+        let mut children = self.states[id].children.iter();
+        match self.states[id].kind {
+            Kind::Parallel => children.all(|&region| self.can_finish(region)),
+            _ => children.any(|&child| self.states[child].kind == Kind::Final),
+        }
+    }
+
+    fn trigger(&mut self, id: usize) -> Trigger {
+        match self.rng.u8(0..100) {
+            0..17 if self.style.has_timers => Trigger::After(self.delay(id, 0)),
+            17..29 if self.style.has_timers => Trigger::Every(self.delay(id, 1)),
+            29..43 if self.style.has_when => Trigger::When,
+            43..58 if self.style.has_always => Trigger::Always,
+            _ => Trigger::On(self.pattern()),
+        }
+    }
+
+    fn delay(&mut self, id: usize, least: u32) -> Delay {
+        if self.chance(35) {
+            Delay::Computed(self.reader(&self.scope(id)))
+        } else {
+            Delay::Literal(self.rng.u32(least..6))
+        }
+    }
+
+    fn pattern(&mut self) -> Vec<Alternative> {
+        use Alternative::{Any, FirstOfTwo, LargeOne, Named, One, SecondOfTwo, SmallOne, Unit};
+        let patterns: [&[Alternative]; 16] = [
+            &[Unit("A")],
+            &[Unit("A")],
+            &[Unit("A")],
+            &[Unit("B")],
+            &[Unit("B")],
+            &[Unit("A"), Unit("B")],
+            &[Any],
+            &[SmallOne, Unit("B")],
+            &[One],
+            &[One],
+            &[LargeOne],
+            &[Named],
+            &[Named, One],
+            &[FirstOfTwo, SecondOfTwo],
+            &[FirstOfTwo, SecondOfTwo],
+            &[SecondOfTwo, LargeOne, FirstOfTwo],
+        ];
+        self.pick(&patterns).to_vec()
+    }
+
+    fn add_rule(&mut self, id: usize, trigger: Trigger, goal: Option<usize>) {
+        let mut scope = self.scope(id);
+        if matches!(&trigger, Trigger::On(pattern) if pattern[0] >= Alternative::One) {
+            scope.values.push(Value::Binding('x'));
+        }
+        let guard = if goal.is_some() { Vec::new() } else { self.guard(&trigger, &mut scope) };
+        let count = match trigger {
+            _ if goal.is_some() => 1,
+            Trigger::When => self.pick(&[1, 1, 1, 1, 1, 2]),
+            Trigger::Always => self.pick(&[0, 1, 1, 1, 1, 1, 1, 2]),
+            _ => self.pick(&[0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 3]),
+        };
+        let reenters = count > 0 && id > 0 && goal.is_none() && self.chance(15);
+        let arm = |_| Arm {
+            weight: self.weight(&scope),
+            targets: self.rule_targets(&scope, goal, reenters),
+        };
+        let arms = (0..count).map(arm).collect();
+        let acts = count == 0 || self.chance(if goal.is_some() { 30 } else { 75 });
+        let action = acts.then(|| self.action(&scope));
+        self.states[id].rules.push(Rule { trigger, guard, reenters, arms, action });
+    }
+
+    fn weight(&mut self, scope: &Scope) -> Weight {
+        if self.chance(50) {
+            Weight::Computed(self.value(scope))
+        } else {
+            Weight::Literal(self.rng.u32(1..4))
+        }
+    }
+
+    /// Adds what its `let`s bind to the scope.
+    fn guard(&mut self, trigger: &Trigger, scope: &mut Scope) -> Vec<Clause> {
+        let x = Value::Binding('x');
+        match trigger {
+            Trigger::On(pattern) if pattern.contains(&Alternative::SecondOfTwo) => {
+                if !HAS_NEW_EMITTER && self.style.shape == Shape::Regions {
+                    return vec![Clause::Test(Condition::IsEven(x))];
+                }
+                if self.chance(25) {
+                    scope.values.push(Value::Binding('y'));
+                    return vec![Clause::Let('y', x)];
+                }
+                vec![Clause::Test(Condition::Flag(x))]
+            }
+            Trigger::When if self.chance(15) => vec![Clause::Test(Condition::True)],
+            Trigger::When => self.clauses(scope),
+            Trigger::Always => self.always_guard(scope),
+            _ if self.chance(40) => self.clauses(scope),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Nearly all have a flag, which ends most loops long before they overrun.
+    fn always_guard(&mut self, scope: &mut Scope) -> Vec<Clause> {
+        if !HAS_NEW_EMITTER {
+            scope.values.retain(|value| !matches!(value, Value::Elapsed(_)));
+            scope.guards.retain(|_| !self.style.has_elapsed);
+        }
+        let mut clauses = self.clauses(scope);
+        if scope.values.contains(&Value::Elapsed(scope.state)) && self.chance(40) {
+            clauses.push(Clause::Test(Condition::HasLasted(scope.state, self.rng.u32(1..6))));
+        }
+        if self.chance(90) {
+            clauses.push(Clause::Test(Condition::Flag(Value::Number(self.rng.u32(0..8)))));
+        }
+        clauses
+    }
+
+    fn clauses(&mut self, scope: &mut Scope) -> Vec<Clause> {
+        let mut clauses = Vec::new();
+        for name in ['y', 'z'] {
+            if !self.chance(if name == 'y' { 25 } else { 50 }) {
+                break;
+            }
+            clauses.push(Clause::Let(name, self.value(scope)));
+            scope.values.push(Value::Binding(name));
+            if self.chance(40) {
+                clauses.push(Clause::Test(self.condition(scope, 0)));
+            }
+        }
+        if clauses.is_empty() {
+            clauses.push(Clause::Test(self.condition(scope, 1)));
+        }
+        clauses
+    }
+}

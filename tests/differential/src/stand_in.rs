@@ -1,0 +1,269 @@
+//! Does for the interpreter what a sketch's code does in the compiled machine.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use fsm_core::chart::{FieldId, RuleId, StateId};
+use fsm_core::interpreter::{self, Failed, Notice, UserCode, View};
+use fsm_core::program::CodeId;
+use fsm_runtime::{Elapsed, Overrun, Random};
+
+use crate::inputs::{Call, Event, Input};
+use crate::interpreted::Subject;
+use crate::sketch::{
+    Alternative, Argument, Clause, Code, Condition, Delay, Field, Trigger, Unit, Value, Weight,
+};
+use crate::world::{Failure, Line, World};
+
+pub type Bindings = BTreeMap<char, u32>;
+
+pub struct StandIn<'a> {
+    pub subject: &'a Subject,
+    pub world: World,
+    /// The call's first, which is the one that it returns.
+    pub failure: Option<Failure>,
+    is_observed: bool,
+    dt: u32,
+    fields: BTreeMap<Field, u32>,
+    /// The data of the states that the step is making.
+    made: BTreeMap<Field, u32>,
+    pub bindings: BTreeMap<RuleId, Bindings>,
+}
+
+/// What one piece of code sees.
+#[derive(Clone, Copy)]
+struct Sight<'a> {
+    view: &'a View<'a>,
+    bindings: Option<&'a Bindings>,
+    /// Whether a state that is left and entered again shows its new data.
+    sees_made: bool,
+}
+
+impl<'a> StandIn<'a> {
+    pub fn new(subject: &'a Subject) -> Self {
+        Self {
+            subject,
+            world: World::default(),
+            failure: None,
+            is_observed: false,
+            dt: 0,
+            fields: BTreeMap::new(),
+            made: BTreeMap::new(),
+            bindings: BTreeMap::new(),
+        }
+    }
+
+    pub fn begin(&mut self, position: usize, input: &Input) {
+        self.world.begin(position, input);
+        self.failure = None;
+        self.is_observed = input.is_observed;
+        self.dt = if let Call::Tick(dt) = input.call { dt } else { 0 };
+    }
+
+    fn value(&self, value: Value, sight: Sight) -> u32 {
+        match value {
+            Value::Number(number) => number,
+            Value::Field(field) => {
+                let made = self.made.get(&field).filter(|_| sight.sees_made);
+                // Only a program with a planted mistake reads a field that was never made.
+                made.or(self.fields.get(&field)).copied().unwrap_or(u32::MAX / 2)
+            }
+            Value::Binding(name) => sight.bindings.unwrap()[&name],
+            Value::Elapsed(state) => sight.view.elapsed(StateId(state)).try_into().unwrap(),
+            Value::Dt => self.dt,
+        }
+    }
+
+    fn is_true(&self, condition: &Condition, sight: Sight) -> bool {
+        match *condition {
+            Condition::True => true,
+            Condition::Flag(value) => self.world.flag(self.value(value, sight)),
+            Condition::IsEven(value) => self.value(value, sight).is_multiple_of(2),
+            Condition::HasLasted(state, time) => self.value(Value::Elapsed(state), sight) >= time,
+            Condition::Active(state) => sight.view.is_active(StateId(state)),
+            Condition::Named(state) => {
+                self.is_true(self.subject.sketch.states[state].guard.as_ref().unwrap(), sight)
+            }
+            Condition::Not(ref inner) => !self.is_true(inner, sight),
+            Condition::And(ref parts) => parts.iter().all(|part| self.is_true(part, sight)),
+            Condition::Or(ref parts) => parts.iter().any(|part| self.is_true(part, sight)),
+        }
+    }
+
+    /// The bindings with those of the guard's `let`s, if it is true.
+    fn pass(&self, guard: &[Clause], mut bindings: Bindings, view: &View) -> Option<Bindings> {
+        for clause in guard {
+            let sight = Sight { view, bindings: Some(&bindings), sees_made: false };
+            match *clause {
+                Clause::Let(name, value) => {
+                    bindings.insert(name, self.world.peek(self.value(value, sight))?);
+                }
+                Clause::Test(ref condition) if self.is_true(condition, sight) => {}
+                Clause::Test(_) => return None,
+            }
+        }
+        Some(bindings)
+    }
+
+    fn call_world(&mut self, code: &Code, sight: Sight) -> u32 {
+        let reads: Vec<_> = code.reads.iter().map(|&value| self.value(value, sight)).collect();
+        self.world.run(code.label, &reads)
+    }
+
+    fn execute(
+        &mut self,
+        code: &Code,
+        sight: Sight,
+        raised: &mut Vec<Event>,
+    ) -> Result<u32, Failed> {
+        let number = self.call_world(code, sight);
+        self.fields.extend(code.writes.map(|field| (field, number)));
+        if code.may_return && number % 2 == 1 {
+            return Ok(number);
+        }
+        for raise in code.raises.iter().filter(|raise| raise.is_certain || number < 3) {
+            let events = [
+                Event::A,
+                Event::B,
+                Event::Next,
+                Event::One(number),
+                Event::Two(number, 7 - number),
+            ];
+            raised.extend(events.into_iter().find(|event| event.name() == raise.event));
+        }
+        if code.suspends {
+            self.world.log.push(Line::Suspended);
+        }
+        if code.may_fail
+            && let Err(failure) = self.world.check(code.label)
+        {
+            self.failure.get_or_insert(failure);
+            self.made.clear();
+            return Err(Failed);
+        }
+        Ok(number)
+    }
+
+    fn make(&mut self, field: FieldId, value: u32) {
+        self.made.insert(self.subject.field(field), value);
+    }
+
+    fn elapsed(&self, count: u64) -> Elapsed {
+        match self.subject.sketch.style.unit {
+            Unit::Nanoseconds => Elapsed::Time(Duration::from_nanos(count)),
+            Unit::Milliseconds => Elapsed::Time(Duration::from_millis(count)),
+            Unit::Ticks => Elapsed::Ticks(count.try_into().unwrap()),
+        }
+    }
+}
+
+/// What an alternative binds, if it matches.
+pub fn bind(alternative: Alternative, event: Event) -> Option<Bindings> {
+    match (alternative, event) {
+        (Alternative::Any, _) | (Alternative::SmallOne, Event::One(0..4)) => Some(Bindings::new()),
+        (Alternative::Unit(name), _) if name == event.name() => Some(Bindings::new()),
+        (Alternative::One, Event::One(x))
+        | (Alternative::LargeOne, Event::One(x @ 4..))
+        | (Alternative::FirstOfTwo, Event::Two(x, _))
+        | (Alternative::SecondOfTwo, Event::Two(_, x))
+        | (Alternative::Named, Event::Named { x }) => Some(Bindings::from([('x', x)])),
+        _ => None,
+    }
+}
+
+impl UserCode for StandIn<'_> {
+    type Event = Event;
+
+    fn is_enabled(&mut self, id: RuleId, event: Option<&Event>, view: &View) -> bool {
+        let rule = self.subject.rule(id);
+        let bindings = match &rule.trigger {
+            Trigger::On(pattern) => {
+                let mut matches = pattern.iter().filter_map(|&it| bind(it, *event.unwrap()));
+                matches.find_map(|bindings| self.pass(&rule.guard, bindings, view))
+            }
+            _ => self.pass(&rule.guard, Bindings::new(), view),
+        };
+        bindings.map(|bindings| self.bindings.insert(id, bindings)).is_some()
+    }
+
+    fn draw(&mut self, id: RuleId, view: &View) -> usize {
+        let sight = Sight { view, bindings: self.bindings.get(&id), sees_made: false };
+        let mut sum = 0;
+        let mut ends = Vec::new();
+        for arm in &self.subject.rule(id).arms {
+            sum += match arm.weight {
+                Weight::Literal(weight) => weight,
+                Weight::Computed(value) => self.world.weight(self.value(value, sight)),
+            };
+            ends.push(sum);
+        }
+        if sum == 0 {
+            return 0;
+        }
+        let drawn = self.world.below(sum);
+        ends.iter().position(|&end| drawn < end).unwrap_or(ends.len() - 1)
+    }
+
+    fn delay(&mut self, id: RuleId, view: &View) -> u64 {
+        let (Trigger::After(Delay::Computed(code)) | Trigger::Every(Delay::Computed(code))) =
+            &self.subject.rule(id).trigger
+        else {
+            panic!("{id:?} has no time to compute");
+        };
+        (self.call_world(code, Sight { view, bindings: None, sees_made: true }) / 2).into()
+    }
+
+    fn run(&mut self, id: CodeId, view: &View, raised: &mut Vec<Event>) -> Result<(), Failed> {
+        let subject = self.subject;
+        let bindings = subject.rule_of(id).map(|rule| self.bindings[&rule].clone());
+        let sees_made = matches!(id, CodeId::Let(_) | CodeId::DefaultArgument(..));
+        let sight = Sight { view, bindings: bindings.as_ref(), sees_made };
+        let mut value = 0;
+        for code in subject.code(id) {
+            value = self.execute(code, sight, raised)?;
+        }
+        match id {
+            CodeId::Argument(target, field) | CodeId::DefaultArgument(target, field) => {
+                if let Argument::Move(moved) = *subject.argument(target, field) {
+                    value = self.value(Value::Field(moved), sight);
+                }
+                self.make(field, value);
+            }
+            CodeId::Let(field) => self.make(field, value),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn notice(&mut self, notice: Notice<Event>) {
+        if matches!(notice, Notice::Stepped) {
+            self.fields.extend(std::mem::take(&mut self.made));
+        }
+        if !self.is_observed {
+            return;
+        }
+        self.world.log.push(match notice {
+            Notice::Exited(state) => Line::Exited(state.0),
+            Notice::Fired(transition) => self.subject.fired[transition.0].clone(),
+            Notice::Entered(state) => Line::Entered(state.0),
+            Notice::Stepped => Line::Stepped,
+            Notice::Ignored(event) => {
+                let events = &self.subject.machine.chart.events;
+                Line::Ignored(
+                    Some(event.name()).filter(|name| events.iter().any(|it| it.name == name)),
+                )
+            }
+            Notice::Waited(count) => Line::Waited(self.elapsed(count)),
+            Notice::Overran(interpreter::Overrun::QueueFull) => Line::Overran(Overrun::QueueFull),
+            Notice::Overran(interpreter::Overrun::TooManySteps) => {
+                Line::Overran(Overrun::TooManySteps)
+            }
+        });
+    }
+}
+
+impl<'a> AsMut<StandIn<'a>> for StandIn<'a> {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
