@@ -112,6 +112,11 @@ impl Diagnostic {
         }
     }
 
+    /// Whether it fails the build, whatever the names in patterns turn out to be.
+    pub fn is_fatal(&self) -> bool {
+        self.severity == Severity::Error && self.bindings.is_empty()
+    }
+
     pub fn stops_generation(&self) -> bool {
         self.severity == Severity::Error && !self.harmless_to_code
     }
@@ -160,11 +165,17 @@ impl Diagnostics {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.reports.iter().chain(&self.overflow).any(|report| report.severity == Severity::Error)
+        self.iter().any(|report| report.severity == Severity::Error)
     }
 
-    pub fn each_mut(&mut self, visit: &mut dyn FnMut(&mut Diagnostic)) {
-        self.reports.iter_mut().chain(&mut self.overflow).for_each(visit);
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.reports.iter().chain(&self.overflow)
+    }
+
+    /// Lets `revise` change each report, and drops those for which it is false.
+    pub fn revise(&mut self, mut revise: impl FnMut(&mut Diagnostic) -> bool) {
+        self.reports.retain_mut(&mut revise);
+        self.overflow.take_if(|last| !revise(last));
     }
 
     pub fn into_vec(mut self) -> Vec<Diagnostic> {

@@ -25,7 +25,7 @@ use self::model::{Guess, Logic, Model, Trust};
 use self::report::Reporter;
 use self::search::Explorer;
 use crate::chart::Chart;
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::lint::Lint;
 use crate::plan::Plan;
 use crate::program::Program;
@@ -44,24 +44,23 @@ pub fn review(
         return Vec::new();
     }
     let likely = survey(chart, plan, program, Trust::Likely, Some(diagnostics));
-    let mut has_findings = false;
-    diagnostics.each_mut(&mut |finding| has_findings |= doubts::can_rest_on_guess(finding));
+    let has_findings = diagnostics.iter().any(doubts::can_rest_on_guess);
     let lint_cap = diagnostics.lint_cap;
     let again = |trust, findings: &mut Diagnostics| {
         findings.lint_cap = lint_cap;
         survey(chart, plan, program, trust, has_findings.then_some(findings))
     };
-    let (mut doubts, mut is_stuck) = (Doubts::new(&likely, &again), false);
-    diagnostics.each_mut(&mut |finding| {
+    let mut doubts = Doubts::new(&likely, &again);
+    diagnostics.revise(|finding| {
         doubts.weigh_finding(finding);
-        let is_denied = finding.severity == Severity::Error && finding.bindings.is_empty();
-        is_stuck |= is_denied && finding.lint == Some(Lint::EndlessLoop);
+        !report::is_silenced(chart, finding)
     });
+    let is_stuck = diagnostics.iter().any(|it| it.lint == Some(Lint::EndlessLoop) && it.is_fatal());
     for (at, verdict) in likely.verdicts.iter().enumerate().filter(|_| !is_stuck) {
         if let Some(report) = doubts.weigh_assertion(at, &chart.assertions[at]) {
-            let is_error = report.severity == Severity::Error && report.bindings.is_empty();
+            let is_fatal = report.is_fatal();
             diagnostics.push(report.harmless_to_code());
-            if is_error && matches!(verdict, Verdict::Undecided(_)) {
+            if is_fatal && matches!(verdict, Verdict::Undecided(_)) {
                 break;
             }
         }

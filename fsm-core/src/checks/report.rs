@@ -46,7 +46,25 @@ impl<'a> Reporter<'a> {
 
     /// Reports a finding. `describe` is called only if someone will read it.
     pub fn report(&mut self, lint: Lint, place: Place, describe: impl FnOnce() -> Diagnostic) {
-        let Some(severity) = self.severity(lint, place) else { return };
+        if let Some(severity) = self.severity(lint, place) {
+            self.report_as(severity, lint, place, describe);
+        }
+    }
+
+    /// Reports a finding of a kind that a release did not know, and that so can only warn.
+    pub fn advise(&mut self, lint: Lint, place: Place, describe: impl FnOnce() -> Diagnostic) {
+        if self.severity(lint, place).is_some() && !self.scope(place).allows_warnings() {
+            self.report_as(Severity::Warning, lint, place, describe);
+        }
+    }
+
+    fn report_as(
+        &mut self,
+        severity: Severity,
+        lint: Lint,
+        place: Place,
+        describe: impl FnOnce() -> Diagnostic,
+    ) {
         let (name, item) = (lint.name(), place.kind());
         let finding = if self.diagnostics.is_full() {
             Diagnostic::error(&self.chart.root().ident, format!("`fsm::{name}` finds more"))
@@ -135,6 +153,18 @@ impl<'a> Reporter<'a> {
             Place::Event(event) => Scope::of_event(chart, &chart[event].attributes),
         }
     }
+}
+
+/// Whether a finding is a warning under `allow(warnings)`.
+pub fn is_silenced(chart: &Chart, finding: &Diagnostic) -> bool {
+    let scope = match finding.subject {
+        Some(Subject::State(state)) => Scope::of_state(chart, state),
+        Some(Subject::Rule(rule)) => {
+            Scope::inside(chart, chart[rule].source, &chart[rule].attributes)
+        }
+        None => return false,
+    };
+    finding.severity == Severity::Warning && scope.allows_warnings()
 }
 
 impl Place {

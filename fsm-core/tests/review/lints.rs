@@ -225,6 +225,41 @@ fn a_rule_from_a_parallel_state_into_itself_restarts_it() {
 }
 
 #[test]
+fn the_outermost_restarted_state_is_named() {
+    let text = gets(
+        "parallel state P {
+            parallel state Q { state L { on Go => R1; } state R { state R0; state R1; } }
+            state Other;
+        }",
+        &["warning restarts_parallel: on Go"],
+    );
+    says(&text, "this rule restarts every region of `P`");
+}
+
+#[test]
+fn a_history_that_can_lead_back_restarts_the_parallel_state() {
+    let parallel = "parallel state P { state L { on Go => H; } state R; }";
+    let (idle, leave) = ("state Idle { on Wake => P; }", "on Reset => Outer;");
+    let nested = format!("state Mid {{ {idle} {parallel} }}");
+    for (inside, restarts) in [
+        (format!("history H; {parallel}"), true),
+        (format!("history H => P; {idle} {parallel}"), true),
+        (format!("history H; {idle} {parallel}"), false),
+        (format!("history H; {leave} {idle} {parallel}"), true),
+        (format!("history H; {leave} {nested}"), false),
+        (format!("deep history H; {leave} {nested}"), true),
+    ] {
+        let expected: &[_] = if restarts { &["warning restarts_parallel: on Go"] } else { &[] };
+        let chart = format!("#[deny(fsm::all)] state Outer {{ {inside} }}");
+        says(
+            &gets(&chart, expected),
+            if restarts { "can restart every region of `P`" } else { "" },
+        );
+        gets(&chart.replace("Go => H", "Go => reenter H"), &[]);
+    }
+}
+
+#[test]
 fn a_declared_event_must_be_heard_or_raised() {
     let chart =
         |rule| format!("machine M {{ events {{ Go, Stop }} state A {{ on Go => A; {rule} }} }}");

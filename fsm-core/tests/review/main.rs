@@ -4,6 +4,7 @@ mod assertions;
 mod budget;
 mod dead_rules;
 mod guards;
+mod guesses;
 mod levels;
 mod lints;
 mod manual;

@@ -2,14 +2,16 @@
 
 mod dead_rule;
 mod endless_loop;
+mod restarts_parallel;
 mod shadowed_guard;
 mod states;
 mod unused;
 
 pub use self::dead_rule::dead_rules;
 pub use self::endless_loop::endless_loops;
+pub use self::restarts_parallel::restarts_of_parallel;
 pub use self::shadowed_guard::shadows;
-pub use self::states::{dead_ends, restarts_of_parallel, unreachable_states};
+pub use self::states::{dead_ends, unreachable_states};
 pub use self::unused::{unused_events, unused_guards};
 use super::liveness::{Answer, Liveness};
 use super::report::{Place, Reporter};

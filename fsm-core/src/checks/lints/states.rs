@@ -1,8 +1,7 @@
-//! `unreachable_state`, `dead_end` and `restarts_parallel`.
+//! `unreachable_state` and `dead_end`.
 
 use crate::chart::{Chart, Node, RuleId, StateId};
 use crate::checks::liveness::{Answer, Liveness};
-use crate::checks::model::Model;
 use crate::checks::report::{Place, Reporter};
 use crate::checks::story::{list, rule_in_state};
 use crate::diagnostic::Diagnostic;
@@ -88,32 +87,6 @@ pub fn dead_ends(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter) {
                 Diagnostic::error(&state.ident, format!("there is no way out of `{name}`"))
                     .note("no rule with a target can fire while it is active")
                     .help(format!("add a rule that leaves it{ending}"))
-            });
-        }
-    }
-}
-
-pub fn restarts_of_parallel(model: &Model, liveness: &Liveness, reporter: &mut Reporter) {
-    let chart = model.chart;
-    if chart.lanes.len() == 1 {
-        return;
-    }
-    for transitions in model.plan.transitions.chunk_by(|a, b| a.rule == b.rule) {
-        let (id, rule) = (transitions[0].rule, &chart[transitions[0].rule]);
-        let restarted = transitions.iter().find_map(|transition| {
-            let domain = transition.change.as_ref()?.domain;
-            let targets = &rule.arms[transition.arm].targets;
-            let left = chart.lineage(rule.source).take_while(|&state| state != domain);
-            left.filter(|&state| chart[state].is_parallel())
-                .find(|&state| targets.iter().any(|&it| chart.is_inside(chart[it].node, state)))
-        });
-        if let Some(parallel) = restarted.filter(|_| !rule.reenter && liveness.is_asked(chart, id))
-        {
-            reporter.report(Lint::RestartsParallel, Place::Rule(id), || {
-                let name = &chart[parallel].name;
-                Diagnostic::error(rule.head, format!("this rule restarts every region of `{name}`"))
-                    .note(format!("its target is not in a region with its source, so it leaves `{name}` and enters it again"))
-                    .help("move the rule into the target's region, with `raise!` or `active!` to tell it when; or write `=> reenter …`")
             });
         }
     }
