@@ -17,6 +17,7 @@ mod generics;
 mod guards;
 mod large;
 mod moves;
+mod names_in_patterns;
 mod observers;
 mod region_bindings;
 mod returns;

@@ -2,6 +2,8 @@
 
 #[path = "src/charts.rs"]
 mod charts;
+#[path = "src/traps.rs"]
+mod traps;
 
 use std::path::Path;
 use std::{env, fs};
@@ -31,7 +33,7 @@ fn case(seed: u64, is_opaque: bool, items: &str) -> String {
     format!(
         "{{
             fsm_runtime::fsm! {{
-                #[allow(fsm::all, unreachable_patterns)]
+                #[allow(fsm::all, unreachable_patterns, unused_variables, nonstandard_style)]
                 #[derive(Clone, PartialEq, Eq, Hash)]
                 machine Chart {{ {items} }}
             }}
@@ -55,6 +57,13 @@ fn main() {
     };
     let cases: String = (first.parse().unwrap()..end.parse().unwrap()).map(random).collect();
     let control = case(0, false, CONTROL);
-    let code = format!("const CASES: &[Case] = &[{cases}]; const CONTROL: &[Case] = &[{control}];");
+    let twins =
+        |trap: traps::Trap| format!("[{}],", trap.items().map(|it| case(0, true, &it)).concat());
+    let traps = traps::TRAPS.map(twins).concat();
+    let code = format!(
+        "const CASES: &[Case] = &[{cases}];
+         const CONTROL: &[Case] = &[{control}];
+         const TRAPS: &[[Case; 2]] = &[{traps}];"
+    );
     fs::write(Path::new(&env::var_os("OUT_DIR").unwrap()).join("cases.rs"), code).unwrap();
 }

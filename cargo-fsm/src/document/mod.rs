@@ -4,7 +4,7 @@ mod reads;
 
 use fsm_core::Machine;
 use fsm_core::chart::{AssertionKind, Attributes, Chart, Code, StateId};
-use fsm_core::diagnostic::Severity;
+use fsm_core::diagnostic::{Diagnostic, Severity};
 use fsm_core::diagram::markdown::{code, destination, history_kind, kind, prose, row};
 use fsm_core::tokens::{self, plain_name, print};
 
@@ -146,8 +146,13 @@ fn assertions(machine: &Machine) -> Vec<[String; 3]> {
     // An assertion that fails, or could not be checked, is an error.
     let is_sound = machine.diagnostics.iter().all(|fault| fault.severity != Severity::Error);
     let row = |assertion: &fsm_core::chart::Assertion| {
+        let is_about = |fault: &Diagnostic| fault.at.first.start() == assertion.keyword.start();
         let result = match assertion.kind {
             _ if !is_sound => "Not proved: the chart has errors",
+            _ if machine.diagnostics.iter().any(is_about) => "Not proved: it rests on a guess",
+            AssertionKind::Never if !machine.provisos.is_empty() => {
+                "Proved, if the lower-case names in patterns are bindings"
+            }
             AssertionKind::Never => "Proved",
             AssertionKind::Reachable | AssertionKind::Recoverable => "Holds, if the guards allow",
         };

@@ -157,6 +157,9 @@ impl Writer {
         };
         if trigger != "when" && self.chance(if trigger == "always" { 92 } else { 30 }) {
             head = format!("{head} if {}", self.condition(1));
+        } else if trigger == "on" && self.is_opaque && self.chance(20) {
+            let ty = self.pick(&["u8", "u16"]);
+            head = format!("{head} if let Ok(n) = probe.wide().try_into() && fits(n, 0_{ty})");
         }
         if matches!(trigger, "when" | "always") || self.chance(88) {
             let reenter = if id > 0 && self.chance(8) { "reenter " } else { "" };
@@ -178,8 +181,12 @@ impl Writer {
     }
 
     fn pattern(&mut self) -> &'static str {
-        if self.is_opaque && self.chance(20) {
-            self.pick(&["Sized(0)", "Sized(1..)", "Sized(_)", "Sized(0) | A"])
+        if self.is_opaque && self.chance(35) {
+            let (plain, named) = (
+                ["Sized(0)", "Sized(1..)", "Sized(_)", "Sized(0) | A"],
+                ["Sized(size)", "Sized(zero)", "Sized(零)"],
+            );
+            self.pick(&[&plain[..], &named].concat())
         } else {
             self.pick(&["A", "A", "A", "B", "B", "B", "C", "C", "C", "A | B", "B | C", "_"])
         }
@@ -198,6 +205,8 @@ impl Writer {
                 "both",
                 "(probe.level() < 1)",
                 "(probe.level() < 3)",
+                "(probe.now() > 0)",
+                "({ if probe.flag(0) { return true; } probe.flag(1) })",
             ];
             format!("{not}{}", self.pick(&atoms))
         } else {
@@ -208,9 +217,11 @@ impl Writer {
     fn raise(&mut self, percent: u8) -> String {
         let event = self.pick(&["A", "B", "C"]);
         match self.chance(percent) {
-            true if self.is_opaque && self.chance(50) => {
-                format!("if probe.flag(1) {{ raise!({event}); }}")
-            }
+            true if self.is_opaque && self.chance(70) => match self.rng.u8(0..3) {
+                0 => "raise!(SECOND);".to_owned(),
+                1 => "raise!(Sized(if probe.flag(1) { return } else { 1 }));".to_owned(),
+                _ => format!("if probe.flag(1) {{ raise!({event}); }}"),
+            },
             true => format!("raise!({event});"),
             false => String::new(),
         }

@@ -1,5 +1,6 @@
 //! Gives a compiled machine every input in every situation that it reaches, and notes what it does.
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -14,13 +15,17 @@ const SITUATIONS: usize = 800;
 /// States or rules, by number.
 pub type Bits = u128;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Event {
     A,
     B,
     C,
     Next,
     Sized(u8),
+}
+
+impl Event {
+    pub const SECOND: Self = Self::B;
 }
 
 #[derive(Clone, Copy)]
@@ -38,10 +43,11 @@ pub struct Sightings {
     pub settled: BTreeSet<Bits>,
 }
 
-/// The context. What the guards read of it changes with every action.
+/// The context. What the guards read of it changes with every action and every draw.
 pub struct Probe {
     rng: Rng,
     noise: u8,
+    clock: Cell<u8>,
     active: Bits,
     leaving: Bits,
     seen: Sightings,
@@ -50,7 +56,14 @@ pub struct Probe {
 impl Probe {
     fn new(seed: u64, active: Bits) -> Self {
         let mut rng = Rng::with_seed(seed);
-        Self { noise: rng.u8(..), rng, active, leaving: 0, seen: Sightings::default() }
+        Self {
+            noise: rng.u8(..),
+            clock: Cell::new(0),
+            rng,
+            active,
+            leaving: 0,
+            seen: Sightings::default(),
+        }
     }
 
     pub fn flag(&self, which: u8) -> bool {
@@ -59,6 +72,16 @@ impl Probe {
 
     pub fn level(&self) -> u8 {
         self.noise >> 6
+    }
+
+    /// Too large for a `u8`, half of the time.
+    pub fn wide(&self) -> u32 {
+        u32::from(self.noise) * 2
+    }
+
+    /// Another value at each reading.
+    pub fn now(&self) -> u8 {
+        self.clock.replace(self.clock.get() ^ 1)
     }
 
     pub fn delay(&mut self) -> Ticks {
@@ -88,6 +111,7 @@ impl Probe {
 
 impl Random for Probe {
     fn below(&mut self, bound: u32) -> u32 {
+        self.noise = !self.noise;
         self.rng.u32(..bound)
     }
 }
@@ -159,7 +183,8 @@ pub struct Runs {
 }
 
 impl Runs {
-    pub fn of(case: &Case) -> Self {
+    /// Each input is given so many `tries`, since a guard may answer differently each time.
+    pub fn of(case: &Case, tries: usize) -> Self {
         let (mut runs, mut seeds) = (Self::default(), Rng::with_seed(case.seed));
         for _ in 0..if case.is_opaque { 30 } else { 1 } {
             let mut probe = Probe::new(seeds.u64(..), 0);
@@ -174,7 +199,6 @@ impl Runs {
         // A long tick differs from several short ones, since `when` is asked once in each.
         let ticks = (0..16).chain([23, 31]).map(Input::Tick);
         let inputs: Vec<_> = events.into_iter().map(Input::Step).chain(ticks).collect();
-        let tries = if case.is_opaque { 2 } else { 1 };
         let mut at = 0;
         while at < runs.situations.len().min(SITUATIONS / tries / tries) {
             for &input in inputs.iter().cycle().take(tries * inputs.len()) {

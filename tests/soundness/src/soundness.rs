@@ -8,7 +8,7 @@ use std::fmt;
 use fastrand::Rng;
 use fsm_core::Machine;
 use fsm_core::chart::Trigger;
-use fsm_core::diagnostic::Subject;
+use fsm_core::diagnostic::{Diagnostic, Subject};
 use fsm_core::lint::Lint;
 
 use self::runs::{Alarm, Bits, Compiled, Event, Probe, Runs};
@@ -18,6 +18,16 @@ struct Case {
     is_opaque: bool,
     items: &'static str,
     start: fn(&mut Probe, &mut Alarm) -> Box<dyn Compiled>,
+}
+
+// In a pattern, these look like bindings.
+#[expect(non_upper_case_globals)]
+const zero: u8 = 0;
+const 零: u8 = 0;
+
+/// Gives its arguments one type.
+fn fits<T>(_: T, _: T) -> bool {
+    true
 }
 
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
@@ -44,6 +54,15 @@ fn review(level: &str, items: &str) -> Machine {
     fsm_core::compile(source.parse().unwrap()).machines.remove(0)
 }
 
+/// Whether a build would make this report, and without saying that it rests on a guess.
+fn is_claim(report: &Diagnostic) -> bool {
+    !names_constant(report) && !report.text().contains("rests on a guess")
+}
+
+fn names_constant(report: &Diagnostic) -> bool {
+    report.bindings.iter().any(|name| name == "zero")
+}
+
 fn has(bits: Bits, number: usize) -> bool {
     bits >> number & 1 == 1
 }
@@ -62,7 +81,8 @@ impl Comparison<'_> {
         let (chart, reports) = (&machine.chart, &machine.diagnostics);
         self.is_exact &= reports.iter().all(|report| report.lint.is_some());
         let finds = |lint, subject| {
-            reports.iter().any(|it| (it.lint, it.subject) == (Some(lint), Some(subject)))
+            let mut claims = reports.iter().filter(|it| is_claim(it));
+            claims.any(|it| (it.lint, it.subject) == (Some(lint), Some(subject)))
         };
         let is_dead = |state| {
             chart.lineage(state).any(|it| finds(Lint::UnreachableState, Subject::State(it)))
@@ -135,7 +155,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// Whether each of the first few formulas passes as an assertion. Nothing, past the budget.
+    /// Whether each of the first few formulas passes as an assertion. Nothing, past the budget or
+    /// where the verdict is in doubt.
     fn verdicts<'f>(
         &self,
         kind: &str,
@@ -145,13 +166,18 @@ impl Comparison<'_> {
         let formulas = formulas.iter().take(few);
         let assertions: String =
             formulas.clone().map(|it| format!("assert {kind} {it};")).collect();
-        let errors = review("allow", &format!("{} {assertions}", self.items)).diagnostics;
-        let says = |text: &str| errors.iter().any(|error| error.message.contains(text));
-        let fails = |it: &Formula| {
-            says(&format!("`{it}`"))
-                || [it.active, it.other].iter().any(|it| says(&format!("names `S{it}`")))
+        let machine = review("allow", &format!("{} {assertions}", self.items));
+        let (reports, is_void) = (machine.diagnostics, machine.provisos.iter().any(names_constant));
+        let verdict = |formula: &'f Formula| {
+            let names = [formula.active, formula.other].map(|it| format!("names `S{it}`"));
+            let quotes = [&names[..], &[format!("`{formula}`")]].concat();
+            let is_about = |it: &&Diagnostic| quotes.iter().any(|quote| it.text().contains(quote));
+            let own: Vec<_> = reports.iter().filter(is_about).collect();
+            let is_sure = if own.is_empty() { !is_void } else { own.iter().all(|it| is_claim(it)) };
+            is_sure.then_some((formula, own.is_empty()))
         };
-        formulas.filter(|_| !says("budget")).map(|it| (it, !fails(it))).collect()
+        let has_budget = reports.iter().all(|it| !it.text().contains("budget"));
+        formulas.filter(|_| has_budget).filter_map(verdict).collect()
     }
 }
 
@@ -211,7 +237,8 @@ fn situations_that_never_reach(runs: &Runs, holds: impl Fn(&Bits) -> bool) -> Ve
 fn compare(cases: &[Case], edit: impl Fn(&str) -> String) -> Tally {
     let mut tally = Tally::default();
     for case in cases {
-        let (runs, items) = (&Runs::of(case), &edit(case.items));
+        let (runs, items) =
+            (&Runs::of(case, if case.is_opaque { 2 } else { 1 }), &edit(case.items));
         let is_exact = !(case.is_opaque || runs.has_overrun || runs.is_cut_short);
         let mut comparison =
             Comparison { items, runs, is_exact, seed: case.seed, tally: &mut tally };
@@ -244,5 +271,21 @@ fn the_review_of_a_slightly_different_chart_is_refuted() {
         "a proved `never` holds",
     ] {
         assert!(tally.refuted.iter().any(|(kind, _)| *kind == claim), "{claim}");
+    }
+}
+
+#[test]
+fn misleading_rust_gets_no_proof_and_its_honest_twin_does() {
+    let formula = Formula { active: 3, other: 7, is_negated: false };
+    for [trap, twin] in TRAPS {
+        for (case, is_honest) in [(trap, false), (twin, true)] {
+            let happens = Runs::of(case, 8).seen.settled.iter().any(|it| formula.holds(it));
+            let machine = review("allow", &format!("{} assert never {formula};", case.items));
+            let is_proved =
+                machine.diagnostics.is_empty() && !machine.provisos.iter().any(names_constant);
+            assert_eq!((happens, is_proved), (!is_honest, is_honest), "{}", case.items);
+            // Each trap has compiled, and must go on doing so.
+            assert!(!machine.diagnostics.iter().any(Diagnostic::is_fatal), "{}", case.items);
+        }
     }
 }

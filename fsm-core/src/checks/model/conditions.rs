@@ -146,12 +146,8 @@ impl<'c, 'l> Translator<'c, 'l> {
     /// The kind of event that `alternative` is for, and when one matches it and passes `guard`.
     pub fn matching(&mut self, alternative: &Alternative, guard: Formula) -> (EventKind, Formula) {
         let (mut kind, mut enabled) = (ANY_EVENT, Some(guard));
-        if let Alternative::Variant { event, payload } = alternative {
-            // Only a variant can have a payload in a pattern.
-            kind = match payload {
-                Some(_) => event.0,
-                None => queue::kind_of(self.chart, *event, &mut self.guesses),
-            };
+        if let Alternative::Variant { event, .. } = alternative {
+            kind = queue::kind_of(self.chart, *event, &mut self.guesses);
             if kind == ANY_EVENT {
                 let is_equal = self.opaque(format!("on {event:?}"), None, 0, None);
                 enabled = self.logic.and(guard, is_equal);

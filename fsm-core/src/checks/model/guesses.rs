@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenTree};
 
-use crate::chart::{Code, Mention};
+use crate::chart::{Chart, Code, EventId, Mention};
 use crate::tokens::{self, is_punct};
 
 /// Which guesses a model relies on. In place of any other, it lets anything happen.
@@ -75,12 +75,14 @@ pub fn binding(name: &Ident) -> Guess {
     Guess::about(name, Claim::IsBinding, if is_usual { Trust::Bindings } else { Trust::Everything })
 }
 
-/// About a name of the user's own enum, which could be that of a constant or a function.
-pub fn variant(name: &Ident) -> Option<Guess> {
-    let text = tokens::plain_name(name);
-    let is_word = text.contains(char::is_lowercase) || text.matches(char::is_uppercase).count() < 2;
-    let is_camel_case = tokens::is_capitalised(name) && is_word && !text.contains('_');
-    (!is_camel_case).then(|| Guess::about(name, Claim::IsVariant, Trust::Likely))
+/// About an event's name that could be a constant. `A` and `F1` are as usual as variants get.
+pub fn variant(chart: &Chart, event: EventId) -> Option<Guess> {
+    let name = &chart[event].name;
+    let is_letter = || {
+        tokens::is_capitalised(name) && name.to_string().matches(char::is_alphabetic).count() == 1
+    };
+    let is_unsure = chart.may_be_constant(event) && !is_letter();
+    is_unsure.then(|| Guess::about(name, Claim::IsVariant, Trust::Likely))
 }
 
 /// About code that may leave the guard or the action that it stands in.

@@ -1,7 +1,7 @@
 //! The queue of raised events, as far as a chart shows what is in it.
 
 use super::guesses::{self, Guesses};
-use crate::chart::{Chart, Code, EventId, EventType, StateId};
+use crate::chart::{Chart, Code, EventId, StateId};
 use crate::tokens;
 
 /// An event's position in the chart, or one past the last for the variants that it never names.
@@ -25,11 +25,7 @@ const UNCERTAIN: usize = 4;
 
 /// `ANY_EVENT` for a name that may stand for any variant.
 pub fn kind_of(chart: &Chart, event: EventId, guesses: &mut Guesses) -> EventKind {
-    let is_existing = matches!(chart.signature.events, Some(EventType::Existing(_)));
-    if is_existing && !guesses.allow(guesses::variant(&chart[event].name)) {
-        return ANY_EVENT;
-    }
-    event.0
+    if guesses.allow(guesses::variant(chart, event)) { event.0 } else { ANY_EVENT }
 }
 
 /// What an action adds to the queue.
