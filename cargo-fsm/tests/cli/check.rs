@@ -21,6 +21,14 @@ fn an_error_points_at_the_users_tokens_however_the_file_is_saved() {
 }
 
 #[test]
+fn a_finding_that_only_rustc_can_confirm_is_a_warning() {
+    let chart =
+        "fsm! { machine Pad { events { Key(u8) } state A { on Key(k) => A; on Key(_) => A; } } }";
+    Project::new(chart).fsm("check").exits(0, &["never fires", "a build verifies", "1 warning"]);
+    Project::new(&chart.replace("(k)", "(k @ _)")).fsm("check").exits(101, &["never fires"]);
+}
+
+#[test]
 fn one_machine_can_be_checked_alone() {
     let project = Project::new(&(switch("Lamp") + LOST));
     project.fsm("check Lamp").exits(0, &["1 machine"]);

@@ -72,6 +72,27 @@ fn check_notices_a_changed_doc_comment() {
 }
 
 #[test]
+fn a_proof_that_rests_on_a_guess_says_so() {
+    for (pattern, result) in [
+        ("_", "| Proved |"),
+        ("k", "| Proved, if the lower-case names in patterns are bindings |"),
+        ("上", "| Not proved: it rests on a guess |"),
+    ] {
+        let chart = format!(
+            "fsm! {{ machine Pad {{
+                events {{ Key(u8) }}
+                assert never active!(A) && active!(D);
+                parallel state P {{
+                    state L {{ state A {{ on Key({pattern}) => B; }} final state B; }}
+                    state R {{ state C {{ on Key(_) => D; }} final state D; }}
+                }}
+            }} }}"
+        );
+        assert_holds(&Project::new(&chart).fsm("doc").ok(), &[result]);
+    }
+}
+
+#[test]
 fn the_tanks_document_is_up_to_date() {
     let command = "doc Tank --image images/tank.svg --out docs/tank.md --check";
     cargo_fsm(checkout(), command).said().exits(0, &["up to date"]);
