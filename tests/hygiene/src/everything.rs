@@ -50,6 +50,17 @@ crate::fsm! {
         final state Off;
     }
 
+    /// Its proof has rustc confirm that `digit` is a binding.
+    pub machine Latch {
+        context bench: Bench;
+        events { Key(Number) }
+        assert never active!(Armed) && active!(Open);
+        parallel state Closed {
+            state Alarm { state Armed { on Key(digit) => Quiet do bench.note(digit); } final state Quiet; }
+            state Bolt { state Shot { on Key(_) => Open; } final state Open; }
+        }
+    }
+
     pub async machine Feeder {
         context bench: Bench;
         events { Feed(Number) }

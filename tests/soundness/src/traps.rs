@@ -10,10 +10,10 @@ pub struct Trap {
 
 pub const TRAPS: [Trap; 9] = [
     Trap { rules: ["on Sized(zero) => S4;", "on Sized(_) => S7;"], swap: ["zero", "size"] },
-    Trap { rules: ["on Sized(零) => S4;", "on Sized(_) => S7;"], swap: ["零", "数 @ _"] },
+    Trap { rules: ["on Sized(零) => S4;", "on Sized(_) => S7;"], swap: ["零", "ref 数"] },
     Trap {
         rules: [
-            "on Sized(N) if N > 0 do (); on Sized(_) => S4;",
+            "on Sized(N) if N > 0 do probe.fire(0); on Sized(_) => S4;",
             "on Sized(_) if let N = 0 && !(N > 0) => S7;",
         ],
         swap: ["N > 0", "probe.flag(0)"],
@@ -51,7 +51,7 @@ pub const TRAPS: [Trap; 9] = [
         swap: ["return true", "probe.level()"],
     },
     Trap {
-        rules: ["on A | B do (); on _ => S4;", "on A => S7 do raise!(SECOND);"],
+        rules: ["on A | B do probe.fire(0); on _ => S4;", "on A => S7 do raise!(SECOND);"],
         swap: ["SECOND", "C"],
     },
 ];
