@@ -1,100 +1,26 @@
 //! A concrete run of a program, which tells what the compiled machine would do, in order.
 
-use std::collections::{BTreeMap, VecDeque};
+mod activation;
+mod user_code;
+
 use std::ops::Range;
 
+use self::activation::{Activation, Clock, Queued};
+pub use self::user_code::{Notice, Outcome, Overrun, UserCode, View};
 use super::{
-    Budget, Configuration, Effects, Exhausted, Failed, Guards, Interpreter, Next, Picker, Position,
-    branch_among, is_among,
+    Budget, Configuration, Exhausted, Failed, Guards, Interpreter, Next, Picker, Position,
+    branch_among,
 };
-use crate::chart::{self, Chart, Delay, RuleId, StateId, TimeKind};
+use crate::Machine;
+use crate::chart::{self, Chart, RuleId, StateId};
 use crate::logic::{Formula, Logic};
-use crate::plan::TransitionId;
-use crate::program::{Call, CodeId, Node, Program, Source, Task, Trigger};
+use crate::program::{self, Call, Node, Program, Source, Task, Trigger};
 
-/// Answers for the user's code, and hears the trace. Times are in the machine's own unit.
-pub trait UserCode {
-    type Event;
-
-    /// Whether the rule's pattern, if it has one, matches `event`, and its guard is true. If the
-    /// rule then fires, it does so with the bindings of the last call that said yes.
-    fn is_enabled(&mut self, rule: RuleId, event: Option<&Self::Event>, view: &View) -> bool;
-
-    /// The arm that a `random` takes.
-    fn draw(&mut self, rule: RuleId, view: &View) -> usize;
-
-    /// The time of a timer that is not a literal.
-    fn delay(&mut self, rule: RuleId, view: &View) -> u64;
-
-    /// Runs a piece of code, which adds what it raises to `raised`.
-    fn run(
-        &mut self,
-        code: CodeId,
-        view: &View,
-        raised: &mut Vec<Self::Event>,
-    ) -> Result<(), Failed>;
-
-    fn notice(&mut self, notice: Notice<Self::Event>);
-}
-
-/// What an observer would hear, at the moment that it would.
-#[derive(Debug)]
-pub enum Notice<'e, E> {
-    Exited(StateId),
-    Fired(TransitionId),
-    Entered(StateId),
-    /// A step's exits, rules and entries have been told. Its data has been written.
-    Stepped,
-    Ignored(&'e E),
-    Waited(u64),
-    Overran(Overrun),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    Ignored,
-    Handled,
-    Transitioned,
-    Overrun,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overrun {
-    QueueFull,
-    TooManySteps,
-}
-
-/// What the user's code can see of the machine.
-pub struct View<'a> {
-    active: &'a [StateId],
-    clock: &'a Clock,
-}
-
-impl View<'_> {
-    pub fn is_active(&self, state: StateId) -> bool {
-        is_among(self.active, state)
+impl Machine {
+    /// Another program as lowered, to change and then run beside the first.
+    pub fn lower(&self) -> Program {
+        program::lower(&self.chart, &self.plan)
     }
-
-    /// `elapsed!()` in a state that uses it. It is zero in a state that is being made.
-    pub fn elapsed(&self, state: StateId) -> u64 {
-        let is_new = self.clock.entering.contains(&state);
-        self.clock.elapsed.get(&state).filter(|_| !is_new).copied().unwrap_or(0)
-    }
-}
-
-#[derive(Default)]
-struct Clock {
-    /// The time left on each timer. Only those in the configuration are running.
-    left: BTreeMap<RuleId, u64>,
-    elapsed: BTreeMap<StateId, u64>,
-    /// What waits for the next commit.
-    starting: Vec<(RuleId, u64)>,
-    entering: Vec<StateId>,
-}
-
-enum Queued<E> {
-    Event(E),
-    Done(StateId),
 }
 
 /// One machine, from its start.
@@ -105,21 +31,6 @@ pub struct Run<'a> {
     configuration: Configuration,
     clock: Clock,
     logic: Logic,
-}
-
-/// What lasts for one call.
-struct Activation<'c, U: UserCode> {
-    chart: &'c Chart,
-    program: &'c Program,
-    user: &'c mut U,
-    clock: Clock,
-    event: Option<U::Event>,
-    /// What is left of a tick's time.
-    span: u64,
-    queue: VecDeque<Queued<U::Event>>,
-    has_overflowed: bool,
-    outcome: Outcome,
-    steps: usize,
 }
 
 impl<'a> Run<'a> {
@@ -183,19 +94,11 @@ impl<'a> Run<'a> {
         span: u64,
         user: &mut U,
     ) -> Result<Outcome, Failed> {
-        let (chart, program) = (self.chart, self.program);
-        let mut activation = Activation {
-            chart,
-            program,
-            user,
-            clock: std::mem::take(&mut self.clock),
-            event,
-            span,
-            queue: VecDeque::new(),
-            has_overflowed: false,
-            outcome: Outcome::Ignored,
-            steps: 0,
-        };
+        let program = self.program;
+        let clock = std::mem::take(&mut self.clock);
+        let mut activation = Activation::new(self.chart, program, user, clock);
+        activation.event = event;
+        activation.span = span;
         let mut result = Ok(());
         let mut position = Position::first(program, call);
         loop {
@@ -340,91 +243,6 @@ impl<'a> Run<'a> {
             }
             Node::IfEvent(_) | Node::Gather(_) => false,
         })
-    }
-}
-
-impl<U: UserCode> Activation<'_, U> {
-    fn overrun(&self) -> Option<Overrun> {
-        if self.has_overflowed {
-            return Some(Overrun::QueueFull);
-        }
-        let is_past = self.program.step_limit.is_some_and(|limit| self.steps >= limit.into());
-        is_past.then_some(Overrun::TooManySteps)
-    }
-
-    /// Forgets what the failed step had queued and prepared.
-    fn recover(&mut self) {
-        self.queue.clear();
-        self.has_overflowed = false;
-        self.steps = 0;
-        self.clock.starting.clear();
-        self.clock.entering.clear();
-    }
-
-    fn wait(&mut self, time: u64) {
-        if time == 0 {
-            return;
-        }
-        let is_wide = self.chart.signature.time == TimeKind::Duration;
-        let most = if is_wide { u64::MAX } else { u32::MAX.into() };
-        self.span -= time;
-        self.steps = 0;
-        self.clock.left.values_mut().for_each(|left| *left = left.saturating_sub(time));
-        self.clock.elapsed.values_mut().for_each(|it| *it = it.saturating_add(time).min(most));
-        self.user.notice(Notice::Waited(time));
-    }
-}
-
-impl<U: UserCode> Effects for Activation<'_, U> {
-    fn run(&mut self, code: CodeId, configuration: &Configuration) -> Result<(), Failed> {
-        let mut raised = Vec::new();
-        let view = View { active: &configuration.active, clock: &self.clock };
-        let result = self.user.run(code, &view, &mut raised);
-        for event in raised {
-            let waiting = self.queue.iter().filter(|it| matches!(it, Queued::Event(_))).count();
-            if waiting < self.program.queue.events {
-                self.queue.push_back(Queued::Event(event));
-            } else {
-                self.has_overflowed = true;
-            }
-        }
-        result
-    }
-
-    fn queue_done(&mut self, state: StateId) {
-        if !self.queue.iter().any(|it| matches!(*it, Queued::Done(other) if other == state)) {
-            self.queue.push_back(Queued::Done(state));
-        }
-    }
-
-    fn start_timer(&mut self, timer: RuleId, configuration: &Configuration) -> bool {
-        let time = match self.chart[timer].timer().map(|timer| &timer.delay) {
-            Some(&Delay::Literal { count, .. }) => count,
-            _ => {
-                self.user.delay(timer, &View { active: &configuration.active, clock: &self.clock })
-            }
-        };
-        self.clock.starting.push((timer, time));
-        true
-    }
-
-    fn reset_elapsed(&mut self, state: StateId) {
-        self.clock.entering.push(state);
-    }
-
-    fn commit(&mut self) {
-        let Clock { left, elapsed, starting, entering } = &mut self.clock;
-        left.extend(starting.drain(..));
-        elapsed.extend(entering.drain(..).map(|state| (state, 0)));
-    }
-
-    fn written(&mut self, left: &[StateId], fired: &[TransitionId], entered: &[StateId]) {
-        let exits = left.iter().rev().copied().map(Notice::Exited);
-        let rules = fired.iter().copied().map(Notice::Fired);
-        let entries =
-            entered.iter().copied().filter(|&it| it != StateId::ROOT).map(Notice::Entered);
-        let notices = exits.chain(rules).chain(entries).chain([Notice::Stepped]);
-        notices.for_each(|notice| self.user.notice(notice));
     }
 }
 
