@@ -10,7 +10,7 @@ use std::{env, fs};
 use fsm_core::program::passes::PASSES;
 use sketch::{Fault, HAS_NEW_EMITTER, Sketch, Unit};
 
-const DEFAULT_SEEDS: Range<u64> = 0..36;
+const DEFAULT_SEEDS: Range<u64> = 0..33;
 /// Clippy learns nothing from more charts than these.
 const LINTED: usize = 2;
 

@@ -15,8 +15,10 @@ pub struct Case {
     pub seed: u64,
     /// The passes that the macro was told to skip.
     pub skipped: &'static [&'static str],
-    start: fn(&mut World, Option<&mut Listener>) -> Ending<Box<dyn Compiled>>,
+    start: Start,
 }
+
+type Start = fn(&mut World, Option<&mut Listener>) -> Ending<Box<dyn Compiled>>;
 
 /// The error is the call's last line.
 type Ending<T> = Result<T, Line>;

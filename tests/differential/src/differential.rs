@@ -1,12 +1,19 @@
 //! Random charts, compiled by the macro, must do line for line what the interpreter does.
 //!
-//! `FSM_DIFFERENTIAL_SEEDS=100..200 cargo test -p fsm-differential` compiles other charts.
+//! `FSM_DIFFERENTIAL_SEEDS=100..200 cargo test -p fsm-differential` takes other charts. The tests
+//! of the test itself, `controls` and `coverage`, hold for the default seeds only.
 
 #[cfg_attr(any(clippy, other_seeds), allow(dead_code, reason = "a few charts don't use it all"))]
 mod compiled;
+#[cfg(not(other_seeds))]
+mod controls;
+#[cfg(not(other_seeds))]
+mod coverage;
 mod difference;
 mod inputs;
 mod interpreted;
+mod passes;
+mod printed;
 mod sketch;
 mod stand_in;
 mod world;

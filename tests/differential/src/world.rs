@@ -67,7 +67,7 @@ impl Log {
 }
 
 /// Guards only read it, so they leave no trace. All other code changes what they would read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct World {
     pub log: Log,
     noise: u32,

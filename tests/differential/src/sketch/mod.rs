@@ -35,6 +35,10 @@ pub struct Style {
     has_raises: bool,
     has_data: bool,
     has_elapsed: bool,
+    /// Whether every region has a final state, which seldom happens by chance.
+    regions_finish: bool,
+    /// Whether it has no queue and no timer that may be zero, and so may need no step limit.
+    is_calm: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -235,6 +239,7 @@ impl Style {
             4..6 => Some(Fault::Panic),
             _ => None,
         };
+        let is_calm = matches!(seed % 16, 1 | 3 | 11);
         let mut mostly = || rng.u8(0..10) < 7;
         Self {
             shape: shapes[seed as usize % shapes.len()],
@@ -243,13 +248,15 @@ impl Style {
             unit: [Unit::Ticks, Unit::Milliseconds, Unit::Nanoseconds][seed as usize % 3],
             declares_events: mostly(),
             queue: if mostly() { 16 } else { 2 },
-            has_always: mostly(),
+            has_always: mostly() && seed % 16 != 11,
             has_when: mostly(),
             has_timers: mostly() || mostly(),
             has_work: mostly(),
-            has_raises: mostly(),
+            has_raises: mostly() && !is_calm,
             has_data: mostly(),
             has_elapsed: mostly(),
+            regions_finish: matches!(seed % 8, 2 | 4),
+            is_calm,
         }
     }
 }

@@ -26,8 +26,12 @@ impl Builder {
             let event = if is_leaf { "Next" } else { "C" };
             self.add_rule(id, Trigger::On(vec![Alternative::Unit(event)]), Some(next));
         }
-        while id > 0 && self.can_finish(id) && self.chance(50) {
-            self.add_rule(id, Trigger::Done, None);
+        if id > 0 && !self.style.is_calm && self.can_finish(id) {
+            let is_region = self.states[self.states[id].parent].kind == Kind::Parallel;
+            // A region that starts again on `done` keeps its parallel state from finishing.
+            for _ in 0..self.pick(if is_region { &[0, 0, 0, 1] } else { &[0, 1, 1, 2] }) {
+                self.add_rule(id, Trigger::Done, None);
+            }
         }
     }
 
@@ -50,7 +54,9 @@ impl Builder {
     }
 
     fn delay(&mut self, id: usize, least: u32) -> Delay {
-        if self.chance(35) {
+        if self.style.is_calm {
+            Delay::Literal(self.rng.u32(1..6))
+        } else if self.chance(35) {
             Delay::Computed(self.reader(&self.scope(id)))
         } else {
             Delay::Literal(self.rng.u32(least..6))

@@ -3,7 +3,7 @@
 use super::code::Scope;
 use super::{Builder, Code, History, Kind, Shape, State, Value};
 
-/// Past this many, only leaves are added.
+/// Past this many, the tree is finished with as few more as it takes.
 const STATES: usize = 11;
 
 impl Builder {
@@ -44,7 +44,10 @@ impl Builder {
         use Kind::{Compound, Final, Leaf, Parallel};
         let is_region = self.states[parent].kind == Parallel;
         let parallel = if self.style.shape == Shape::Regions { Parallel } else { Compound };
+        let is_in_region = self.states[self.states[parent].parent].kind == Parallel && !is_region;
         match depth {
+            _ if self.style.regions_finish && is_in_region && position == 1 => Final,
+            _ if self.style.regions_finish && is_region && self.states.len() >= STATES => Compound,
             _ if !is_region && position > 0 && self.chance(if parent == 0 { 7 } else { 35 }) => {
                 Final
             }

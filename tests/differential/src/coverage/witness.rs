@@ -1,0 +1,286 @@
+//! Stands between the interpreter and the stand-in, and names the features that a run reaches.
+
+use std::collections::BTreeSet;
+
+use fsm_core::chart::{RuleId, StateId};
+use fsm_core::interpreter::{Failed, Notice, Overrun, UserCode, View};
+use fsm_core::plan::TransitionId;
+use fsm_core::program::CodeId;
+
+use crate::inputs::{Event, Input};
+use crate::interpreted::Subject;
+use crate::sketch::{
+    Argument, Clause, Code, Condition, Delay, Fault, Kind, Shape, Target, Trigger, Unit, Value,
+    Weight,
+};
+use crate::stand_in::{StandIn, bind};
+use crate::world::{Line, World};
+
+pub struct Witness<'a> {
+    subject: &'a Subject,
+    stand_in: StandIn<'a>,
+    seen: &'a mut BTreeSet<String>,
+    /// The states that have been left, whose histories therefore remember something.
+    left: BTreeSet<usize>,
+    event: Option<Event>,
+    /// The world as it was, if nothing but a draw has changed it.
+    before_draw: Option<World>,
+    /// In the step in progress.
+    rules_fired: usize,
+    has_moved: bool,
+    has_just_waited: bool,
+}
+
+impl<'a> Witness<'a> {
+    pub fn watch(subject: &'a Subject, inputs: &[Input], seen: &'a mut BTreeSet<String>) {
+        let mut witness = Self {
+            subject,
+            stand_in: StandIn::new(subject),
+            seen,
+            left: BTreeSet::new(),
+            event: None,
+            before_draw: None,
+            rules_fired: 0,
+            has_moved: false,
+            has_just_waited: false,
+        };
+        let trace = subject.trace_with(&subject.machine.program, inputs, &mut witness);
+        witness.note_if(!trace.contains(&Line::Started), "failed start");
+        trace.iter().for_each(|line| witness.line(line, inputs));
+    }
+
+    fn note(&mut self, feature: &str) {
+        if !self.seen.contains(feature) {
+            self.seen.insert(feature.to_owned());
+        }
+    }
+
+    fn note_if(&mut self, is_reached: bool, feature: &str) {
+        if is_reached {
+            self.note(feature);
+        }
+    }
+
+    fn line(&mut self, line: &Line, inputs: &[Input]) {
+        let style = &self.subject.sketch.style;
+        self.note(match *line {
+            Line::Call(position) if inputs[position].is_observed => "observed call",
+            Line::Call(_) => "plain call",
+            Line::Suspended => "suspension",
+            Line::Error(_) => "error",
+            Line::Abandoned if style.fault == Some(Fault::Hang) => "dropped call",
+            Line::Abandoned => "panic",
+            Line::Ignored(None) => "unnamed event",
+            Line::Ignored(_) if style.declares_events => "declared events",
+            Line::Ignored(_) => "existing events",
+            Line::Status(ref status) if status.is_done => "finished machine",
+            Line::Waited(_) => match style.unit {
+                Unit::Nanoseconds => "nanoseconds",
+                Unit::Milliseconds => "milliseconds",
+                Unit::Ticks => "ticks",
+            },
+            _ => return,
+        });
+    }
+
+    fn fired(&mut self, transition: TransitionId) {
+        let subject = self.subject;
+        let program = &subject.machine.program;
+        let id = program[transition].rule;
+        let rule = subject.rule(id);
+        let source = &subject.sketch.states[subject.machine.chart[id].source.0];
+        let is_timely = self.has_just_waited && program.rules[id.0].reads_elapsed;
+        self.note(match rule.trigger {
+            Trigger::On(_) => "on",
+            Trigger::After(Delay::Literal(0)) => "after zero",
+            Trigger::After(Delay::Literal(_)) => "after",
+            Trigger::After(Delay::Computed(_)) => "computed after",
+            Trigger::Every(Delay::Literal(_)) => "every",
+            Trigger::Every(Delay::Computed(_)) => "computed every",
+            Trigger::When => "when",
+            Trigger::Always if is_timely => "always after a wait",
+            Trigger::Always => "always",
+            Trigger::Done if source.kind == Kind::Parallel => "done of regions",
+            Trigger::Done => "done",
+        });
+        self.rules_fired += 1;
+        self.note_if(self.rules_fired > 1, "rules that fire together");
+        self.note_if(subject.sketch.style.shape == Shape::Flat, "flat chart");
+        self.note_if(source.parent > 0, "nested state");
+        self.note_if(rule.reenters, "reenter");
+        let lets = rule.guard.iter().filter(|clause| matches!(clause, Clause::Let(..)));
+        self.note_if(lets.count() > 1, "let chain");
+        for clause in &rule.guard {
+            match clause {
+                Clause::Test(Condition::Active(_)) => self.note("active! in a guard"),
+                Clause::Test(Condition::Named(_)) => self.note("named guard"),
+                Clause::Test(Condition::HasLasted(..)) => self.note("elapsed! in a guard"),
+                _ => {}
+            }
+        }
+        if let Some(arm) = rule.arms.get(transition.0 - program.arms(id).start) {
+            self.note_if(arm.targets.len() > 1, "several targets");
+            arm.targets.iter().filter(|it| it.is_history).for_each(|it| self.history(it));
+        }
+    }
+
+    fn history(&mut self, target: &Target) {
+        let history = self.subject.sketch.states[target.state].history.as_ref().unwrap();
+        let remembers = self.left.contains(&target.state);
+        self.note(match history.is_deep {
+            true if remembers => "deep history",
+            false if remembers => "shallow history",
+            _ if !history.has_default => "history without a default",
+            true => "deep default",
+            false => "shallow default",
+        });
+    }
+
+    fn code(&mut self, code: &Code, place: &str) {
+        self.note_if(code.writes.is_some(), "written field");
+        for value in &code.reads {
+            match value {
+                Value::Binding('x') => self.note(&format!("payload in an {place}")),
+                Value::Binding(_) => self.note(&format!("let binding in an {place}")),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether a picked rule's guard would now bind something else, or be false.
+    fn would_bind_otherwise(&mut self, rule: RuleId, view: &View) -> bool {
+        let picked_with = self.stand_in.bindings[&rule].clone();
+        let is_enabled = self.stand_in.is_enabled(rule, self.event.as_ref(), view);
+        let now = self.stand_in.bindings.insert(rule, picked_with.clone());
+        !is_enabled || now != Some(picked_with)
+    }
+}
+
+impl UserCode for Witness<'_> {
+    type Event = Event;
+
+    fn is_enabled(&mut self, id: RuleId, event: Option<&Event>, view: &View) -> bool {
+        let was_enabled = self.before_draw.clone().map(|before| {
+            let now = std::mem::replace(&mut self.stand_in.world, before);
+            let was_enabled = self.stand_in.is_enabled(id, event, view);
+            self.stand_in.world = now;
+            was_enabled
+        });
+        let is_enabled = self.stand_in.is_enabled(id, event, view);
+        self.note_if(was_enabled == Some(!is_enabled), "draw that changes a guard");
+        self.event = event.copied();
+        let holds_in = self.subject.machine.program.rules[id.0].holds_in.as_ref();
+        let holds =
+            is_enabled && holds_in.is_some_and(|it| it.iter().all(|&it| view.is_active(it)));
+        match &self.subject.rule(id).trigger {
+            Trigger::When if holds => self.note("holding when"),
+            Trigger::Always if holds => self.note("holding always"),
+            Trigger::After(_) if !is_enabled => self.note("refused after"),
+            Trigger::Every(_) if !is_enabled => self.note("refused every"),
+            Trigger::On(pattern) if is_enabled => {
+                let first = pattern.iter().find_map(|&it| bind(it, *event.unwrap())).unwrap();
+                let is_later = first.get(&'x') != self.stand_in.bindings[&id].get(&'x');
+                self.note_if(is_later, "guard that decides the binding");
+                self.note_if(self.stand_in.failure.is_some(), "event after an error");
+            }
+            _ => {}
+        }
+        is_enabled
+    }
+
+    fn draw(&mut self, id: RuleId, view: &View) -> usize {
+        self.before_draw = Some(self.stand_in.world.clone());
+        let arm = self.stand_in.draw(id, view);
+        self.note_if(arm > 0, "random");
+        let weight = &self.subject.rule(id).arms[arm].weight;
+        self.note_if(matches!(weight, Weight::Computed(_)), "computed weight");
+        arm
+    }
+
+    fn delay(&mut self, id: RuleId, view: &View) -> u64 {
+        self.before_draw = None;
+        let time = self.stand_in.delay(id, view);
+        self.note_if(time == 0, "computed zero");
+        time
+    }
+
+    fn run(&mut self, id: CodeId, view: &View, raised: &mut Vec<Event>) -> Result<(), Failed> {
+        let subject = self.subject;
+        let place = match id {
+            CodeId::Entry(_) => "entry",
+            CodeId::Exit(_) => "exit",
+            CodeId::Tick(_) => "tick",
+            CodeId::Action(_) => "action",
+            CodeId::Argument(target, field) => match subject.argument(target, field) {
+                Argument::Value(_) => "argument",
+                Argument::Move(_) => "move",
+            },
+            CodeId::DefaultArgument(..) => "default argument",
+            CodeId::Let(_) => "let",
+        };
+        self.note(place);
+        self.before_draw = None;
+        self.has_moved |= place == "move";
+        for code in subject.code(id) {
+            self.code(code, place);
+            let has_elapsed =
+                |it: &Value| matches!(*it, Value::Elapsed(it) if view.elapsed(StateId(it)) > 0);
+            self.note_if(code.reads.iter().any(has_elapsed), "elapsed! in code");
+        }
+        if let CodeId::Action(rule) = id
+            && let Trigger::On(pattern) = &subject.rule(rule).trigger
+            && let Some(Event::Two(..)) = self.event
+            && pattern.len() > 1
+            && subject.machine.chart[subject.machine.chart[rule].source].lane > 0
+            && self.would_bind_otherwise(rule, view)
+        {
+            self.note("binding that a region's guard would no longer give");
+        }
+        let result = self.stand_in.run(id, view, raised);
+        for event in raised {
+            self.note(if matches!(event, Event::One(_) | Event::Two(..)) {
+                "raised payload"
+            } else {
+                "raise"
+            });
+        }
+        if result.is_err() {
+            self.note(&format!("failing {place}"));
+            self.note_if(self.has_moved, "failure after a move");
+            self.has_moved = false;
+            self.has_just_waited = false;
+        }
+        result
+    }
+
+    fn notice(&mut self, notice: Notice<Event>) {
+        self.before_draw = None;
+        match notice {
+            Notice::Exited(state) => {
+                self.left.insert(state.0);
+            }
+            Notice::Fired(transition) => self.fired(transition),
+            Notice::Entered(state) => {
+                let chart = &self.subject.machine.chart;
+                let parallels = chart.lineage(state).filter(|&it| chart[it].is_parallel());
+                self.note_if(parallels.count() > 1, "regions in regions");
+            }
+            Notice::Stepped => {
+                self.rules_fired = 0;
+                self.has_moved = false;
+                self.has_just_waited = false;
+            }
+            Notice::Waited(_) => self.has_just_waited = true,
+            Notice::Overran(Overrun::QueueFull) => self.note("full queue"),
+            Notice::Overran(Overrun::TooManySteps) => self.note("endless loop"),
+            Notice::Ignored(_) => {}
+        }
+        self.stand_in.notice(notice);
+    }
+}
+
+impl<'a> AsMut<StandIn<'a>> for Witness<'a> {
+    fn as_mut(&mut self) -> &mut StandIn<'a> {
+        &mut self.stand_in
+    }
+}

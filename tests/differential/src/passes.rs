@@ -1,0 +1,30 @@
+//! No pass changes a trace, whichever others have run. This needs no compiler, so it takes more charts.
+
+use fsm_core::program::passes::{PASSES, optimise};
+
+use crate::compiled::CASES;
+use crate::difference::{assert_none, difference};
+use crate::interpreted::Subject;
+
+/// How many charts, for each one that is compiled.
+const FACTOR: usize = 9;
+
+fn report(seed: u64) -> Option<String> {
+    let subject = Subject::new(seed);
+    let inputs = subject.inputs(0);
+    let lowered = subject.trace(&subject.machine.program, &inputs);
+    let each_alone = PASSES.map(|pass| vec![pass.name.to_owned()]);
+    [Vec::new()].into_iter().chain(each_alone).find_map(|skipped| {
+        let mut program = subject.machine.lower();
+        optimise(&subject.machine.chart, &mut program, &skipped);
+        let name = format!("optimised, skipping {skipped:?}");
+        let optimised = subject.trace(&program, &inputs);
+        difference(&subject, &inputs, [("as lowered", &lowered), (&name, &optimised)])
+    })
+}
+
+#[test]
+fn the_passes_leave_traces_the_same() {
+    let seeds = (CASES[0].seed..).take(FACTOR * CASES.len());
+    assert_none(&seeds.filter_map(report).collect::<Vec<_>>());
+}
