@@ -120,11 +120,14 @@ impl Builder {
     /// Adds what its `let`s bind to the scope.
     fn guard(&mut self, trigger: &Trigger, scope: &mut Scope) -> Vec<Clause> {
         let x = Value::Binding('x');
+        let needs_steady_guard = !HAS_NEW_EMITTER && self.style.shape == Shape::Regions;
         match trigger {
+            Trigger::On(pattern)
+                if needs_steady_guard && pattern.len() > 1 && scope.values.contains(&x) =>
+            {
+                vec![Clause::Test(Condition::IsEven(x))]
+            }
             Trigger::On(pattern) if pattern.contains(&Alternative::SecondOfTwo) => {
-                if !HAS_NEW_EMITTER && self.style.shape == Shape::Regions {
-                    return vec![Clause::Test(Condition::IsEven(x))];
-                }
                 if self.chance(25) {
                     scope.values.push(Value::Binding('y'));
                     return vec![Clause::Let('y', x)];
