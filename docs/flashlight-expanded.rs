@@ -87,20 +87,20 @@ impl FlashlightState {
 }
 impl ::core::fmt::Debug for FlashlightState {
     fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        __formatter
-            .pad(
-                <FlashlightState as fsm_runtime::__private::Tables>::NAMES[*self
-                    as ::core::primitive::usize],
-            )
+        ::core::fmt::Formatter::pad(
+            __formatter,
+            <FlashlightState as fsm_runtime::__private::Tables>::NAMES[*self
+                as ::core::primitive::usize],
+        )
     }
 }
 impl ::core::fmt::Display for FlashlightState {
     fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        __formatter
-            .pad(
-                <FlashlightState as fsm_runtime::__private::Tables>::NAMES[*self
-                    as ::core::primitive::usize],
-            )
+        ::core::fmt::Formatter::pad(
+            __formatter,
+            <FlashlightState as fsm_runtime::__private::Tables>::NAMES[*self
+                as ::core::primitive::usize],
+        )
     }
 }
 #[doc(hidden)]
@@ -145,7 +145,7 @@ impl Flashlight {
     /// Enters the initial states.
     #[inline(always)]
     pub fn start(led: &mut impl Led) -> Self {
-        Self::__start(led, &mut fsm_runtime::__private::Nobody)
+        Self::__start(led, &mut fsm_runtime::__private::Unobserved)
     }
     /// `start`, with an observer that hears of each exit, rule and entry.
     pub fn start_with(
@@ -154,7 +154,7 @@ impl Flashlight {
             FlashlightState,
         > + ?::core::marker::Sized),
     ) -> Self {
-        let __observer = &mut fsm_runtime::__private::Watch::new(
+        let __observer = &mut fsm_runtime::__private::Observed::new(
             __observer,
             [::core::option::Option::None; 1],
         );
@@ -167,7 +167,7 @@ impl Flashlight {
         __event: FlashlightEvent,
         led: &mut impl Led,
     ) -> fsm_runtime::Outcome {
-        Self::__step(self, __event, led, &mut fsm_runtime::__private::Nobody)
+        Self::__step(self, __event, led, &mut fsm_runtime::__private::Unobserved)
     }
     /// `step`, with an observer that hears of each exit, rule and entry.
     pub fn step_with(
@@ -178,7 +178,7 @@ impl Flashlight {
             FlashlightState,
         > + ?::core::marker::Sized),
     ) -> fsm_runtime::Outcome {
-        let __observer = &mut fsm_runtime::__private::Watch::new(
+        let __observer = &mut fsm_runtime::__private::Observed::new(
             __observer,
             <Self as fsm_runtime::__private::Lanes<FlashlightState>>::leaves(self),
         );
@@ -191,7 +191,7 @@ impl Flashlight {
         __dt: fsm_runtime::Millis,
         led: &mut impl Led,
     ) -> fsm_runtime::Outcome {
-        Self::__tick(self, __dt, led, &mut fsm_runtime::__private::Nobody)
+        Self::__tick(self, __dt, led, &mut fsm_runtime::__private::Unobserved)
     }
     /// `tick`, with an observer that hears of each exit, rule and entry.
     pub fn tick_with(
@@ -202,7 +202,7 @@ impl Flashlight {
             FlashlightState,
         > + ?::core::marker::Sized),
     ) -> fsm_runtime::Outcome {
-        let __observer = &mut fsm_runtime::__private::Watch::new(
+        let __observer = &mut fsm_runtime::__private::Observed::new(
             __observer,
             <Self as fsm_runtime::__private::Lanes<FlashlightState>>::leaves(self),
         );
@@ -218,7 +218,7 @@ impl Flashlight {
     #[inline]
     #[must_use]
     pub fn is_in(&self, __state: FlashlightState) -> ::core::primitive::bool {
-        fsm_runtime::__private::contains(__state, self.state())
+        fsm_runtime::__private::contains(__state, Self::state(self))
     }
     /// All active states, in written order.
     pub fn active(
@@ -240,9 +240,9 @@ impl Flashlight {
     #[inline]
     #[must_use]
     pub fn next_timeout(&self) -> ::core::option::Option<fsm_runtime::Millis> {
-        fsm_runtime::__private::earliest(self.__running())
+        fsm_runtime::__private::earliest(Self::__running(self))
     }
-    /// Whether an active state has a `when` rule or a `tick` block, and so needs steady ticks.
+    /// Whether it needs steady ticks: for a `when`, a `tick` block, or an `always` that reads `elapsed!`.
     #[inline]
     #[must_use]
     pub fn is_polling(&self) -> ::core::primitive::bool {
@@ -271,33 +271,33 @@ impl Flashlight {
 }
 impl Flashlight {
     #[inline]
-    fn __start(
+    fn __start<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
         led: &mut impl Led,
-        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+        __observer: &mut __O,
     ) -> Self {
         let __timers = &mut [::core::primitive::u32::MAX; 2];
         let mut __machine = Self {
             __state: __FlashlightTop::Off,
             __timers: *__timers,
         };
-        __observer.started(&__machine);
-        __machine.__enter(led, __observer);
+        __O::started(__observer, &__machine);
+        Self::__enter(&mut __machine, led, __observer);
         __machine
     }
     #[inline]
-    fn __enter(
+    fn __enter<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
         &mut self,
         led: &mut impl Led,
-        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+        __observer: &mut __O,
     ) {
-        self.__entry_off(led);
+        Self::__entry_off(self, led);
     }
     #[inline]
-    fn __step(
+    fn __step<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
         &mut self,
         mut __event: FlashlightEvent,
         led: &mut impl Led,
-        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+        __observer: &mut __O,
     ) -> fsm_runtime::Outcome {
         match __event {
             FlashlightEvent::Click => {
@@ -305,22 +305,22 @@ impl Flashlight {
                     __FlashlightTop::Off => {
                         self.__state = __FlashlightTop::On;
                         self.__timers[0] = 1800000;
-                        __observer.fired(self, 0);
-                        self.__entry_on(led);
+                        __O::fired(__observer, self, 0);
+                        Self::__entry_on(self, led);
                         return fsm_runtime::Outcome::Transitioned;
                     }
                     __FlashlightTop::On => {
                         self.__state = __FlashlightTop::Lit;
                         self.__timers[0] = 1800000;
                         self.__timers[1] = 100;
-                        __observer.fired(self, 1);
-                        self.__entry_lit(led);
+                        __O::fired(__observer, self, 1);
+                        Self::__entry_lit(self, led);
                         return fsm_runtime::Outcome::Transitioned;
                     }
                     __FlashlightTop::Lit | __FlashlightTop::Dark => {
                         self.__state = __FlashlightTop::Off;
-                        __observer.fired(self, 3);
-                        self.__entry_off(led);
+                        __O::fired(__observer, self, 3);
+                        Self::__entry_off(self, led);
                         return fsm_runtime::Outcome::Transitioned;
                     }
                     _ => {}
@@ -328,87 +328,51 @@ impl Flashlight {
             }
             _ => {}
         }
-        __observer
-            .ignored(|| match __event {
+        __O::ignored(
+            __observer,
+            || match __event {
                 FlashlightEvent::Click => ::core::option::Option::Some("Click"),
                 _ => ::core::option::Option::None,
-            });
+            },
+        );
         fsm_runtime::Outcome::Ignored
     }
     #[inline]
-    fn __tick(
+    fn __wait_if_idle(
         &mut self,
-        __dt: fsm_runtime::Millis,
-        led: &mut impl Led,
-        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
-    ) -> fsm_runtime::Outcome {
-        let mut __score = fsm_runtime::Outcome::Ignored;
-        let __span = fsm_runtime::__private::Count::to_raw(__dt);
-        if self.__pass_quietly(__span, led) {
-            __observer.waited(__span);
-        } else {
-            __score = self.__pass_eventfully(__span, __score, led, __observer);
+        __span: ::core::primitive::u32,
+        led: &impl Led,
+    ) -> ::core::primitive::bool {
+        let __is_due = self.__timers[0] <= __span || self.__timers[1] <= __span;
+        self.__timers[0] = ::core::primitive::u32::wrapping_sub(
+            self.__timers[0],
+            __span,
+        );
+        self.__timers[1] = ::core::primitive::u32::wrapping_sub(
+            self.__timers[1],
+            __span,
+        );
+        if __is_due {
+            return false;
         }
-        __score
-    }
-    #[inline]
-    fn __on_timer(
-        &mut self,
-        __slot: ::core::primitive::usize,
-        led: &mut impl Led,
-        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
-    ) -> fsm_runtime::Outcome {
-        match __slot {
-            0 => {
-                match self.__state {
-                    __FlashlightTop::On => {
-                        self.__state = __FlashlightTop::Off;
-                        __observer.fired(self, 2);
-                        self.__entry_off(led);
-                        return fsm_runtime::Outcome::Transitioned;
-                    }
-                    __FlashlightTop::Lit | __FlashlightTop::Dark => {
-                        self.__state = __FlashlightTop::Off;
-                        __observer.fired(self, 4);
-                        self.__entry_off(led);
-                        return fsm_runtime::Outcome::Transitioned;
-                    }
-                    _ => {}
-                }
-            }
-            1 => {
-                match self.__state {
-                    __FlashlightTop::Lit => {
-                        self.__state = __FlashlightTop::Dark;
-                        self.__timers[1] = 100;
-                        __observer.fired(self, 5);
-                        self.__entry_dark(led);
-                        return fsm_runtime::Outcome::Transitioned;
-                    }
-                    __FlashlightTop::Dark => {
-                        self.__state = __FlashlightTop::Lit;
-                        self.__timers[1] = 100;
-                        __observer.fired(self, 6);
-                        self.__entry_lit(led);
-                        return fsm_runtime::Outcome::Transitioned;
-                    }
-                    _ => {}
-                }
-            }
-            _ => {}
-        }
-        fsm_runtime::Outcome::Ignored
+        true
     }
     #[cold]
-    fn __pass_eventfully(
+    fn __busy_tick<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
         &mut self,
         mut __span: ::core::primitive::u32,
-        mut __score: fsm_runtime::Outcome,
+        mut __outcome: fsm_runtime::Outcome,
         led: &mut impl Led,
-        __observer: &mut impl fsm_runtime::__private::Audience<Self>,
+        __observer: &mut __O,
     ) -> fsm_runtime::Outcome {
-        self.__timers[0] = self.__timers[0].wrapping_add(__span);
-        self.__timers[1] = self.__timers[1].wrapping_add(__span);
+        self.__timers[0] = ::core::primitive::u32::wrapping_add(
+            self.__timers[0],
+            __span,
+        );
+        self.__timers[1] = ::core::primitive::u32::wrapping_add(
+            self.__timers[1],
+            __span,
+        );
         loop {
             let (mut __due, mut __wait) = (::core::option::Option::None, __span);
             match self.__state {
@@ -431,33 +395,95 @@ impl Flashlight {
                 _ => {}
             }
             let ::core::option::Option::Some(__slot) = __due else { break };
-            __span = __span.wrapping_sub(__wait);
-            self.__timers[0] = self.__timers[0].wrapping_sub(__wait);
-            self.__timers[1] = self.__timers[1].wrapping_sub(__wait);
-            __observer.waited(__wait);
-            __score = fsm_runtime::__private::merge(
-                __score,
-                self.__on_timer(__slot, led, __observer),
+            __span = ::core::primitive::u32::wrapping_sub(__span, __wait);
+            self.__timers[0] = ::core::primitive::u32::wrapping_sub(
+                self.__timers[0],
+                __wait,
+            );
+            self.__timers[1] = ::core::primitive::u32::wrapping_sub(
+                self.__timers[1],
+                __wait,
+            );
+            __O::waited(__observer, __wait);
+            __outcome = fsm_runtime::__private::merge(
+                __outcome,
+                Self::__on_timer(self, __slot, led, __observer),
             );
         }
-        self.__timers[0] = self.__timers[0].wrapping_sub(__span);
-        self.__timers[1] = self.__timers[1].wrapping_sub(__span);
-        __observer.waited(__span);
-        __score
+        self.__timers[0] = ::core::primitive::u32::wrapping_sub(
+            self.__timers[0],
+            __span,
+        );
+        self.__timers[1] = ::core::primitive::u32::wrapping_sub(
+            self.__timers[1],
+            __span,
+        );
+        __O::waited(__observer, __span);
+        __outcome
     }
     #[inline]
-    fn __pass_quietly(
+    fn __tick<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
         &mut self,
-        __span: ::core::primitive::u32,
-        led: &impl Led,
-    ) -> ::core::primitive::bool {
-        let __is_due = self.__timers[0] <= __span || self.__timers[1] <= __span;
-        self.__timers[0] = self.__timers[0].wrapping_sub(__span);
-        self.__timers[1] = self.__timers[1].wrapping_sub(__span);
-        if __is_due {
-            return false;
+        __dt: fsm_runtime::Millis,
+        led: &mut impl Led,
+        __observer: &mut __O,
+    ) -> fsm_runtime::Outcome {
+        let mut __outcome = fsm_runtime::Outcome::Ignored;
+        let mut __span = fsm_runtime::__private::Count::to_raw(__dt);
+        if Self::__wait_if_idle(self, __span, led) {
+            __O::waited(__observer, __span);
+        } else {
+            __outcome = Self::__busy_tick(self, __span, __outcome, led, __observer);
         }
-        true
+        __outcome
+    }
+    #[inline]
+    fn __on_timer<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
+        &mut self,
+        __slot: ::core::primitive::usize,
+        led: &mut impl Led,
+        __observer: &mut __O,
+    ) -> fsm_runtime::Outcome {
+        match __slot {
+            0 => {
+                match self.__state {
+                    __FlashlightTop::On => {
+                        self.__state = __FlashlightTop::Off;
+                        __O::fired(__observer, self, 2);
+                        Self::__entry_off(self, led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    __FlashlightTop::Lit | __FlashlightTop::Dark => {
+                        self.__state = __FlashlightTop::Off;
+                        __O::fired(__observer, self, 4);
+                        Self::__entry_off(self, led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    _ => {}
+                }
+            }
+            1 => {
+                match self.__state {
+                    __FlashlightTop::Lit => {
+                        self.__state = __FlashlightTop::Dark;
+                        self.__timers[1] = 100;
+                        __O::fired(__observer, self, 5);
+                        Self::__entry_dark(self, led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    __FlashlightTop::Dark => {
+                        self.__state = __FlashlightTop::Lit;
+                        self.__timers[1] = 100;
+                        __O::fired(__observer, self, 6);
+                        Self::__entry_lit(self, led);
+                        return fsm_runtime::Outcome::Transitioned;
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        fsm_runtime::Outcome::Ignored
     }
     #[inline]
     fn __entry_off(&mut self, led: &mut impl Led) {
@@ -483,7 +509,7 @@ impl fsm_runtime::__private::Lanes<FlashlightState> for Flashlight {
     type Leaves = [::core::option::Option<FlashlightState>; 1];
     #[inline]
     fn leaves(&self) -> Self::Leaves {
-        [::core::option::Option::Some(self.state())]
+        [::core::option::Option::Some(Self::state(self))]
     }
 }
 #[automatically_derived]
@@ -567,9 +593,13 @@ impl<__Context0: Led> fsm_runtime::Machine<__Context0> for Flashlight {
 #[automatically_derived]
 impl ::core::fmt::Debug for Flashlight {
     fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        let mut __text = __formatter.debug_struct("Flashlight");
-        __text.field("active", &fsm_runtime::__private::List(self.active()));
-        __text.finish()
+        let mut __text = ::core::fmt::Formatter::debug_struct(__formatter, "Flashlight");
+        ::core::fmt::DebugStruct::field(
+            &mut __text,
+            "active",
+            &fsm_runtime::__private::List(Self::active(self)),
+        );
+        ::core::fmt::DebugStruct::finish(&mut __text)
     }
 }
 #[automatically_derived]

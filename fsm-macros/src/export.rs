@@ -28,7 +28,7 @@ pub fn write(machine: &Machine) -> Option<Diagnostic> {
     let folder = PathBuf::from(env::var_os(VARIABLE).filter(|folder| !folder.is_empty())?);
     // Only cargo's compiler runs as a process for each crate: an editor keeps expanding
     // half-typed charts in one that lives on.
-    if !proc_macro::is_available() || crate::editor::is_asking() {
+    if !proc_macro::is_available() || crate::editor::is_rust_analyzer() {
         return None;
     }
     let root = machine.chart.root();

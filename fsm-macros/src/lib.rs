@@ -2,9 +2,9 @@
 
 mod bindings;
 mod cap;
-mod codegen;
 mod docs;
 mod editor;
+mod emit;
 mod export;
 #[cfg(test)]
 mod fuzz;
@@ -14,7 +14,9 @@ mod report;
 mod snapshot;
 mod workspace;
 
-use proc_macro2::TokenStream;
+use fsm_core::program::passes;
+use fsm_core::tokens;
+use proc_macro2::{Delimiter, TokenStream};
 use quote::quote;
 
 /// Expands the machines that follow the path of the runtime crate.
@@ -25,14 +27,23 @@ pub fn fsm(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand(input: TokenStream) -> TokenStream {
-    let mut input = input.into_iter();
+    let mut input = input.into_iter().peekable();
     let runtime: TokenStream = input.next().into_iter().collect();
+    // Tests switch passes off with `__skip_passes(name, …)`.
+    let mut skipped_passes = Vec::new();
+    if input.next_if(|token| tokens::is_word(Some(token), "__skip_passes")).is_some()
+        && let Some(list) = tokens::as_group(input.next().as_ref(), Delimiter::Parenthesis)
+    {
+        tokens::each_name(list.stream(), &mut |name| skipped_passes.push(name.to_string()));
+    }
     let input: TokenStream = input.collect();
-    let trees = editor::is_asking().then(|| fsm_core::syntax::parse(input.clone()));
+    let trees = editor::is_rust_analyzer().then(|| fsm_core::syntax::parse(input.clone()));
     let mut trees = trees.into_iter().flatten().filter_map(|(tree, _)| tree);
-    let compilation = fsm_core::compile_capped(input, cap::level());
+    let mut compilation = fsm_core::compile_capped(input, cap::level());
     let mut output = TokenStream::new();
-    for machine in &compilation.machines {
+    for machine in &mut compilation.machines {
+        passes::optimise(&machine.chart, &mut machine.program, &skipped_passes);
+        let machine = &*machine;
         let cfgs = &machine.chart.signature.cfgs;
         let failed_write = export::write(machine);
         let reports = machine.diagnostics.iter().chain(&failed_write).map(report::item);
@@ -41,9 +52,13 @@ fn expand(input: TokenStream) -> TokenStream {
         let reports =
             reports.chain(machine.provisos.iter().map(|it| bindings::report_if(false, it)));
         let tree = trees.find(|tree| tree.root.name == machine.chart.root().ident);
-        let outline = tree.map(|tree| codegen::outline(machine, &tree.root, &runtime));
-        let items = outline.into_iter().chain(reports).chain(codegen::items(machine, &runtime));
-        output.extend(items.map(|item| if cfgs.is_empty() { item } else { quote!(#cfgs #item) }));
+        let mut items = emit::items(machine, tree.as_ref().map(|tree| &tree.root), &runtime);
+        // The outline must stay first.
+        let first = usize::from(tree.is_some());
+        items.splice(first..first, reports);
+        output.extend(
+            items.into_iter().map(|item| if cfgs.is_empty() { item } else { quote!(#cfgs #item) }),
+        );
     }
     output.extend(compilation.diagnostics.iter().map(report::item));
     output.extend(export::dependency());

@@ -16,8 +16,9 @@ fn read(path: &str) -> String {
 fn the_flashlight_expands_as_pinned() {
     let items = syn::parse_file(&read(CHART)).unwrap().items;
     let Some(syn::Item::Macro(call)) = items.last() else { panic!("the chart should come last") };
-    let machine = &fsm_core::compile(call.mac.tokens.clone()).machines[0];
-    let items = crate::codegen::items(machine, &quote!(fsm_runtime));
+    let machine = &mut fsm_core::compile(call.mac.tokens.clone()).machines[0];
+    fsm_core::program::passes::optimise(&machine.chart, &mut machine.program, &[]);
+    let items = crate::emit::items(machine, None, &quote!(fsm_runtime));
     let expansion = prettyplease::unparse(&syn::parse2(quote!(#(#items)*)).unwrap());
     if env::var("SNAPSHOT").is_ok_and(|mode| mode == "overwrite") {
         fs::write(SNAPSHOT, &expansion).unwrap();

@@ -44,7 +44,7 @@ pub trait Statechart: Lanes<Self::State> {
     fn is_done(&self) -> bool;
     /// The time until the earliest running timer is due.
     fn next_timeout(&self) -> Option<Self::Time>;
-    /// Whether an active state has a `when` rule or a `tick` block, and so needs steady ticks.
+    /// Whether it needs steady ticks: for a `when`, a `tick` block, or an `always` that reads `elapsed!`.
     fn is_polling(&self) -> bool;
 
     /// The time left in each timer's place, running or not, for the event loop to put off.

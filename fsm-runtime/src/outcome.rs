@@ -23,7 +23,7 @@ pub enum Outcome {
 pub enum Overrun {
     /// A `raise!` found the queue full.
     QueueFull,
-    /// 1,000 steps and due timers ran with no time passing.
+    /// 1,000 steps and due timers, or more for a large queue, ran with no time passing.
     TooManySteps,
 }
 
@@ -34,7 +34,7 @@ impl fmt::Display for Overrun {
                 "the queue of raised events is full; raise fewer, or enlarge it with `#[fsm(queue = N)]`"
             }
             Self::TooManySteps => {
-                "1,000 steps ran with no time passing; look for a loop of `always` rules, raised events or zero timers"
+                "1,000 steps or more ran with no time passing; look for a loop of `always` rules, raised events or zero timers"
             }
         })
     }

@@ -298,6 +298,12 @@ impl Chart {
         fields.iter().copied().zip(&self[target].arguments)
     }
 
+    /// What a target that has arguments gives to one parameter.
+    pub fn argument(&self, target: TargetId, field: FieldId) -> &Argument {
+        let fields = &self[self[field].state].fields;
+        &self[target].arguments[fields.partition_point(|other| other.0 < field.0)]
+    }
+
     /// The top-level final states, which end the machine.
     pub fn endings(&self) -> impl Iterator<Item = StateId> + Clone {
         self.root().children.iter().copied().filter(|&child| self[child].is_final())

@@ -1,6 +1,6 @@
 //! Decides what each rule leaves and enters.
 //!
-//! The checks, the diagrams and the code generator all read this one answer, so they can't disagree.
+//! The program and the diagrams are both made from this one answer, so they can't disagree.
 
 mod arguments;
 
@@ -115,12 +115,6 @@ impl Plan {
     /// What a history's parent enters while the history is empty.
     pub fn history_default(&self, history: HistoryId) -> &Interior {
         &self.history_defaults[history.0]
-    }
-
-    /// Whether two transitions, picked in one step, would leave the same state.
-    pub fn conflict(&self, chart: &Chart, a: TransitionId, b: TransitionId) -> bool {
-        let (Some(a), Some(b)) = (&self[a].change, &self[b].change) else { return false };
-        chart.contains(a.domain, b.domain) || chart.contains(b.domain, a.domain)
     }
 
     /// Tells this chart from one with other states or rules.

@@ -17,7 +17,7 @@ use std::ops::{Index, Range};
 pub use self::calls::{Call, Settle, Source, Stage, Task};
 pub(crate) use self::lower::lower;
 pub use self::operations::{CodeId, Op, Routine, RoutineId, RoutineKind};
-pub use self::tree::{Branch, EventArm, Node, Precedence, Tree, rules_of};
+pub use self::tree::{Branch, EventArm, Node, Precedence, Tree, count_rules, rules_of};
 use crate::chart::{self, Chart, RuleId, StateId};
 use crate::plan::TransitionId;
 

@@ -64,7 +64,7 @@ pub struct RoutineId(pub usize);
 pub struct Routine {
     pub kind: RoutineKind,
     pub state: StateId,
-    /// Empty once a pass has replaced every call.
+    /// Empty if nothing calls it.
     pub body: Vec<Op>,
 }
 

@@ -29,8 +29,8 @@ pub struct Branch<T> {
 
 pub struct EventArm {
     pub events: Vec<EventId>,
-    /// Whether the arm has matched the whole pattern of each of its rules.
-    pub is_whole: bool,
+    /// If all of its rules have the same lone name for a pattern, one of them.
+    pub whole_pattern_of: Option<RuleId>,
     pub body: Tree,
 }
 
@@ -97,6 +97,12 @@ pub fn rules_of(tree: &[Node]) -> Vec<RuleId> {
     add_rules(tree, &mut rules);
     rules.sort();
     rules
+}
+
+pub fn count_rules(tree: &[Node]) -> usize {
+    let mut rules = Vec::new();
+    add_rules(tree, &mut rules);
+    rules.len()
 }
 
 fn add_rules(tree: &[Node], rules: &mut Vec<RuleId>) {

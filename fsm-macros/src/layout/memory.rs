@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use fsm_core::chart::{Chart, HistoryId, RuleId, StateId};
-use fsm_core::plan::Plan;
+use fsm_core::program::Program;
 
 /// One of the machine's arrays.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,21 +73,11 @@ impl<K: Copy + Ord> Places<K> {
 }
 
 impl Memory {
-    pub fn new(chart: &Chart, plan: &Plan) -> Self {
+    pub fn new(chart: &Chart, program: &Program) -> Self {
         let timers_of = |state: StateId| {
             chart[state].rules.iter().copied().filter(|&rule| chart[rule].timer().is_some())
         };
-        let can_be_outlived = |&id: &RuleId| {
-            let rule = &chart[id];
-            let keeps_source = |transition| {
-                plan[transition]
-                    .change
-                    .as_ref()
-                    .is_none_or(|change: &fsm_core::plan::Change| change.domain == rule.source)
-            };
-            rule.timer().is_some_and(|timer| !timer.repeats)
-                && (rule.guard.is_some() || plan.transitions_of(id).any(keeps_source))
-        };
+        let can_be_outlived = |&rule: &RuleId| program.timer(rule).is_some_and(|it| it.can_stop);
         let mut next = 0;
         let place_history = |history| {
             let lanes = remembered_lanes(chart, history);

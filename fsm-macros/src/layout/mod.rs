@@ -5,15 +5,15 @@
 //! flat enum. A parallel state is a variant that holds a slot for each of its regions.
 
 mod memory;
-mod names;
+mod stems;
 
 use std::ops::{Index, Range};
 
 use fsm_core::chart::{Argument, Chart, FieldId, StateId};
-use fsm_core::plan::Plan;
+use fsm_core::program::{CodeId, Op, Phase, Program};
 
 pub use self::memory::{Memory, Store};
-pub use self::names::Names;
+pub use self::stems::Stems;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SlotId(pub usize);
@@ -47,8 +47,10 @@ pub struct Layout<'a> {
     pub slots: Vec<Slot>,
     /// For each compound state, the slot that holds its children and their range of its variants.
     inside: Vec<Option<(SlotId, Range<usize>)>>,
+    /// The states that have fields, in order.
+    with_data: Vec<StateId>,
     pub memory: Memory,
-    pub names: Names,
+    pub stems: Stems,
 }
 
 impl Index<SlotId> for Layout<'_> {
@@ -62,21 +64,23 @@ impl Index<SlotId> for Layout<'_> {
 impl<'a> Layout<'a> {
     pub const ROOT: SlotId = SlotId(0);
 
-    pub fn new(chart: &'a Chart, plan: &Plan) -> Self {
-        let (memory, names) = (Memory::new(chart, plan), Names::new(chart));
+    pub fn new(chart: &'a Chart, program: &Program) -> Self {
+        let memory = Memory::new(chart, program);
+        let stems = Stems::new(chart);
         let mut layout = Self {
             chart,
             slots: Vec::new(),
             inside: vec![None; chart.states.len()],
             memory,
-            names,
+            stems,
+            with_data: chart.state_ids().filter(|&state| !chart[state].fields.is_empty()).collect(),
         };
         for owner in chart.state_ids() {
             if chart[owner].is_compound() && !layout.is_hollow(owner) {
                 layout.add_slot(owner);
             }
         }
-        layout.find_stand_ins(plan);
+        layout.find_stand_ins(program);
         layout
     }
 
@@ -103,16 +107,18 @@ impl<'a> Layout<'a> {
         self.inside[state.0] = Some((slot, first..variants.len()));
     }
 
-    fn find_stand_ins(&mut self, plan: &Plan) {
+    fn find_stand_ins(&mut self, program: &Program) {
         let chart = self.chart;
-        for transition in &plan.transitions {
-            let Some(change) = &transition.change else { continue };
-            let targets = &chart[transition.rule].arms[transition.arm].targets;
-            let moves = targets
-                .iter()
-                .flat_map(|&target| &chart[target].arguments)
-                .any(|it| matches!(it, Argument::Move(..)));
-            let slot = self.slot_inside(change.domain);
+        let is_move = |op: &Op| match *op {
+            Op::Run(CodeId::Argument(target, field)) => {
+                matches!(chart.argument(target, field), Argument::Move(..))
+            }
+            _ => false,
+        };
+        for transition in &program.transitions {
+            let Some(domain) = transition.domain else { continue };
+            let moves = transition.phases[Phase::Prepare].iter().any(is_move);
+            let slot = self.slot_inside(domain);
             if moves && self[slot].stand_in.is_none() {
                 let empty = self[slot]
                     .variants
@@ -156,6 +162,12 @@ impl<'a> Layout<'a> {
             return vec![Part::Slot(self.slot_inside(state))];
         }
         self.chart[state].children.iter().rev().flat_map(|&region| self.parts(region)).collect()
+    }
+
+    /// Whether any state strictly inside `state` has a field.
+    pub fn has_data_inside(&self, state: StateId) -> bool {
+        let next = self.with_data.get(self.with_data.partition_point(|it| it.0 <= state.0));
+        next.is_some_and(|&inner| self.chart.contains(state, inner))
     }
 
     /// The fields of the states strictly inside `state`.

@@ -1,18 +1,18 @@
 //! What generated code calls. Nothing here is part of the public API.
 
-mod audience;
 mod configuration;
+mod observer_adapter;
+mod outcome;
 mod queue;
-mod run;
 #[cfg(feature = "serde")]
 pub mod save;
 mod timers;
 
-pub use audience::{Audience, NOT_PICKED, Nobody, Watch};
 pub use configuration::{Lanes, List, Tables, active, contains, is_in, parent};
 pub use fsm_macros::fsm;
+pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved};
+pub use outcome::{CallResult, CountedOutcome, merge};
 pub use queue::{Queue, Queued};
-pub use run::{CallResult, Run, merge};
 pub use timers::{Count, earliest};
 
 pub use crate::__fsm_if_serde as if_serde;

@@ -152,7 +152,7 @@ impl<'a> Lowerer<'a> {
         lowerer
     }
 
-    /// Adds a call of a routine to `ops`. Its `body` is asked for the first time only.
+    /// Adds a call of a routine to `ops`, unless it is empty. Its `body` is asked for only once.
     fn call(
         &mut self,
         kind: RoutineKind,
@@ -160,14 +160,16 @@ impl<'a> Lowerer<'a> {
         ops: &mut Vec<Op>,
         body: &dyn Fn(&mut Self, &mut Vec<Op>),
     ) {
-        if let Some(&known) = self.routine_ids.get(&(kind, state)) {
-            return ops.push(Op::Call(known));
+        let id = self.routine_ids.get(&(kind, state)).copied().unwrap_or_else(|| {
+            let mut routine = Routine { kind, state, body: Vec::new() };
+            body(self, &mut routine.body);
+            let id = RoutineId(self.routines.len());
+            self.routines.push(routine);
+            self.routine_ids.insert((kind, state), id);
+            id
+        });
+        if !self.routines[id.0].body.is_empty() {
+            ops.push(Op::Call(id));
         }
-        let mut routine = Routine { kind, state, body: Vec::new() };
-        body(self, &mut routine.body);
-        let id = RoutineId(self.routines.len());
-        self.routines.push(routine);
-        self.routine_ids.insert((kind, state), id);
-        ops.push(Op::Call(id));
     }
 }

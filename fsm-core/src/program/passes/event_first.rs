@@ -24,9 +24,9 @@ pub fn run(chart: &Chart, program: &mut Program) {
         }
         let mut arms = Vec::new();
         for group in groups {
-            let is_whole = is_lone_name(chart, &group);
+            let whole_pattern_of = is_lone_name(chart, &group).then_some(group.rules[0]);
             let body = vec![gather(chart, &group.rules)];
-            arms.push(EventArm { events: group.events, is_whole, body });
+            arms.push(EventArm { events: group.events, whole_pattern_of, body });
         }
         program.on_event = vec![Node::IfEvent(arms)];
         if first > 0 {

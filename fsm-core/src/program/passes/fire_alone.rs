@@ -65,7 +65,8 @@ impl FireAlone<'_> {
             tree.push(if group.events.is_empty() {
                 gather
             } else {
-                let arm = EventArm { events: group.events, is_whole: false, body: vec![gather] };
+                let arm =
+                    EventArm { events: group.events, whole_pattern_of: None, body: vec![gather] };
                 Node::IfEvent(vec![arm])
             });
         }

@@ -14,19 +14,17 @@ pub fn skip_idle_stages(chart: &Chart, program: &mut Program) {
         return;
     }
     let conditions = rules_of(&program.on_when);
-    let mut settle = Settle::No;
     let mut stages = 0;
     for stage in &program.tick {
         match stage.task {
             Task::Begin | Task::Timers { settles_after_waiting: false } => {}
-            Task::Timers { settles_after_waiting: true } => settle = stage.settle,
+            // Then any tick may fire a rule, and what follows it is as in any other.
+            Task::Timers { settles_after_waiting: true } => return,
             // The walk asks them before the time has passed, and keeps no bindings.
             Task::Conditions
-                if settle == Settle::No
-                    && conditions.iter().all(|&rule| {
-                        !program.rules[rule.0].reads_elapsed
-                            && chart.used_let_bindings(rule).is_empty()
-                    }) =>
+                if conditions.iter().all(|&rule| {
+                    !program.rules[rule.0].reads_elapsed && chart.used_let_bindings(rule).is_empty()
+                }) =>
             {
                 rules.extend_from_slice(&conditions);
             }
@@ -37,7 +35,7 @@ pub fn skip_idle_stages(chart: &Chart, program: &mut Program) {
     rules.sort();
     let rules = Precedence::OuterFirst.tree(chart, StateId::ROOT, &rules);
     let task = Task::SkipIfIdle { rules, stages };
-    program.tick.insert(0, Stage { task, settle, survives_error: false });
+    program.tick.insert(0, Stage { task, settle: Settle::No, survives_error: false });
 }
 
 /// Settles only after a quick test, wherever that is likely to find nothing to do.
@@ -51,7 +49,7 @@ pub fn test_before_settling(_: &Chart, program: &mut Program) {
             let queued = match stage.task {
                 _ if stage.settle == Settle::No => continue,
                 Task::Begin if has_tested => continue,
-                Task::Begin | Task::SkipIfIdle { .. } => false,
+                Task::Begin => false,
                 Task::Work => has_queue,
                 // After a step, asking the `always` rules is as quick as testing them.
                 _ if has_always => continue,

@@ -1,0 +1,52 @@
+//! The enum of the events that a machine declares.
+
+use fsm_core::chart::{Chart, EventType};
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use crate::emit::generics;
+use crate::emit::names::named_after;
+use crate::emit::rust::near;
+
+pub fn event_enum(chart: &Chart) -> Option<TokenStream> {
+    let Some(EventType::Declared { keyword, attributes, generics, variants }) =
+        &chart.signature.events
+    else {
+        return None;
+    };
+    let payloads: Vec<_> = quote!(#(#variants)*).into_iter().collect();
+    let documented = |docs: &TokenStream, default: &str| {
+        if docs.is_empty() { quote!(#[doc = #default]) } else { docs.clone() }
+    };
+    let variants = variants.iter().zip(&chart.events).map(|(variant, event)| {
+        let mut variant = variant.clone();
+        for field in variant
+            .fields
+            .iter_mut()
+            .filter(|field| !field.attrs.iter().any(|it| it.path().is_ident("doc")))
+        {
+            field.attrs.push(syn::parse_quote!(#[doc = " Part of the payload."]));
+        }
+        let docs = documented(&event.attributes.doc_tokens, " An event.");
+        let lints = &event.attributes.rust_lints;
+        let other = &event.attributes.other;
+        let cfgs = &event.attributes.cfgs;
+        quote!(#docs #cfgs #lints #other #variant,)
+    });
+    let docs =
+        documented(&attributes.doc_tokens, &format!(" The events of `{}`.", chart.root().name));
+    let outer_lints = &chart.root().attributes.rust_lints;
+    let lints = &attributes.rust_lints;
+    let other = &attributes.other;
+    let name = named_after(chart, "Event");
+    let visibility = &chart.signature.visibility;
+    let generics = generics::with_needed_bounds(chart, generics, &payloads);
+    // rustc offers a missing `derive` where the item starts, and that must be at `events`.
+    let visibility = visibility.clone().into_iter().map(|mut token| {
+        token.set_span(near(*keyword));
+        token
+    });
+    let item =
+        quote_spanned!(near(*keyword)=> #(#visibility)* enum #name #generics { #(#variants)* });
+    Some(quote!(#docs #outer_lints #lints #other #item))
+}

@@ -1,0 +1,16 @@
+//! What users see of a machine: its enums, methods and trait impls.
+
+mod calls;
+mod derives;
+mod event_enum;
+mod queries;
+mod saving;
+mod state_enum;
+mod traits;
+
+pub use self::calls::calls;
+pub use self::derives::derives;
+pub use self::event_enum::event_enum;
+pub use self::queries::queries;
+pub use self::state_enum::state_enum;
+pub use self::traits::runtime_traits;

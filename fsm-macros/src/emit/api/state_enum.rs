@@ -1,0 +1,115 @@
+//! The public enum of a machine's states, and the tables of the chart's shape.
+
+use fsm_core::chart::StateId;
+use fsm_core::plan::Plan;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use crate::emit::names::{Names, position};
+use crate::emit::rust::number;
+
+pub fn state_enum(names: &Names, plan: &Plan) -> [TokenStream; 5] {
+    let name = &names.state_enum;
+    let private = &names.private;
+    let visibility = &names.chart.signature.visibility;
+    let variants = names.chart.state_ids().skip(1).map(|state| {
+        let attributes = &names.chart[state].attributes;
+        let variant = &names.variants[state.0];
+        let docs = &attributes.doc_tokens;
+        let other = &attributes.other;
+        if docs.is_empty() {
+            quote!(#[doc = " A state."] #other #variant,)
+        } else {
+            quote!(#docs #other #variant,)
+        }
+    });
+    let docs = format!(" The states of `{}`, in written order.", names.chart.root().name);
+    let all = &names.variants[1..];
+    let count = number(names.variants.len() - 1);
+    let format = |name_of_trait| {
+        quote! {
+            impl ::core::fmt::#name_of_trait for #name {
+                fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    ::core::fmt::Formatter::pad(__formatter, <#name as #private::Tables>::NAMES[*self as ::core::primitive::usize])
+                }
+            }
+        }
+    };
+    [
+        quote! {
+            #[doc = #docs]
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord, ::core::hash::Hash)]
+            #visibility enum #name { #(#variants)* }
+        },
+        quote! {
+            impl #name {
+                /// Every state, in written order.
+                pub const ALL: [Self; #count] = [#(Self::#all),*];
+
+                /// The state's name, as written.
+                #[must_use]
+                pub const fn name(self) -> &'static ::core::primitive::str {
+                    <Self as #private::Tables>::NAMES[self as ::core::primitive::usize]
+                }
+
+                /// The state that this one is written in, or `None` at the top level.
+                #[must_use]
+                pub const fn parent(self) -> ::core::option::Option<Self> {
+                    #private::parent(self as ::core::primitive::usize)
+                }
+            }
+        },
+        format(quote!(Debug)),
+        format(quote!(Display)),
+        tables(names, plan),
+    ]
+}
+
+fn tables(names: &Names, plan: &Plan) -> TokenStream {
+    let chart = names.chart;
+    let name = &names.state_enum;
+    let private = &names.private;
+    let states = &chart.states[1..];
+    let state_names = states.iter().map(|state| &state.name);
+    let parents = states.iter().map(|state| position(state.parent.unwrap_or(StateId::ROOT)));
+    let ends = states.iter().map(|state| position(state.end));
+    let lanes = states.iter().map(|state| number(state.lane));
+    let transitions = plan.transitions.iter().map(|transition| {
+        let text = chart.arm_text(transition.rule, transition.arm);
+        let source = position(chart[transition.rule].source);
+        let left = transition
+            .change
+            .as_ref()
+            .map_or(0..0, |change| change.domain.0..chart[change.domain].end.0 - 1);
+        let start = number(left.start);
+        let end = number(left.end);
+        quote!((#text, #source, #start, #end))
+    });
+    let machine = &chart.root().name;
+    let fingerprint = Literal::u64_unsuffixed(plan.fingerprint(chart));
+    let text = quote!(&'static ::core::primitive::str);
+    let index = quote!(::core::primitive::u16);
+    let all = if chart.states.iter().any(|state| state.name == "ALL") {
+        quote!([])
+    } else {
+        quote!(Self::ALL)
+    };
+    quote! {
+        #[doc(hidden)]
+        impl #private::Tables for #name {
+            const MACHINE_NAME: #text = #machine;
+            const FINGERPRINT: ::core::primitive::u64 = #fingerprint;
+            const STATES: &'static [Self] = &#all;
+            const NAMES: &'static [#text] = &[#(#state_names),*];
+            const PARENTS: &'static [#index] = &[#(#parents),*];
+            const ENDS: &'static [#index] = &[#(#ends),*];
+            const LANES: &'static [#index] = &[#(#lanes),*];
+            const TRANSITIONS: &'static [(#text, #index, #index, #index)] = &[#(#transitions),*];
+
+            #[inline(always)]
+            fn position(self) -> ::core::primitive::usize {
+                self as ::core::primitive::usize
+            }
+        }
+    }
+}

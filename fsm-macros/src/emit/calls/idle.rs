@@ -1,0 +1,184 @@
+//! Tells, in one walk down the active states, that no rule is about to fire.
+
+use std::collections::BTreeSet;
+
+use fsm_core::chart::{Chart, RuleId, StateId, Trigger};
+use fsm_core::program::{Branch, Node, Precedence, Program, Settle, Stage, Task, rules_of};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::timers::if_active_sharing;
+use crate::emit::rust::{append, number};
+use crate::emit::step::Operations;
+use crate::layout::Store;
+
+/// Testing up to this many timers costs less than finding out which of them are running.
+const FEW_PLACES: usize = 2;
+
+/// By rule: whether a test here asks its guard, as well as the step in which it fires.
+pub fn guards_asked_twice(chart: &Chart, program: &Program) -> Vec<bool> {
+    let mut rules = Vec::new();
+    if tests_always(program) {
+        rules = rules_of(&program.on_always);
+    }
+    for stage in &program.tick {
+        if let Task::SkipIfIdle { rules: tree, .. } = &stage.task {
+            rules.append(&mut rules_of(tree));
+        }
+    }
+    let mut is_asked = vec![false; chart.rules.len()];
+    for rule in rules {
+        is_asked[rule.0] = chart[rule].timer().is_none() && can_be_tested(chart, rule);
+    }
+    is_asked
+}
+
+/// A guard that binds is asked only where its bindings can be used.
+fn can_be_tested(chart: &Chart, rule: RuleId) -> bool {
+    chart.used_let_bindings(rule).is_empty()
+}
+
+fn tests_always(program: &Program) -> bool {
+    let tests = |stage: &Stage| matches!(stage.settle, Settle::If { always_enabled: true, .. });
+    [&program.start, &program.step, &program.tick].iter().any(|stages| stages.iter().any(tests))
+}
+
+/// Whether no `always` can fire. It errs toward no.
+pub fn is_settled(operations: &Operations) -> TokenStream {
+    let context = &operations.names.context;
+    quote!(Self::__is_settled(self, #context))
+}
+
+pub fn is_settled_function(operations: &Operations) -> Option<TokenStream> {
+    let Operations { chart, program, signatures, .. } = operations;
+    tests_always(program).then(|| {
+        let tree = Precedence::OuterFirst.tree(chart, StateId::ROOT, &rules_of(&program.on_always));
+        let tests = tests(operations, StateId::ROOT, &tree, false);
+        let context = signatures.context_to_read();
+        quote! {
+            #[inline(always)]
+            fn __is_settled(&self, #context) -> ::core::primitive::bool { #tests true }
+        }
+    })
+}
+
+/// Takes `__span` from the running timers and is true, unless a rule may fire in that time.
+pub struct IdleTest<'a> {
+    operations: &'a Operations<'a>,
+    tree: &'a [Node],
+    /// Only a few timers can end the idling. They are counted down without asking which are
+    /// running: a stopped one that comes due costs one cold call, and wraps round.
+    counts_all_down: bool,
+}
+
+impl<'a> IdleTest<'a> {
+    pub fn new(operations: &'a Operations, tree: &'a [Node]) -> Self {
+        let Operations { chart, storage, .. } = operations;
+        let counts_all_down = storage.layout.memory.len(Store::Timers) <= FEW_PLACES
+            && rules_of(tree).iter().all(|&rule| chart[rule].timer().is_some());
+        Self { operations, tree, counts_all_down }
+    }
+
+    pub fn call(&self) -> TokenStream {
+        let context = &self.operations.names.context;
+        quote!(Self::__wait_if_idle(self, __span, #context))
+    }
+
+    pub fn function(&self) -> TokenStream {
+        let Operations { names, storage, signatures, .. } = self.operations;
+        let body = if self.counts_all_down {
+            let places = storage.all_places(Store::Timers);
+            let each = places.iter().copied().map(number);
+            let count_down = storage.count_down(&places, &quote!(__span));
+            quote! {
+                let __is_due = #(self.__timers[#each] <= __span)||*;
+                #count_down
+                if __is_due { return false; }
+            }
+        } else {
+            tests(self.operations, StateId::ROOT, self.tree, true)
+        };
+        let raw = names.raw_time();
+        let context = signatures.context_to_read();
+        quote! {
+            #[inline]
+            fn __wait_if_idle(&mut self, __span: #raw, #context) -> ::core::primitive::bool { #body true }
+        }
+    }
+
+    /// Gives back what the test has taken from the timers, in a tick that is not idle.
+    pub fn undo(&self) -> Option<TokenStream> {
+        let storage = self.operations.storage;
+        self.counts_all_down.then(|| {
+            let places = storage.all_places(Store::Timers);
+            storage.update(Store::Timers, &places, &quote!(wrapping_add), &quote!(__span))
+        })
+    }
+}
+
+/// Returns `false` if one of these rules may fire. A timer is counted down only once every test has
+/// passed, so those in regions wait for the end of their outermost parallel state.
+fn tests(operations: &Operations, state: StateId, tree: &[Node], counts_down: bool) -> TokenStream {
+    let storage = operations.storage;
+    let mut code = TokenStream::new();
+    let mut counted = Vec::new();
+    for node in tree {
+        match node {
+            Node::Rules(rules) => {
+                append(&mut code, storage.unless_done(state, own_tests(operations, rules)));
+                counted.extend_from_slice(rules);
+            }
+            Node::IfActive(branches) => {
+                let inner = |it: &Branch<Node>| tests(operations, it.state, &it.body, counts_down);
+                append(&mut code, if_active_sharing(storage, state, branches, &inner));
+            }
+            Node::Regions(regions) => {
+                for region in regions {
+                    append(&mut code, tests(operations, region.state, &region.body, false));
+                }
+                if counts_down {
+                    counted.append(&mut rules_of(std::slice::from_ref(node)));
+                }
+            }
+            Node::IfEvent(_) | Node::Gather(_) => {}
+        }
+    }
+    if counts_down {
+        let mut places = BTreeSet::new();
+        for rule in counted {
+            places.extend(storage.layout.memory.timers.of(rule));
+        }
+        append(&mut code, storage.count_down(&Vec::from_iter(places), &quote!(__span)));
+    }
+    code
+}
+
+fn own_tests(operations: &Operations, rules: &[RuleId]) -> TokenStream {
+    let mut due = TokenStream::new();
+    let mut always = Vec::new();
+    let mut when = Vec::new();
+    for &rule in rules {
+        match operations.chart[rule].trigger {
+            Trigger::Always => always.push(test(operations, rule)),
+            Trigger::When => when.push(test(operations, rule)),
+            _ => {
+                let is_due = operations.storage.is_due_within(rule, &quote!(__span));
+                append(&mut due, quote!(if #is_due { return false; }));
+            }
+        }
+    }
+    quote!(#due #(#always)else* #(#when)else*)
+}
+
+fn test(operations: &Operations, rule: RuleId) -> TokenStream {
+    if !can_be_tested(operations.chart, rule) {
+        return quote!(if true {
+            return false;
+        });
+    }
+    let guard = operations.code.guard(rule).unwrap_or_else(|| quote!(true));
+    match operations.holds(rule) {
+        Some(holds) => quote!(if #guard { if !(#holds) { return false; } }),
+        None => quote!(if #guard { return false; }),
+    }
+}

@@ -1,0 +1,235 @@
+//! Prints the stages of `start`, `step` and `tick`, as the private functions behind the public ones.
+
+mod idle;
+mod outcome;
+mod settle;
+mod start;
+mod timers;
+mod triggers;
+
+use fsm_core::chart::StateId;
+use fsm_core::program::{CodeId, Node, Op, Stage, Task};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub use self::idle::guards_asked_twice;
+use self::outcome::{CallOutcome, Caller};
+use super::rust::{append, ident, none, some};
+use super::signatures::Level;
+use super::step::Operations;
+
+struct Calls<'a> {
+    operations: &'a Operations<'a>,
+    outcome: CallOutcome<'a>,
+    /// The functions printed so far.
+    functions: TokenStream,
+}
+
+pub fn functions(operations: &Operations) -> TokenStream {
+    let outcome = CallOutcome::new(operations);
+    let mut calls = Calls { operations, outcome, functions: TokenStream::new() };
+    calls.add_start();
+    calls.add_step();
+    calls.add_tick();
+    calls.add_settle();
+    let triggers = triggers::functions(operations);
+    let timers = timers::functions(operations);
+    let settled = idle::is_settled_function(operations);
+    let own = calls.functions;
+    quote!(#own #triggers #timers #settled)
+}
+
+impl Calls<'_> {
+    /// The head of the private twin of a public call, which takes any observer.
+    fn head(&self, name: &str, own: &TokenStream, returns: &TokenStream) -> TokenStream {
+        let signatures = self.operations.signatures;
+        let name = ident(name);
+        let asyncness = signatures.asyncness();
+        let context = signatures.context_parameter(None);
+        let observer = signatures.observer_type();
+        let returns = signatures.returns(returns);
+        quote!(#[inline] #asyncness fn #name<#observer>(#own #context __observer: &mut __O) #returns)
+    }
+
+    fn add_step(&mut self) {
+        let Operations { program, signatures, .. } = self.operations;
+        if program.step.is_empty() {
+            return;
+        }
+        let event = signatures.events.ty_for("'_");
+        let own = quote!(&mut self, mut __event: #event,);
+        let head = self.head("__step", &own, &signatures.outcome_type());
+        let body = if triggers::is_whole_step(program) {
+            triggers::event_body(self.operations, &mut self.functions)
+        } else {
+            let begin = self.outcome.begin();
+            let stages = self.stages_to_the_end(&program.step);
+            quote!(#begin #stages)
+        };
+        append(&mut self.functions, quote!(#head { #body }));
+    }
+
+    fn add_tick(&mut self) {
+        let Operations { program, names, signatures, .. } = self.operations;
+        let time = names.time_type();
+        let private = &names.private;
+        let head =
+            self.head("__tick", &quote!(&mut self, __dt: #time,), &signatures.outcome_type());
+        let begin = self.outcome.begin();
+        let stages = self.stages_to_the_end(&program.tick);
+        append(
+            &mut self.functions,
+            quote! {
+                #head {
+                    #begin
+                    let mut __span = #private::Count::to_raw(__dt);
+                    #stages
+                }
+            },
+        );
+    }
+
+    /// The stages, and then the call's result.
+    fn stages_to_the_end(&mut self, stages: &[Stage]) -> TokenStream {
+        if let [first @ Stage { survives_error: true, .. }, later @ ..] = stages {
+            return self.surviving_error(first, later);
+        }
+        let stages = self.stages(stages, Caller::User);
+        let result = self.operations.signatures.ok(self.outcome.result());
+        quote!(#stages #result)
+    }
+
+    /// Settles, and goes on to the `later` stages of a `step` even after an error.
+    fn surviving_error(&mut self, first: &Stage, later: &[Stage]) -> TokenStream {
+        let Operations { program, names, signatures, .. } = self.operations;
+        let name = ident("__offer");
+        let event = signatures.events.ty();
+        let outcome = self.outcome.ty();
+        let own = quote!(__event: #event, mut __outcome: #outcome,);
+        let head = signatures.method(&name, &own, Level::Step, &signatures.outcome_type());
+        let body = self.stages_to_the_end(later);
+        append(&mut self.functions, quote!(#[inline] #head { #body }));
+
+        let private = &names.private;
+        let attempt = signatures.try_call(&ident("__settle"), &quote!(__outcome,));
+        let stop = self.outcome.stop_if_overrun(Caller::User);
+        let failed = some(quote!(__error));
+        let empty_queue =
+            program.queue.is_used().then(|| quote!(*__queue = #private::Queue::new();));
+        let settle = self.if_needed(first.settle, quote! {
+            match #attempt {
+                ::core::result::Result::Ok(__settled) => { __outcome = __settled; #stop }
+                ::core::result::Result::Err(__error) => { __first_error = #failed; #empty_queue }
+            }
+        });
+        let rest = signatures.try_call(&name, &quote!(__event, __outcome,));
+        let none = none();
+        quote! {
+            let mut __first_error = #none;
+            #settle
+            let __result = #rest;
+            match __first_error { #failed => ::core::result::Result::Err(__error), #none => __result }
+        }
+    }
+
+    fn stages(&mut self, mut stages: &[Stage], caller: Caller) -> TokenStream {
+        let mut code = TokenStream::new();
+        while let [stage, later @ ..] = stages {
+            stages = later;
+            // Whoever called looks for an overrun once the last stage has returned.
+            let is_checked_later = caller == Caller::Generated && later.is_empty();
+            let stop = self.outcome.stop_if_overrun(caller);
+            append(
+                &mut code,
+                match stage.task {
+                    Task::Begin | Task::Start => self.settle_then(stage.settle, stop),
+                    Task::Event => self.step(stage, &triggers::on_event(self.operations), stop),
+                    Task::Conditions => {
+                        let stop = stop.filter(|_| !is_checked_later);
+                        self.step(stage, &triggers::on_when(self.operations), stop)
+                    }
+                    Task::Timers { settles_after_waiting } => {
+                        let settle = self.settle(stage.settle);
+                        let then = quote!(#settle #stop);
+                        timers::stage(self.operations, &self.outcome, settles_after_waiting, &then)
+                    }
+                    Task::Work => self.work(stage, stop),
+                    Task::SkipIfIdle { ref rules, stages: count } => {
+                        let skipped;
+                        (skipped, stages) = later.split_at(count);
+                        self.skip_if_idle(rules, skipped, stop)
+                    }
+                },
+            );
+        }
+        code
+    }
+
+    /// Takes a step, and settles if it did anything.
+    fn step(&self, stage: &Stage, step: &TokenStream, stop: Option<TokenStream>) -> TokenStream {
+        let Operations { program, signatures, .. } = self.operations;
+        let settle = self.settle(stage.settle);
+        if settle.is_empty() && program.step_limit.is_none() {
+            return self.outcome.count_step(step);
+        }
+        let ignored = signatures.ignored();
+        let count = self.outcome.count_step(&quote!(__stepped));
+        quote!(match #step { #ignored => {} __stepped => { #count #settle #stop } })
+    }
+
+    fn skip_if_idle(
+        &mut self,
+        rules: &[Node],
+        skipped: &[Stage],
+        stop: Option<TokenStream>,
+    ) -> TokenStream {
+        let names = self.operations.names;
+        let idle = idle::IdleTest::new(self.operations, rules);
+        append(&mut self.functions, idle.function());
+        let name = ident("__busy_tick");
+        let raw = names.raw_time();
+        let undo = idle.undo();
+        let busy = self.stages(skipped, Caller::Generated);
+        let method = self.outcome.method(&name, &quote!(mut __span: #raw,), &quote!(#undo #busy));
+        append(&mut self.functions, quote!(#[cold] #method));
+
+        let is_idle = idle.call();
+        let waited = timers::waited(self.operations, &self.outcome, &quote!(__span));
+        let busy = self.outcome.call(&name, &quote!(__span,));
+        quote!(if #is_idle { #waited } else { #busy #stop })
+    }
+
+    /// Runs the `tick` blocks, and settles if there were any.
+    fn work(&self, stage: &Stage, stop: Option<TokenStream>) -> TokenStream {
+        let Operations { program, signatures, .. } = self.operations;
+        let blocks = self.tick_blocks(&program.work, false);
+        let note = self.outcome.note(&signatures.stepped(false));
+        let settle = self.settle_then(stage.settle, stop);
+        quote!(let mut __has_worked = false; #blocks if __has_worked { #note #settle })
+    }
+
+    /// `is_noted` says that `__has_worked` is true already.
+    fn tick_blocks(&self, ops: &[Op], mut is_noted: bool) -> TokenStream {
+        let storage = self.operations.storage;
+        let mut code = TokenStream::new();
+        for op in ops {
+            if let Op::IfActive(branches) = op {
+                append(
+                    &mut code,
+                    storage.if_active(branches, &|ops| self.tick_blocks(ops, is_noted)),
+                );
+                continue;
+            }
+            let blocks = self.operations.print_one(op);
+            let note =
+                (!std::mem::replace(&mut is_noted, true)).then(|| quote!(__has_worked = true;));
+            let blocks = quote!(#blocks #note);
+            let is_machines = matches!(op, Op::Run(CodeId::Tick(StateId::ROOT)));
+            append(
+                &mut code,
+                if is_machines { storage.unless_done(StateId::ROOT, blocks) } else { blocks },
+            );
+        }
+        code
+    }
+}

@@ -1,0 +1,94 @@
+//! The settling that follows a stage.
+
+use fsm_core::program::{Settle, Source};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Calls, idle, triggers};
+use crate::emit::rust::{any, append, ident, some};
+use crate::emit::step::Operations;
+
+impl Calls<'_> {
+    pub(super) fn settle(&self, settle: Settle) -> TokenStream {
+        self.settle_then(settle, None)
+    }
+
+    /// `then` runs only if the machine has settled.
+    pub(super) fn settle_then(&self, settle: Settle, then: Option<TokenStream>) -> TokenStream {
+        let call = self.outcome.call(&ident("__settle"), &quote!());
+        self.if_needed(settle, quote!(#call #then))
+    }
+
+    pub(super) fn if_needed(&self, settle: Settle, code: TokenStream) -> TokenStream {
+        let Settle::If { queued, always_enabled } = settle else {
+            return if settle == Settle::Yes { code } else { TokenStream::new() };
+        };
+        let private = &self.operations.names.private;
+        let mut tests = Vec::new();
+        if queued {
+            tests.push(quote!(#private::Queue::is_waiting(__queue)));
+        }
+        if always_enabled {
+            let is_settled = idle::is_settled(self.operations);
+            tests.push(quote!(!#is_settled));
+        }
+        let is_needed = any(&tests);
+        quote!(if #is_needed { #code })
+    }
+
+    pub(super) fn add_settle(&mut self) {
+        let Operations { chart, program, signatures, .. } = self.operations;
+        let Some((&last, earlier)) = program.settling.split_last() else { return };
+        let ignored = signatures.ignored();
+        // Each source comes to the outcome of its step.
+        let mut next = self.step_from(last);
+        for &source in earlier.iter().rev() {
+            let step = self.step_from(source);
+            next = quote!(match #step { #ignored => #next, __stepped => __stepped });
+        }
+        let if_ignored = match last {
+            Source::Always => quote!({ break }),
+            Source::Queue => quote!({}),
+        };
+        let overflow = self.outcome.note_overflow();
+        let stop = self.outcome.if_overrun(&quote!(break;));
+        let can_end = program.queue.is_used() && chart.endings().next().is_some();
+        let stop_if_done = can_end.then(|| {
+            quote!(if Self::is_done(self) {
+                break;
+            })
+        });
+        let count = self.outcome.count_step(&quote!(__stepped));
+        let method = self.outcome.method(
+            &ident("__settle"),
+            &quote!(),
+            &quote! {
+                loop {
+                    #overflow #stop #stop_if_done
+                    match #next { #ignored => #if_ignored __stepped => { #count } }
+                }
+            },
+        );
+        append(&mut self.functions, quote!(#[inline] #method));
+    }
+
+    /// An empty queue breaks out of the loop.
+    fn step_from(&self, source: Source) -> TokenStream {
+        let Operations { program, names, .. } = self.operations;
+        if source == Source::Always {
+            return triggers::on_always(self.operations);
+        }
+        let private = &names.private;
+        let event = (program.queue.events > 0).then(|| {
+            let pattern = some(quote!(#private::Queued::Event(__event)));
+            let step = triggers::on_event(self.operations);
+            quote!(#pattern => #step,)
+        });
+        let done = (program.queue.dones > 0).then(|| {
+            let pattern = some(quote!(#private::Queued::Done(__finished)));
+            let step = triggers::on_done(self.operations);
+            quote!(#pattern => #step,)
+        });
+        quote!(match #private::Queue::pop(__queue) { #event #done _ => break })
+    }
+}

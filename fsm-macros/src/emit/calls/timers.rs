@@ -1,0 +1,209 @@
+//! Lets time pass, and fires the timers that come due.
+
+use std::collections::BTreeMap;
+
+use fsm_core::chart::{Chart, Delay, RuleId, StateId};
+use fsm_core::program::{Branch, Node, Op, Precedence, Timer};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::outcome::CallOutcome;
+use crate::emit::rust::{append, ident, match_some, none, number, some};
+use crate::emit::signatures::{Body, Level};
+use crate::emit::step::{Arm, Builder, Operations, Picker};
+use crate::emit::storage::Storage;
+use crate::layout::Store;
+
+const ON_TIMER: &str = "__on_timer";
+
+/// All that the passing of `span` does, besides counting the timers down.
+pub fn waited(operations: &Operations, outcome: &CallOutcome, span: &TokenStream) -> TokenStream {
+    let storage = operations.storage;
+    let places = storage.all_places(Store::Ages);
+    let ages = storage.update(Store::Ages, &places, &quote!(saturating_add), span);
+    let note = outcome.note_time(span);
+    quote!(#ages __O::waited(__observer, #span); #note)
+}
+
+/// Goes from deadline to deadline through `__span`. `then` follows each time that anything happens.
+pub fn stage(
+    operations: &Operations,
+    outcome: &CallOutcome,
+    settles_after_waiting: bool,
+    then: &TokenStream,
+) -> TokenStream {
+    let Operations { chart, program, names, storage, signatures, .. } = operations;
+    let pass = |span: &TokenStream| {
+        let count_down = storage.count_down(&storage.all_places(Store::Timers), span);
+        let waited = waited(operations, outcome, span);
+        quote!(#count_down #waited)
+    };
+    let pass_rest = pass(&quote!(__span));
+    if program.timers.is_empty() {
+        let then = settles_after_waiting.then_some(then);
+        return quote!(#pass_rest #then);
+    }
+    let timers: Vec<_> = program.timers.iter().map(|timer| timer.rule).collect();
+    let search = find_due(
+        storage,
+        StateId::ROOT,
+        &Precedence::OuterFirst.tree(chart, StateId::ROOT, &timers),
+    );
+    let none = none();
+    let search = quote!(let (mut __due, mut __wait) = (#none, __span); #search);
+    let raw = names.raw_time();
+    let pass_wait = pass(&quote!(__wait));
+    let wait = quote!(__span = #raw::wrapping_sub(__span, __wait); #pass_wait);
+    let slot = some(quote!(__slot));
+    let unless_due = quote!(let #slot = __due else { break };);
+    let fire =
+        outcome.count_step(&signatures.call(&ident(ON_TIMER), &quote!(__slot,), Level::Step));
+    if settles_after_waiting {
+        quote!(loop { #search if __wait > 0 { #wait } else { #unless_due #fire } #then })
+    } else {
+        quote!(loop { #search #unless_due #wait #fire #then } #pass_rest)
+    }
+}
+
+/// Lowers `__wait` to the first deadline. The timers are asked backwards, so the first wins a tie.
+fn find_due(storage: &Storage, state: StateId, tree: &[Node]) -> TokenStream {
+    let mut code = TokenStream::new();
+    for node in tree.iter().rev() {
+        match node {
+            Node::Rules(rules) => {
+                let mut own = TokenStream::new();
+                for &rule in rules.iter().rev() {
+                    let place = storage.layout.memory.timers.of(rule).map(number);
+                    let is_due = storage.is_due_within(rule, &quote!(__wait));
+                    let due = some(&place);
+                    append(
+                        &mut own,
+                        quote!(if #is_due { __due = #due; __wait = self.__timers[#place]; }),
+                    );
+                }
+                append(&mut code, storage.unless_done(state, own));
+            }
+            Node::IfActive(branches) => {
+                let inner = |it: &Branch<Node>| find_due(storage, it.state, &it.body);
+                append(&mut code, if_active_sharing(storage, state, branches, &inner));
+            }
+            Node::Regions(regions) => {
+                for region in regions.iter().rev() {
+                    append(&mut code, find_due(storage, region.state, &region.body));
+                }
+            }
+            Node::IfEvent(_) | Node::Gather(_) => {}
+        }
+    }
+    code
+}
+
+/// Runs the branch whose state is active. Those with only timers, in the same places, share an arm.
+pub fn if_active_sharing(
+    storage: &Storage,
+    parent: StateId,
+    branches: &[Branch<Node>],
+    code: &dyn Fn(&Branch<Node>) -> TokenStream,
+) -> TokenStream {
+    let chart = storage.chart;
+    let memory = &storage.layout.memory;
+    let mut arms: Vec<(Vec<StateId>, TokenStream)> = Vec::new();
+    let mut arm_of = BTreeMap::new();
+    for branch in branches {
+        let places = |&rule: &RuleId| Some((memory.timers.of(rule)?, memory.spent.of(rule)));
+        let shared: Option<Vec<_>> = match &branch.body[..] {
+            [Node::Rules(rules)] => rules.iter().map(places).collect(),
+            _ => None,
+        };
+        let arm = shared.map_or(arms.len(), |places| *arm_of.entry(places).or_insert(arms.len()));
+        if arm == arms.len() {
+            arms.push((Vec::new(), code(branch)));
+        }
+        arms[arm].0.push(branch.state);
+    }
+    if let [(states, code)] = &arms[..]
+        && *states == chart[parent].children
+    {
+        return code.clone();
+    }
+    let mut printed = TokenStream::new();
+    for (states, code) in &arms {
+        append(&mut printed, storage.state_arm(states, code));
+    }
+    match_some(&quote!(self.__state), printed)
+}
+
+pub fn functions(operations: &Operations) -> TokenStream {
+    let Operations { chart, program, storage, signatures, .. } = operations;
+    if program.timers.is_empty() {
+        return TokenStream::new();
+    }
+    let mut picker = Picker::new(operations, ON_TIMER, false);
+    let mut places = TokenStream::new();
+    for (place, users) in storage.layout.memory.timers.users.iter().enumerate() {
+        let mut arms = Vec::new();
+        for timer in users.iter().filter_map(|&rule| program.timer(rule)) {
+            let state = chart[timer.rule].source;
+            arms.push(Arm { state, rules: 1, code: fire(&picker, timer) });
+        }
+        let fire = if let [only] = &arms[..] { only.code.clone() } else { picker.if_active(arms) };
+        let place = number(place);
+        append(&mut places, quote!(#place => { #fire }));
+    }
+    let fire = match_some(&quote!(__slot), places);
+    let ignored = signatures.ok(signatures.ignored());
+    let own = quote!(__slot: ::core::primitive::usize,);
+    let on_timer = signatures.step_method(&ident(ON_TIMER), &own, &quote!(#fire #ignored));
+    let parts = picker.parts;
+    let due_timer = due_timer_function(operations);
+    quote!(#on_timer #(#parts)* #due_timer)
+}
+
+fn fire(picker: &Picker, timer: &Timer) -> TokenStream {
+    let operations = picker.operations;
+    let at_once = |ops: &[Op]| {
+        let mut builder = Builder::new(operations, Body::Step);
+        builder.age = operations.storage.layout.memory.ages.of(operations.chart[timer.rule].source);
+        builder.add(ops);
+        let statements = builder.with_fields_lent();
+        let assignments = builder.assign_to(&quote!(self));
+        quote!(#statements #assignments)
+    };
+    let when_due = at_once(&timer.when_due);
+    let step = picker.fire_first(&[timer.rule]);
+    let if_refused = at_once(&timer.if_refused);
+    quote!(#when_due #step #if_refused)
+}
+
+fn may_be_zero(chart: &Chart, timer: &Timer) -> bool {
+    let delay = chart[timer.rule].timer().map(|timer| &timer.delay);
+    !matches!(delay, Some(Delay::Literal { count: 1.., .. }))
+}
+
+/// A function of the machine, for the report of an overrun: the position of a timer's transition,
+/// if it is due though no time has passed.
+pub fn due_timer(Operations { chart, program, .. }: &Operations) -> TokenStream {
+    if program.timers.iter().any(|timer| may_be_zero(chart, timer)) {
+        return quote!(Self::__due_timer);
+    }
+    let none = none();
+    quote!(|_| #none)
+}
+
+fn due_timer_function(Operations { chart, program, storage, .. }: &Operations) -> TokenStream {
+    let mut tests = TokenStream::new();
+    for timer in program.timers.iter().filter(|timer| may_be_zero(chart, timer)) {
+        let is_running = storage.is_any_running(&[chart[timer.rule].source]);
+        let is_due = storage.is_due_within(timer.rule, &quote!(0));
+        let found = some(number(program.arms(timer.rule).start));
+        append(&mut tests, quote!(if #is_running && #is_due { return #found; }));
+    }
+    if tests.is_empty() {
+        return tests;
+    }
+    let none = none();
+    quote! {
+        #[inline]
+        fn __due_timer(&self) -> ::core::option::Option<::core::primitive::usize> { #tests #none }
+    }
+}

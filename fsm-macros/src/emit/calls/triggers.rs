@@ -1,0 +1,93 @@
+//! A function for each trigger but the timers. It takes one step, and returns its outcome.
+
+use fsm_core::program::{Node, Program};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::emit::names::position;
+use crate::emit::rust::{append, ident, match_some};
+use crate::emit::signatures::Level;
+use crate::emit::step::{Operations, Picker};
+
+const ON_EVENT: &str = "__on_event";
+const ON_ALWAYS: &str = "__on_always";
+const ON_WHEN: &str = "__on_when";
+const ON_DONE: &str = "__on_done";
+
+/// Whether a `step` is one step for its event and no more, and so needs no function for that.
+pub fn is_whole_step(program: &Program) -> bool {
+    program.settling.is_empty()
+}
+
+pub fn on_event(operations: &Operations) -> TokenStream {
+    operations.signatures.call(&ident(ON_EVENT), &quote!(__event,), Level::Step)
+}
+
+pub fn on_always(operations: &Operations) -> TokenStream {
+    operations.signatures.call(&ident(ON_ALWAYS), &quote!(), Level::Step)
+}
+
+pub fn on_when(operations: &Operations) -> TokenStream {
+    operations.signatures.call(&ident(ON_WHEN), &quote!(), Level::Step)
+}
+
+/// For the state at the position `__finished`.
+pub fn on_done(operations: &Operations) -> TokenStream {
+    operations.signatures.call(&ident(ON_DONE), &quote!(__finished,), Level::Step)
+}
+
+pub fn functions(operations: &Operations) -> TokenStream {
+    let Operations { program, signatures, .. } = operations;
+    let mut functions = TokenStream::new();
+    let ignored = signatures.ok(signatures.ignored());
+    if !program.step.is_empty() && !is_whole_step(program) {
+        let ty = signatures.events.ty();
+        let body = event_body(operations, &mut functions);
+        let own = quote!(mut __event: #ty,);
+        append(&mut functions, signatures.step_method(&ident(ON_EVENT), &own, &body));
+    }
+    for (name, tree) in [(ON_ALWAYS, &program.on_always), (ON_WHEN, &program.on_when)] {
+        if !tree.is_empty() {
+            let picks = picks(operations, name, tree, &mut functions);
+            let body = quote!(#picks #ignored);
+            append(&mut functions, signatures.step_method(&ident(name), &quote!(), &body));
+        }
+    }
+    if !program.on_done.is_empty() {
+        let mut arms = TokenStream::new();
+        for branch in &program.on_done {
+            let position = position(branch.state);
+            let has_finished = operations.has_finished(branch.state);
+            let picks = picks(operations, ON_DONE, &branch.body, &mut functions);
+            append(&mut arms, quote!(#position if #has_finished => { #picks }));
+        }
+        let picks = match_some(&quote!(__finished), arms);
+        let own = quote!(__finished: ::core::primitive::u16,);
+        let body = quote!(#picks #ignored);
+        append(&mut functions, signatures.step_method(&ident(ON_DONE), &own, &body));
+    }
+    functions
+}
+
+/// Takes a step for `__event`. The functions that it is split among are added to `parts`.
+pub fn event_body(operations: &Operations, parts: &mut TokenStream) -> TokenStream {
+    let Operations { program, signatures, .. } = operations;
+    let picks = picks(operations, ON_EVENT, &program.on_event, parts);
+    let name = signatures.events.name_of_event();
+    let ignored = signatures.ok(signatures.ignored());
+    quote!(#picks __O::ignored(__observer, || #name); #ignored)
+}
+
+fn picks(
+    operations: &Operations,
+    name: &str,
+    tree: &[Node],
+    parts: &mut TokenStream,
+) -> TokenStream {
+    let mut picker = Picker::new(operations, name, name == ON_EVENT);
+    let picks = picker.tree(tree);
+    for part in picker.parts {
+        append(parts, part);
+    }
+    picks
+}

@@ -1,0 +1,63 @@
+//! Prints a machine as Rust: its types from the chart and the layout, and its functions from the
+//! program. Nothing here decides in which order things happen.
+//!
+//! Each piece of the user's code is written once, as the user's own tokens. Everything around it
+//! has the macro's hygiene, a name that starts with `__` and absolute paths. Functions are called
+//! by path, since any trait in scope could capture a method call.
+
+mod api;
+mod calls;
+mod events;
+mod generics;
+mod names;
+mod rust;
+mod signatures;
+mod step;
+mod storage;
+mod user_code;
+
+use fsm_core::Machine;
+use fsm_core::syntax::tree;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use self::events::Events;
+use self::names::Names;
+use self::signatures::Signatures;
+use self::step::Operations;
+use self::storage::Storage;
+use self::user_code::UserCode;
+use crate::editor;
+
+/// The top-level items of one machine. Given its syntax tree, an outline for the editor comes first.
+pub fn items(
+    machine: &Machine,
+    tree: Option<&tree::State>,
+    runtime: &TokenStream,
+) -> Vec<TokenStream> {
+    let Machine { chart, program, .. } = machine;
+    let names = Names::new(chart, runtime);
+    let events = Events::new(chart);
+    let storage = Storage::new(&names, program);
+    let signatures = Signatures::new(&names, &events, program.queue);
+    let has_bodies = machine.can_be_generated() && !editor::is_rust_analyzer();
+
+    let mut items = Vec::new();
+    items.extend(tree.map(|root| user_code::outline(&signatures, root)));
+    items.extend(storage.types(machine));
+    items.extend(api::event_enum(chart));
+    items.extend(api::state_enum(&names, &machine.plan));
+    let public = api::calls(machine, &storage, &signatures, has_bodies);
+    let queries = api::queries(&storage, program);
+    items.push(generics::inherent_impl(chart, quote!(#public #queries)));
+    if has_bodies {
+        let code = UserCode::new(&storage, &signatures, calls::guards_asked_twice(chart, program));
+        let (operations, routines) = Operations::new(program, &code);
+        let calls = calls::functions(&operations);
+        let user_functions = code.functions();
+        items.push(generics::inherent_impl(chart, quote!(#calls #routines #user_functions)));
+    }
+    items.extend(api::runtime_traits(machine, &storage, &signatures));
+    items.extend(api::derives(&storage));
+    items
+}

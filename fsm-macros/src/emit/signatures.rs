@@ -1,0 +1,233 @@
+//! How generated functions are declared and called.
+//!
+//! `async` and `error` change only what is here, which is why one emitter serves all machines.
+
+use fsm_core::chart::Chart;
+use fsm_core::program::Queue;
+use fsm_core::tokens;
+use proc_macro2::{Delimiter, Ident, TokenStream};
+use quote::quote;
+
+use super::events::Events;
+use super::names::Names;
+use super::rust::number;
+
+/// What a function is lent. Each level has all that the one before it has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// The context.
+    Context,
+    /// And the queue.
+    Action,
+    /// And the observer.
+    Step,
+}
+
+pub struct Signatures<'a> {
+    pub chart: &'a Chart,
+    pub names: &'a Names<'a>,
+    pub events: &'a Events<'a>,
+    queue: Queue,
+}
+
+impl<'a> Signatures<'a> {
+    pub fn new(names: &'a Names, events: &'a Events, queue: Queue) -> Self {
+        Self { chart: names.chart, names, events, queue }
+    }
+
+    /// The context's type, fit to follow a `&`.
+    pub fn written_context_type(&self) -> TokenStream {
+        let context = self.chart.signature.context.as_ref();
+        let ty = context.map(|it| tokens::open_fragment(it.ty.clone())).unwrap_or_default();
+        let has_sum = ty.iter().any(|token| {
+            tokens::is_punct(Some(token), '+')
+                || tokens::as_group(Some(token), Delimiter::None).is_some()
+        });
+        if has_sum { quote!((#(#ty)*)) } else { quote!(#(#ty)*) }
+    }
+
+    /// `ty`, to follow a `&` in a private signature. Clippy would ask the user for `&[T]` in place
+    /// of our `&Vec<T>`, and so on, but it does not look through an alias.
+    pub fn borrowed(&self, ty: TokenStream) -> TokenStream {
+        let private = &self.names.private;
+        let written = tokens::open_fragment(ty.clone().into_iter().collect());
+        let name = written.iter().take_while(|token| !tokens::is_punct(Some(token), '<')).last();
+        let is_remarked = ["Cow", "Option", "PathBuf", "String", "Vec"]
+            .iter()
+            .any(|it| tokens::is_word(name, it));
+        if is_remarked { quote!(#private::Same<#ty>) } else { ty }
+    }
+
+    /// `name: &mut Context,` if there is a context.
+    pub fn context_parameter(&self, name: Option<&Ident>) -> Option<TokenStream> {
+        let name = name.or(self.names.context.as_ref())?;
+        let ty = self.borrowed(self.written_context_type());
+        Some(quote!(#name: &mut #ty,))
+    }
+
+    /// `name: &Context`, if there is a context.
+    pub fn context_to_read(&self) -> Option<TokenStream> {
+        let name = self.names.context.as_ref()?;
+        let ty = self.borrowed(self.written_context_type());
+        Some(quote!(#name: &#ty))
+    }
+
+    pub fn queue_type(&self, event: &TokenStream) -> TokenStream {
+        let private = &self.names.private;
+        let events = number(self.queue.events);
+        let room = number(self.queue.events + self.queue.dones);
+        quote!(#private::Queue<#event, #events, #room>)
+    }
+
+    /// The generic parameter that is the type of `__observer`.
+    pub fn observer_type(&self) -> TokenStream {
+        let private = &self.names.private;
+        quote!(__O: #private::ObserverAdapter<Self>)
+    }
+
+    /// The parameters after the context's.
+    pub fn lent_parameters(&self, level: Level) -> TokenStream {
+        let queue = (level >= Level::Action && self.queue.is_used()).then(|| {
+            let ty = self.queue_type(&self.events.ty());
+            quote!(__queue: &mut #ty,)
+        });
+        let observer = (level >= Level::Step).then(|| quote!(__observer: &mut __O,));
+        quote!(#queue #observer)
+    }
+
+    pub fn arguments(&self, level: Level) -> TokenStream {
+        let context = self.names.context.iter();
+        let queue = (level >= Level::Action && self.queue.is_used()).then(|| quote!(__queue,));
+        let observer = (level >= Level::Step).then(|| quote!(__observer,));
+        quote!(#(#context,)* #queue #observer)
+    }
+
+    /// The head of a method that runs actions: it takes `own`, then what `level` lends.
+    pub fn method(
+        &self,
+        name: &Ident,
+        own: &TokenStream,
+        level: Level,
+        returns: &TokenStream,
+    ) -> TokenStream {
+        let asyncness = self.asyncness();
+        let lifetimes = self.events.lifetimes();
+        let observer = (level >= Level::Step).then(|| self.observer_type());
+        let context = self.context_parameter(None);
+        let lent = self.lent_parameters(level);
+        let returns = self.returns(returns);
+        quote!(#asyncness fn #name<#(#lifetimes,)* #observer>(&mut self, #own #context #lent) #returns)
+    }
+
+    /// A method that takes one step, and returns its outcome.
+    pub fn step_method(&self, name: &Ident, own: &TokenStream, body: &TokenStream) -> TokenStream {
+        let head = self.method(name, own, Level::Step, &self.outcome_type());
+        quote!(#[inline] #head { #body })
+    }
+
+    /// Calls such a method, and hands an error on.
+    pub fn call(&self, name: &Ident, own: &TokenStream, level: Level) -> TokenStream {
+        let arguments = self.arguments(level);
+        let finish = self.finish_call(true);
+        quote!(Self::#name(self, #own #arguments) #finish)
+    }
+
+    /// The same, but it comes to the `Result`.
+    pub fn try_call(&self, name: &Ident, own: &TokenStream) -> TokenStream {
+        let arguments = self.arguments(Level::Step);
+        let awaiting = self.awaiting();
+        quote!(Self::#name(self, #own #arguments) #awaiting)
+    }
+
+    pub fn asyncness(&self) -> Option<TokenStream> {
+        self.chart.signature.is_async.then(|| quote!(async))
+    }
+
+    pub fn awaiting(&self) -> Option<TokenStream> {
+        self.chart.signature.is_async.then(|| quote!(.await))
+    }
+
+    /// `.await?`, as far as the machine has either.
+    pub fn finish_call(&self, may_await: bool) -> TokenStream {
+        let awaiting = self.awaiting().filter(|_| may_await);
+        let question = self.chart.signature.error.as_ref().map(|_| quote!(?));
+        quote!(#awaiting #question)
+    }
+
+    /// Runs `body` as a function's body, with a frame and a `return` of its own, and hands an
+    /// error on.
+    pub fn enclosed(&self, body: &TokenStream, returns: &TokenStream, awaits: bool) -> TokenStream {
+        let private = &self.names.private;
+        let returns = self.result_type(returns);
+        let finish = self.finish_call(awaits);
+        if awaits {
+            quote!(#private::returning::<#returns, _>(async { #body }) #finish)
+        } else {
+            quote!(#private::scoped(|| -> #returns { #body }) #finish)
+        }
+    }
+
+    /// `ty`, in a `Result` if the machine can fail. An empty `ty` is `()`.
+    pub fn result_type(&self, ty: &TokenStream) -> TokenStream {
+        match &self.chart.signature.error {
+            Some(error) if ty.is_empty() => quote!(::core::result::Result<(), #(#error)*>),
+            Some(error) => quote!(::core::result::Result<#ty, #(#error)*>),
+            None => ty.clone(),
+        }
+    }
+
+    pub fn returns(&self, ty: &TokenStream) -> Option<TokenStream> {
+        let ty = self.result_type(ty);
+        (!ty.is_empty()).then(|| quote!(-> #ty))
+    }
+
+    /// `value` as a function's result. An empty `value` is `()`.
+    pub fn ok(&self, value: TokenStream) -> TokenStream {
+        match self.chart.signature.error {
+            Some(_) if value.is_empty() => quote!(::core::result::Result::Ok(())),
+            Some(_) => quote!(::core::result::Result::Ok(#value)),
+            None => value,
+        }
+    }
+
+    pub fn outcome_type(&self) -> TokenStream {
+        let runtime = self.names.runtime;
+        quote!(#runtime::Outcome)
+    }
+
+    pub fn ignored(&self) -> TokenStream {
+        let runtime = self.names.runtime;
+        quote!(#runtime::Outcome::Ignored)
+    }
+
+    /// The outcome of a step that has, or has not, changed states.
+    pub fn stepped(&self, has_target: bool) -> TokenStream {
+        let runtime = self.names.runtime;
+        if has_target {
+            quote!(#runtime::Outcome::Transitioned)
+        } else {
+            quote!(#runtime::Outcome::Handled)
+        }
+    }
+
+    /// Leaves the body that it stands in, from a branch that can't be taken. It is no panic, so
+    /// none is linked in.
+    pub fn unreachable(&self, body: Body) -> TokenStream {
+        let value = match body {
+            Body::Step => self.ok(self.ignored()),
+            Body::Fallible => self.ok(TokenStream::new()),
+            Body::Infallible => TokenStream::new(),
+        };
+        quote!(return #value)
+    }
+}
+
+/// What the function or closure around some code returns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Body {
+    /// An outcome.
+    Step,
+    /// `()`, in a `Result` if the machine can fail.
+    Fallible,
+    Infallible,
+}

@@ -1,0 +1,15 @@
+//! One step: picking rules by the program's trees, and firing them by its operations.
+
+mod alone;
+mod gather;
+mod operations;
+mod pick;
+mod prepare;
+mod routines;
+mod split;
+mod write;
+
+pub use self::operations::Operations;
+pub use self::pick::Picker;
+pub use self::prepare::Builder;
+pub use self::split::Arm;

@@ -1,0 +1,152 @@
+//! Prints a tree of rules.
+//!
+//! A rule that fires returns, and one that doesn't falls through to the next node, so an inherited
+//! rule is written once.
+
+use fsm_core::chart::{Pattern, RuleId};
+use fsm_core::program::{EventArm, Node, count_rules};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::split::Arm;
+use super::{Operations, alone, gather};
+use crate::emit::rust::{append, match_some};
+
+pub struct Picker<'a> {
+    pub operations: &'a Operations<'a>,
+    /// Whether the rules use `__event`.
+    pub(super) has_event: bool,
+    /// Whether the code around has matched their patterns whole.
+    is_matched: bool,
+    /// The functions that a large tree is split among.
+    pub parts: Vec<TokenStream>,
+    /// What the names of those functions start with.
+    pub(super) name: &'a str,
+}
+
+impl<'a> Picker<'a> {
+    pub fn new(operations: &'a Operations, name: &'a str, has_event: bool) -> Self {
+        Self { operations, has_event, is_matched: false, parts: Vec::new(), name }
+    }
+
+    /// Statements that return if a rule fires.
+    pub fn tree(&mut self, tree: &[Node]) -> TokenStream {
+        let mut code = TokenStream::new();
+        for node in tree {
+            append(&mut code, self.node(node));
+        }
+        code
+    }
+
+    fn node(&mut self, node: &Node) -> TokenStream {
+        let Operations { chart, storage, .. } = self.operations;
+        match node {
+            Node::Rules(rules) => {
+                storage.unless_done(chart[rules[0]].source, self.fire_first(rules))
+            }
+            Node::IfActive(branches) => {
+                let mut arms = Vec::new();
+                for branch in branches {
+                    let code = self.tree(&branch.body);
+                    arms.push(Arm { state: branch.state, rules: count_rules(&branch.body), code });
+                }
+                self.if_active(arms)
+            }
+            Node::IfEvent(arms) => self.if_event(arms),
+            Node::Gather(tree) => gather::step(self, tree),
+            Node::Regions(_) => gather::step(self, std::slice::from_ref(node)),
+        }
+    }
+
+    fn if_event(&mut self, arms: &[EventArm]) -> TokenStream {
+        if let (true, [only]) = (self.is_matched, arms) {
+            return self.tree(&only.body);
+        }
+        let Operations { chart, signatures, .. } = self.operations;
+        let mut code = TokenStream::new();
+        for arm in arms {
+            let written = arm.whole_pattern_of.and_then(|rule| chart[rule].pattern());
+            let pattern = match written {
+                Some(pattern) => signatures.events.qualify(&pattern.tokens),
+                None => signatures.events.any_of(&arm.events),
+            };
+            self.is_matched = written.is_some();
+            let body = self.tree(&arm.body);
+            append(&mut code, quote!(#pattern => { #body }));
+        }
+        self.is_matched = false;
+        match_some(&quote!(__event), code)
+    }
+
+    /// Fires the first of one state's rules that is enabled.
+    pub fn fire_first(&self, rules: &[RuleId]) -> TokenStream {
+        let mut code = self.operations.code.let_carriers(rules);
+        let fire = |rule| alone::fire(self.operations, rule);
+        append(&mut code, self.first_enabled(rules, &fire, &|rule, body| self.arm(rule, body)));
+        code
+    }
+
+    /// What is left to match of a rule's pattern.
+    fn open_pattern(&self, rule: RuleId) -> Option<&Pattern> {
+        self.operations.chart[rule].pattern().filter(|_| !self.is_matched)
+    }
+
+    /// An arm of a `match` on the event, which runs `body` if the rule is enabled.
+    pub(super) fn arm(&self, rule: RuleId, body: &TokenStream) -> TokenStream {
+        let Operations { code, signatures, .. } = self.operations;
+        let pattern = self.open_pattern(rule);
+        let pattern =
+            pattern.map_or_else(|| quote!(()), |it| signatures.events.qualify(&it.tokens));
+        match code.guard(rule) {
+            Some(guard) => quote!(#pattern if #guard => { #body }),
+            None => quote!(#pattern => { #body }),
+        }
+    }
+
+    /// Runs `body` for the first of one state's rules that is enabled, unless that rule holds.
+    pub(super) fn first_enabled(
+        &self,
+        rules: &[RuleId],
+        body: &dyn Fn(RuleId) -> TokenStream,
+        arm: &dyn Fn(RuleId, &TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let Operations { chart, code, .. } = self.operations;
+        let unless_holding = |rule| {
+            let body = body(rule);
+            match self.operations.holds(rule) {
+                Some(holds) => quote!(if !(#holds) { #body }),
+                None => body,
+            }
+        };
+        let mut branches = TokenStream::new();
+        let is_event = self.open_pattern(rules[0]).is_some();
+        // Lint levels can go on an arm, and not on an `else if`.
+        if is_event || rules.iter().any(|&rule| !code.lints_of_rule(rule).is_empty()) {
+            for &rule in rules {
+                let lints = code.lints_of_rule(rule);
+                let arm = arm(rule, &unless_holding(rule));
+                append(&mut branches, if lints.is_empty() { arm } else { quote!(#lints #arm) });
+            }
+            return match_some(&if is_event { quote!(__event) } else { quote!(()) }, branches);
+        }
+        // A region's code has its parent's after it, which rustc would call unreachable.
+        let is_region =
+            chart[chart[rules[0]].source].parent.is_some_and(|it| chart[it].is_parallel());
+        for (at, &rule) in rules.iter().enumerate() {
+            let body = unless_holding(rule);
+            let otherwise = (at > 0).then(|| quote!(else));
+            append(
+                &mut branches,
+                match code.guard(rule) {
+                    Some(guard) => quote!(#otherwise if #guard { #body }),
+                    None if is_region || at + 1 < rules.len() => {
+                        quote!(#otherwise if true { #body })
+                    }
+                    None if at == 0 => body,
+                    None => quote!(else { #body }),
+                },
+            );
+        }
+        branches
+    }
+}

@@ -1,0 +1,91 @@
+//! Reads and counts down the machine's timers.
+
+use fsm_core::chart::RuleId;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Storage;
+use crate::emit::rust::{any, append, none, number, some};
+use crate::layout::Store;
+
+impl Storage<'_> {
+    pub fn has_timers(&self) -> bool {
+        self.layout.memory.len(Store::Timers) > 0
+    }
+
+    /// `fn __running`, which gives the time left on each timer that is running.
+    pub fn running_function(&self) -> Option<TokenStream> {
+        if !self.has_timers() {
+            return None;
+        }
+        let memory = &self.layout.memory;
+        let mut timers = Vec::new();
+        for (place, users) in memory.timers.users.iter().enumerate() {
+            let mut unstoppable = Vec::new();
+            let mut tests = Vec::new();
+            for &rule in users {
+                let source = self.chart[rule].source;
+                let Some(spent) = memory.spent.of(rule).map(number) else {
+                    unstoppable.push(source);
+                    continue;
+                };
+                let is_running = self.is_any_running(&[source]);
+                tests.push(quote!(#is_running && !self.__spent[#spent]));
+            }
+            if !unstoppable.is_empty() {
+                tests.insert(0, self.is_any_running(&unstoppable));
+            }
+            let is_running = any(&tests);
+            let place = number(place);
+            let left = some(quote!(self.__timers[#place]));
+            let none = none();
+            timers.push(quote!(if #is_running { #left } else { #none }));
+        }
+        let raw = self.names.raw_time();
+        let len = number(timers.len());
+        Some(quote! {
+            #[inline]
+            fn __running(&self) -> [::core::option::Option<#raw>; #len] { [#(#timers),*] }
+        })
+    }
+
+    /// Whether a rule of an active state is a timer that is due within `span`.
+    pub fn is_due_within(&self, rule: RuleId, span: &TokenStream) -> Option<TokenStream> {
+        let memory = &self.layout.memory;
+        let place = number(memory.timers.of(rule)?);
+        let spent = memory.spent.of(rule).map(number).into_iter();
+        Some(quote!(#(!self.__spent[#spent] &&)* self.__timers[#place] <= #span))
+    }
+
+    /// Takes `span` from these places. Those of idle timers just wrap round.
+    pub fn count_down(&self, places: &[usize], span: &TokenStream) -> TokenStream {
+        self.update(Store::Timers, places, &quote!(wrapping_sub), span)
+    }
+
+    pub fn all_places(&self, store: Store) -> Vec<usize> {
+        (0..self.layout.memory.len(store)).collect()
+    }
+
+    /// Applies a method of the raw time type to each of these places.
+    pub fn update(
+        &self,
+        store: Store,
+        places: &[usize],
+        method: &TokenStream,
+        operand: &TokenStream,
+    ) -> TokenStream {
+        let mut code = TokenStream::new();
+        for &place in places {
+            let store = super::store_name(store);
+            let raw = self.names.raw_time();
+            let place = number(place);
+            append(
+                &mut code,
+                quote! {
+                    self.#store[#place] = #raw::#method(self.#store[#place], #operand);
+                },
+            );
+        }
+        code
+    }
+}

@@ -1,0 +1,69 @@
+//! The user's own code, set in its scope.
+
+mod bindings;
+mod blocks;
+mod built_ins;
+mod guards;
+mod outline;
+mod scope;
+mod values;
+
+use fsm_core::chart::{Chart, RuleId, StateId};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub use self::bindings::{let_carrier, mark_used, pack};
+pub use self::outline::outline;
+pub use self::values::Value;
+use super::names::Names;
+use super::rust::append;
+use super::signatures::Signatures;
+use super::storage::Storage;
+
+pub struct UserCode<'a> {
+    pub chart: &'a Chart,
+    pub names: &'a Names<'a>,
+    pub storage: &'a Storage<'a>,
+    pub signatures: &'a Signatures<'a>,
+    /// By rule: its guard is asked in two places, so its code goes in a function.
+    is_asked_twice: Vec<bool>,
+}
+
+impl<'a> UserCode<'a> {
+    pub fn new(
+        storage: &'a Storage,
+        signatures: &'a Signatures,
+        is_asked_twice: Vec<bool>,
+    ) -> Self {
+        Self { chart: storage.chart, names: storage.names, storage, signatures, is_asked_twice }
+    }
+
+    /// The functions of the code that does not stand where it runs.
+    pub fn functions(&self) -> TokenStream {
+        let blocks = self.block_functions();
+        let guards = self.guard_functions();
+        let values = self.value_functions();
+        quote!(#blocks #guards #values)
+    }
+
+    /// The lint levels that the user set around a state's code.
+    fn lints_of(&self, state: StateId) -> TokenStream {
+        let Some(parent) = self.chart[state].parent else { return TokenStream::new() };
+        let mut lints = self.lints_of(parent);
+        let own = &self.chart[state].attributes.rust_lints;
+        if !own.is_empty() {
+            append(&mut lints, own.clone());
+        }
+        lints
+    }
+
+    /// The same, with the rule's own.
+    pub fn lints_of_rule(&self, rule: RuleId) -> TokenStream {
+        let mut lints = self.lints_of(self.chart[rule].source);
+        let own = &self.chart[rule].attributes.rust_lints;
+        if !own.is_empty() {
+            append(&mut lints, own.clone());
+        }
+        lints
+    }
+}

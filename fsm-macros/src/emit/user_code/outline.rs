@@ -1,0 +1,250 @@
+//! What an editor gets in place of a machine's function bodies: the user's code in its scope, and no more.
+//!
+//! To complete a name, rust-analyzer expands the macro with and without a marker at the cursor, and
+//! needs the two results to be the same up to there. Real code is not: it depends on every name
+//! that is mentioned, and a chart with a fault has none. So this follows the syntax tree, in
+//! written order, looks nothing up, and comes first in the expansion. It is never compiled.
+
+use fsm_core::syntax::tree::{
+    Argument, Destination, Field, Header, ItemKind, Rule, State, Target, Trigger,
+};
+use fsm_core::tokens::{self, is_punct, is_word};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+
+use crate::emit::generics;
+use crate::emit::signatures::Signatures;
+use crate::emit::storage::Access;
+
+struct Outline<'g, 'a> {
+    signatures: &'g Signatures<'a>,
+    histories: Vec<&'g Ident>,
+    /// Those in scope, outermost first.
+    fields: Vec<&'g Field>,
+    guards: Vec<&'g Ident>,
+    functions: Vec<TokenStream>,
+}
+
+pub fn outline(signatures: &Signatures, root: &State) -> TokenStream {
+    let mut outline = Outline {
+        signatures,
+        histories: histories_in(root),
+        fields: Vec::new(),
+        guards: Vec::new(),
+        functions: Vec::new(),
+    };
+    outline.state(root);
+    let Outline { histories, functions, .. } = outline;
+    let functions = generics::inherent_impl(signatures.chart, functions.into_iter().collect());
+    let histories = (!histories.is_empty()).then(|| quote!(enum __History { #(#histories),* }));
+    let states = &signatures.names.state_enum;
+    let events = signatures.events.path();
+    let time = signatures.names.time_type();
+    quote! {
+        const _: () = {
+            macro_rules! active { ($state:ident) => {{ let _ = #states::$state; true }} }
+            macro_rules! raise { ($($event:tt)*) => {{ let _ = #(#events)*::$($event)*; }} }
+            macro_rules! elapsed { () => { <#time as ::core::default::Default>::default() } }
+            #functions
+            #histories
+        };
+    }
+}
+
+fn histories_in(state: &State) -> Vec<&Ident> {
+    let names = state.items.iter().flat_map(|item| match &item.kind {
+        ItemKind::History { name, .. } => vec![name],
+        ItemKind::State(inner) => histories_in(inner),
+        _ => Vec::new(),
+    });
+    names.collect()
+}
+
+impl<'g> Outline<'g, '_> {
+    fn state(&mut self, state: &'g State) {
+        let outer_fields = self.fields.len();
+        let outer_guards = self.guards.len();
+        self.fields.extend(state.parameters.iter().map(|(_, field)| field));
+        for item in &state.items {
+            match &item.kind {
+                ItemKind::Let(field, _) => self.fields.push(field),
+                ItemKind::Guard(name, _) => self.guards.push(name),
+                _ => {}
+            }
+        }
+        for item in &state.items {
+            if let ItemKind::State(inner) = &item.kind {
+                self.state(inner);
+            } else if let Some(body) = self.item(&item.kind) {
+                self.function(&body);
+            }
+        }
+        self.fields.truncate(outer_fields);
+        self.guards.truncate(outer_guards);
+    }
+
+    /// Adds a function in which the context and the fields are `&mut`.
+    fn function(&mut self, body: &TokenStream) {
+        let signatures = self.signatures;
+        let name = format_ident!("__item_{}", self.functions.len());
+        let context = signatures.chart.signature.context.as_ref().map(|context| &context.name);
+        let asyncness = signatures.asyncness();
+        let context = signatures.context_parameter(context);
+        let returns = signatures.returns(&quote!());
+        let fields = self
+            .fields
+            .iter()
+            .map(|Field { name, ty, .. }| quote!(let #name: &mut #(#ty)* = loop {};));
+        self.functions
+            .push(quote!(#asyncness fn #name(#context) #returns { #(#fields)* #body loop {} }));
+    }
+
+    fn item(&self, item: &ItemKind) -> Option<TokenStream> {
+        Some(match item {
+            ItemKind::Entry(code) | ItemKind::Exit(code) | ItemKind::Tick(None, code) => {
+                quote!({ #(#code)*; })
+            }
+            ItemKind::Tick(Some(dt), code) => {
+                let time = self.signatures.names.time_type();
+                quote!(let #dt: #time = loop {}; { #(#code)*; })
+            }
+            ItemKind::Let(Field { ty, .. }, code) => self.initialiser(code, &quote!(#(#ty)*)),
+            ItemKind::Guard(_, code) | ItemKind::Header(Header::Assert(_, code)) => {
+                let scope = self.guard_scope();
+                let condition = self.condition(code);
+                quote!(#scope match () { _ if #condition => {} _ => {} })
+            }
+            ItemKind::Initial(targets) | ItemKind::History { default: targets, .. } => {
+                self.targets(targets)
+            }
+            ItemKind::Rule(rule) => self.rule(rule),
+            ItemKind::Header(_) | ItemKind::State(_) => return None,
+        })
+    }
+
+    fn rule(&self, rule: &Rule) -> TokenStream {
+        let signatures = self.signatures;
+        let mut delay = None;
+        let mut event = quote!(());
+        let mut pattern = quote!(_);
+        let mut bound = rule.guard.as_deref().map(names_bound_by_lets).unwrap_or_default();
+        match &rule.trigger {
+            Trigger::On(written) => {
+                let ty = signatures.events.ty_for("'_");
+                event = quote!(::core::convert::identity::<#ty>(loop {}));
+                pattern = signatures.events.qualify(written);
+                tokens::each_name(written.iter().cloned(), &mut |name| bound.push(name.clone()));
+            }
+            Trigger::After(code) | Trigger::Every(code)
+                if !matches!(code[..], [TokenTree::Literal(_)]) =>
+            {
+                delay = Some(self.initialiser(code, &signatures.names.time_type()));
+            }
+            _ => {}
+        }
+        let scope = self.guard_scope();
+        let guard = rule.guard.iter().map(|code| self.condition(code));
+        let writable = self.lend(self.context().chain(self.field_names()), &bound, Access::Write);
+        let destination = match &rule.destination {
+            Destination::Stay | Destination::Unfinished => quote!(),
+            Destination::Targets(targets) => self.targets(targets),
+            Destination::Random(_, arms) => {
+                let arm = |(weight, targets): &(Vec<_>, Vec<_>)| {
+                    let names = self.context().chain(self.field_names());
+                    let readable = self.lend(names, &bound, Access::Read);
+                    let targets = self.targets(targets);
+                    let weight = self.value(weight, &quote!(::core::primitive::u32));
+                    quote!({ #readable #weight } #targets)
+                };
+                arms.iter().map(arm).collect()
+            }
+        };
+        let action = rule.action.iter().flatten();
+        quote! {
+            #delay
+            #scope
+            match #event { #pattern #(if #guard)* => { #writable #destination { #(#action)*; } } _ => {} }
+        }
+    }
+
+    fn targets(&self, targets: &[Target]) -> TokenStream {
+        let target = |Target { name, arguments }: &Target| {
+            let states = &self.signatures.names.state_enum;
+            let owner =
+                if self.histories.contains(&name) { quote!(__History) } else { quote!(#states) };
+            let arguments = arguments.iter().flatten().map(|argument| match argument {
+                Argument::Value(code) => self.value(code, &quote!(_)),
+                Argument::Move(field) => quote!(let _ = #field;),
+            });
+            quote!(let _ = #owner::#name; #(#arguments)*)
+        };
+        targets.iter().map(target).collect()
+    }
+
+    fn initialiser(&self, code: &[TokenTree], ty: &TokenStream) -> TokenStream {
+        let readable = self.lend(self.field_names(), &[], Access::Read);
+        let value = self.value(code, ty);
+        quote!({ #readable #value })
+    }
+
+    fn value(&self, code: &[TokenTree], ty: &TokenStream) -> TokenStream {
+        let statement = quote!(let _: #ty = #(#code)*;);
+        let asyncness = self.signatures.asyncness();
+        if has_return(code) {
+            quote!(let _ = #asyncness || { #statement loop {} };)
+        } else {
+            statement
+        }
+    }
+
+    fn condition(&self, code: &[TokenTree]) -> TokenStream {
+        if has_return(code) { quote!((|| #(#code)*)()) } else { quote!(#(#code)*) }
+    }
+
+    fn guard_scope(&self) -> TokenStream {
+        let readable = self.lend(self.context().chain(self.field_names()), &[], Access::Read);
+        // A named guard would hide a field or the context from the action too.
+        let is_free =
+            |&guard: &&&Ident| self.context().chain(self.field_names()).all(|name| name != *guard);
+        let guards = self.guards.iter().filter(is_free);
+        quote!(#readable #(let #guards = true;)*)
+    }
+
+    /// Borrows again those of `names` that are not `bound`. An editor lets `&` become `&mut` so.
+    fn lend<'n>(
+        &self,
+        names: impl Iterator<Item = &'n Ident>,
+        bound: &[Ident],
+        access: Access,
+    ) -> TokenStream {
+        let borrow = access.borrow();
+        names
+            .filter(|name| !bound.contains(name))
+            .map(|name| quote!(let #name = #borrow *#name;))
+            .collect()
+    }
+
+    fn context(&self) -> impl Iterator<Item = &Ident> {
+        self.signatures.chart.signature.context.iter().map(|context| &context.name)
+    }
+
+    fn field_names(&self) -> impl Iterator<Item = &Ident> {
+        self.fields.iter().map(|field| &field.name)
+    }
+}
+
+fn has_return(code: &[TokenTree]) -> bool {
+    let mut is_found = false;
+    tokens::each_name(code.iter().cloned(), &mut |name| is_found |= name == "return");
+    is_found
+}
+
+/// The names between each `let` of a guard and its `=`.
+fn names_bound_by_lets(guard: &[TokenTree]) -> Vec<Ident> {
+    let mut names = Vec::new();
+    for after_let in guard.split(|token| is_word(Some(token), "let")).skip(1) {
+        let pattern = after_let.iter().take_while(|token| !is_punct(Some(token), '='));
+        tokens::each_name(pattern.cloned(), &mut |name| names.push(name.clone()));
+    }
+    names
+}

@@ -1,0 +1,96 @@
+//! Turns a machine's bare "this fired" into an observer's exits, rules and entries.
+//!
+//! Generated code is generic over [`ObserverAdapter`], and the plain calls pass [`Unobserved`].
+
+use super::configuration::{active, chain};
+use super::{Count, Tables};
+use crate::{Observer, Overrun, Rule, Statechart};
+
+/// The pick of a region that has picked no rule.
+pub const NOT_PICKED: u32 = u32::MAX;
+
+#[expect(unused_variables, reason = "the names are documentation")]
+pub trait ObserverAdapter<M: Statechart> {
+    /// The first states have been written.
+    #[inline(always)]
+    fn started(&mut self, machine: &M) {}
+
+    /// One transition has written its states.
+    #[inline(always)]
+    fn fired(&mut self, machine: &M, transition: u32) {}
+
+    /// The picks of several regions have written their states.
+    #[inline(always)]
+    fn fired_together(&mut self, machine: &M, picks: &[u32]) {}
+
+    #[inline(always)]
+    fn ignored(&mut self, event: impl FnOnce() -> Option<&'static str>) {}
+
+    #[inline(always)]
+    fn waited(&mut self, time: <M::Time as Count>::Raw) {}
+
+    #[inline(always)]
+    fn overran(&mut self, cause: Overrun) {}
+}
+
+pub struct Unobserved;
+
+impl<M: Statechart> ObserverAdapter<M> for Unobserved {}
+
+pub struct Observed<'o, O: ?Sized, Leaves> {
+    observer: &'o mut O,
+    /// The configuration that the observer last heard of.
+    leaves: Leaves,
+}
+
+impl<'o, O: ?Sized, Leaves> Observed<'o, O, Leaves> {
+    #[inline]
+    pub fn new(observer: &'o mut O, leaves: Leaves) -> Self {
+        Self { observer, leaves }
+    }
+}
+
+impl<M: Statechart, O: Observer<M::State> + ?Sized> ObserverAdapter<M>
+    for Observed<'_, O, M::Leaves>
+{
+    fn started(&mut self, machine: &M) {
+        self.leaves = machine.leaves();
+        active(self.leaves).for_each(|state| self.observer.entered(state));
+        self.observer.stepped();
+    }
+
+    fn fired(&mut self, machine: &M, transition: u32) {
+        self.fired_together(machine, &[transition]);
+    }
+
+    fn fired_together(&mut self, machine: &M, picks: &[u32]) {
+        let fired = picks.iter().filter(|&&pick| pick != NOT_PICKED).map(|&pick| pick as usize);
+        let changes = |state: &M::State| {
+            fired.clone().any(|transition| {
+                let (_, _, start, end) = M::State::TRANSITIONS[transition];
+                (usize::from(start)..usize::from(end)).contains(&state.position())
+            })
+        };
+        let before = core::mem::replace(&mut self.leaves, machine.leaves());
+        let left = before.as_ref().iter().rev().flat_map(|&leaf| chain(leaf));
+        left.filter(changes).for_each(|state| self.observer.exited(state));
+        fired.clone().for_each(|transition| self.observer.fired(Rule::new(transition)));
+        active(self.leaves).filter(changes).for_each(|state| self.observer.entered(state));
+        self.observer.stepped();
+    }
+
+    fn ignored(&mut self, event: impl FnOnce() -> Option<&'static str>) {
+        self.observer.ignored(event());
+    }
+
+    fn waited(&mut self, time: <M::Time as Count>::Raw) {
+        let time = M::Time::from_raw(time);
+        if time != M::Time::default() {
+            self.observer.waited(time.to_elapsed());
+        }
+    }
+
+    fn overran(&mut self, cause: Overrun) {
+        self.observer.overran(cause);
+    }
+}
