@@ -22,7 +22,9 @@ pub fn list(inventory: &Inventory) -> Result<(), Failure> {
     let path_width = column_width(machines().map(|found| &found.path));
     let place_width = column_width(machines().map(Found::place));
     let row = |found: &Found| {
-        let (path, place, chart) = (&found.path, found.place(), &found.machine.chart);
+        let path = &found.path;
+        let place = found.place();
+        let chart = &found.machine.chart;
         let states = count(chart.states.len() - 1, "state");
         let rules = count(chart.rules.len(), "rule");
         format!("{path:path_width$}  {place:place_width$}  {states}, {rules}\n")
@@ -97,14 +99,14 @@ pub fn check(
             (&inventory.machines[..], &inventory.wrecks[..])
         }
     };
-    let faults: Vec<_> = machines
+    let mistakes: Vec<_> = machines
         .iter()
-        .flat_map(|found| found.machine.diagnostics.iter().map(|fault| (&found.call, fault)))
-        .chain(wrecks.iter().map(|(call, fault)| (call, fault)))
+        .flat_map(|found| found.machine.diagnostics.iter().map(|mistake| (&found.call, mistake)))
+        .chain(wrecks.iter().map(|(call, mistake)| (call, mistake)))
         .collect();
-    faults.iter().for_each(|(call, fault)| call.report(fault));
-    let errors = count_errors(faults.iter().map(|(_, fault)| *fault));
-    let warnings = faults.len() - errors;
+    mistakes.iter().for_each(|(call, mistake)| call.report(mistake));
+    let errors = count_errors(mistakes.iter().map(|(_, mistake)| *mistake));
+    let warnings = mistakes.len() - errors;
     let mut summary = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));
     let skipped = if wanted.is_none() { inventory.skipped_files } else { 0 };
     if skipped > 0 {
@@ -178,7 +180,8 @@ fn refuse_terminal(what: &str, extension: &str) -> Result<(), Failure> {
 }
 
 fn warn_of_errors(found: &Found) {
-    let (name, errors) = (found.name(), count_errors(found.machine.diagnostics.iter()));
+    let name = found.name();
+    let errors = count_errors(found.machine.diagnostics.iter());
     if errors > 0 {
         warn(format!("`{name}` has {}: see `cargo fsm check`", count(errors, "error")));
     }
@@ -199,6 +202,6 @@ fn warn_of_length(found: &Found, mermaid: &str, remedy: &str) {
     }
 }
 
-fn count_errors<'d>(faults: impl Iterator<Item = &'d Diagnostic>) -> usize {
-    faults.filter(|fault| fault.severity == Severity::Error).count()
+fn count_errors<'d>(mistakes: impl Iterator<Item = &'d Diagnostic>) -> usize {
+    mistakes.filter(|mistake| mistake.severity == Severity::Error).count()
 }

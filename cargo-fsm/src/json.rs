@@ -24,7 +24,7 @@ pub fn chart(machine: &Machine) -> String {
         "states": Value::from_iter(chart.state_ids().map(|id| state(chart, id))),
         "rules": Value::from_iter(chart.rule_ids().map(|id| rule(chart, id))),
         "assertions": Value::from_iter(assertions),
-        "diagnostics": Value::from_iter(machine.diagnostics.iter().map(|it| fault(chart, it))),
+        "diagnostics": Value::from_iter(machine.diagnostics.iter().map(|it| mistake(chart, it))),
     });
     format!("{value:#}\n")
 }
@@ -99,16 +99,16 @@ fn rule(chart: &Chart, id: RuleId) -> Value {
     })
 }
 
-fn fault(chart: &Chart, fault: &Diagnostic) -> Value {
-    let (state, rule) = match fault.subject {
+fn error(chart: &Chart, mistake: &Diagnostic) -> Value {
+    let (state, rule) = match mistake.subject {
         Some(Subject::State(state)) => (Some(&chart[state].name), None),
         Some(Subject::Rule(rule)) => (None, Some(rule.0)),
         None => (None, None),
     };
     json!({
-        "severity": if fault.severity == Severity::Error { "error" } else { "warning" },
-        "lint": fault.lint.map(|lint| lint.name()),
-        "message": fault.message,
+        "severity": if mistake.severity == Severity::Error { "error" } else { "warning" },
+        "lint": mistake.lint.map(|lint| lint.name()),
+        "message": mistake.message,
         "state": state,
         "rule": rule,
     })

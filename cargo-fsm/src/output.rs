@@ -151,7 +151,8 @@ fn compare(file: &Path, made: &[u8]) -> Option<String> {
     let (Ok(kept_text), Ok(made_text)) = (str::from_utf8(&kept), str::from_utf8(made)) else {
         return (kept != made).then(|| "is out of date".to_owned());
     };
-    let (kept, made) = (kept_text.trim_start_matches('\u{feff}').lines(), made_text.lines());
+    let kept = kept_text.trim_start_matches('\u{feff}').lines();
+    let made = made_text.lines();
     let same = kept.clone().zip(made.clone()).take_while(|(kept, made)| kept == made).count();
     kept.ne(made).then(|| format!("is out of date from line {}", same + 1))
 }

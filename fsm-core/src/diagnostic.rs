@@ -44,7 +44,7 @@ pub enum Severity {
     Error,
 }
 
-/// The part of a chart that a diagram marks as faulty.
+/// The part of a chart that a diagram marks as invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     State(StateId),
@@ -95,7 +95,7 @@ impl Diagnostic {
         self
     }
 
-    /// Marks a fault that leaves the machine's code fit to generate, so that rustc and the editor
+    /// Marks a mistake that leaves the machine's code fit to generate, so that rustc and the editor
     /// still see it.
     pub fn harmless_to_code(mut self) -> Self {
         self.harmless_to_code = true;

@@ -1,4 +1,4 @@
-//! Hash tables for small keys. The standard hasher is slow in an unoptimised build,
+//! Tables and sets for small keys. The standard hasher is slow in an unoptimised build,
 //! which is how a macro runs.
 
 use std::collections::{HashMap, HashSet};
@@ -30,4 +30,12 @@ impl Hasher for Multiplier {
     fn finish(&self) -> u64 {
         self.0
     }
+}
+
+/// Adds to a short sorted list, unless it is there already. Every user compiles this crate, and a
+/// `BTreeSet` of each type would cost them thousands of lines.
+pub fn insert_sorted<T: Ord>(sorted: &mut Vec<T>, item: T) -> bool {
+    let Err(place) = sorted.binary_search(&item) else { return false };
+    sorted.insert(place, item);
+    true
 }

@@ -9,7 +9,7 @@ pub mod chart;
 mod checks;
 pub mod diagnostic;
 pub mod diagram;
-mod hash;
+pub mod hash;
 pub mod interpreter;
 mod limits;
 pub mod lint;
@@ -28,7 +28,7 @@ use crate::lint::Level;
 use crate::plan::Plan;
 use crate::program::Program;
 
-/// One machine, understood as far as its faults allow. The chart and the plan are always legal.
+/// One machine, understood as far as its mistakes allow. The chart and the plan are always legal.
 pub struct Machine {
     pub chart: Chart,
     pub plan: Plan,
@@ -40,7 +40,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// Whether the user's code can be compiled without the faults causing further errors.
+    /// Whether the user's code can be compiled without the mistakes causing further errors.
     pub fn can_be_generated(&self) -> bool {
         !self.diagnostics.iter().any(Diagnostic::stops_generation)
     }
@@ -49,7 +49,7 @@ impl Machine {
 /// What one `fsm!` call holds.
 pub struct Compilation {
     pub machines: Vec<Machine>,
-    /// Faults that left no machine to attach them to.
+    /// Mistakes that left no machine to attach them to.
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -68,7 +68,8 @@ impl Logic {
 
     /// What a formula that is not constant asks first.
     pub fn decision(&self, formula: Formula) -> Decision {
-        let (Decision { variable, yes, no }, sign) = (self.decisions[formula.0 / 2], formula.0 & 1);
+        let Decision { variable, yes, no } = self.decisions[formula.0 / 2];
+        let sign = formula.0 & 1;
         Decision { variable, yes: Formula(yes.0 ^ sign), no: Formula(no.0 ^ sign) }
     }
 
@@ -92,7 +93,9 @@ impl Logic {
         if formula.is_constant() || self.decision(formula).variable < least {
             return Vec::new();
         }
-        let (mut open, mut seen, mut variables) = (vec![formula], Set::default(), Vec::new());
+        let mut open = vec![formula];
+        let mut seen = Set::default();
+        let mut variables = Vec::new();
         while let Some(formula) = open.pop() {
             let Decision { variable, yes, no } = self.decision(formula);
             if !formula.is_constant() && variable >= least && seen.insert(formula.0 / 2) {
@@ -122,11 +125,13 @@ impl Logic {
             return None;
         }
         self.work_left -= 1;
-        let (left, right) = (self.decision(a), self.decision(b));
+        let left = self.decision(a);
+        let right = self.decision(b);
         let variable = left.variable.max(right.variable);
         let (a_yes, a_no) = if left.variable == variable { (left.yes, left.no) } else { (a, a) };
         let (b_yes, b_no) = if right.variable == variable { (right.yes, right.no) } else { (b, b) };
-        let (yes, no) = (self.conjoin(a_yes, b_yes, floor)?, self.conjoin(a_no, b_no, floor)?);
+        let yes = self.conjoin(a_yes, b_yes, floor)?;
+        let no = self.conjoin(a_no, b_no, floor)?;
         let result = self.formula(Decision { variable, yes, no });
         self.cache[slot] = [a.0, b.0, result.0];
         Some(result)

@@ -6,19 +6,20 @@ use quote::{quote, quote_spanned};
 
 /// An item that makes the report if whether its names are all bindings is as `expected`.
 pub fn report_if(expected: bool, diagnostic: &Diagnostic) -> TokenStream {
-    let (text, at) = (diagnostic.text(), diagnostic.at);
+    let text = diagnostic.text();
+    let at = diagnostic.at;
     let tests = diagnostic.bindings.iter().map(is_binding);
     let report = match diagnostic.severity {
         Severity::Error => {
-            let (call, arguments) =
-                (quote_spanned!(at.first=> ::core::panic!), quote!("{}", #text));
+            let call = quote_spanned!(at.first=> ::core::panic!);
+            let arguments = quote!("{}", #text);
             let call = quote_spanned!(at.last=> #call(#arguments));
             quote!(if __APPLIES { #call })
         }
         Severity::Warning => {
             let name = crate::report::warning_name(diagnostic);
-            let (declared, used) =
-                (Ident::new(name, Span::call_site()), Ident::new(name, at.first));
+            let declared = Ident::new(name, Span::call_site());
+            let used = Ident::new(name, at.first);
             quote! {
                 struct __Report<const __IS_MADE: ::core::primitive::bool>;
                 impl __Report<true> {

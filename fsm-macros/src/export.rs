@@ -50,7 +50,8 @@ fn file_name(name: &str, place: Span) -> String {
 
     let [package, binary, krate] = ["CARGO_PKG_NAME", "CARGO_BIN_NAME", "CARGO_CRATE_NAME"]
         .map(|variable| env::var(variable).unwrap_or_default());
-    let (file, namesakes) = (place.file().replace('\\', "/"), namesakes_above(name, place));
+    let file = place.file().replace('\\', "/");
+    let namesakes = namesakes_above(name, place);
     let identity = format!("{package}\n{binary}\n{krate}\n{file}\n{name}\n{namesakes}");
     let mut seen = SEEN.lock().unwrap_or_else(PoisonError::into_inner);
     let repeats = seen.iter().filter(|earlier| **earlier == identity).count();

@@ -14,7 +14,8 @@ pub fn item(diagnostic: &Diagnostic) -> TokenStream {
     if !diagnostic.bindings.is_empty() {
         return crate::bindings::report_if(true, diagnostic);
     }
-    let (text, at) = (diagnostic.text(), diagnostic.at);
+    let text = diagnostic.text();
+    let at = diagnostic.at;
     match diagnostic.severity {
         // rustc underlines from the call's first token to its last.
         Severity::Error => {
@@ -24,8 +25,8 @@ pub fn item(diagnostic: &Diagnostic) -> TokenStream {
         // A deprecation is the only warning that a macro can cause on stable Rust.
         Severity::Warning => {
             let name = warning_name(diagnostic);
-            let (declared, used) =
-                (Ident::new(name, Span::call_site()), Ident::new(name, at.first));
+            let declared = Ident::new(name, Span::call_site());
+            let used = Ident::new(name, at.first);
             quote! {
                 const _: () = {
                     #[deprecated(note = #text)]

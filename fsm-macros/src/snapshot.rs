@@ -1,7 +1,11 @@
-//! Pins the flashlight's expansion, and the manual's excerpt of it.
+//! Pins the flashlight's expansion, and the manual's excerpt of it, and how expansions call.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::{env, fs};
 
+use fsm_core::tokens::is_punct;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
 const CHART: &str = "../examples/flashlight/machine.rs";
@@ -26,10 +30,42 @@ fn the_flashlight_expands_as_pinned() {
     assert!(expansion == read(SNAPSHOT), "to see the change, run with SNAPSHOT=overwrite and diff");
 }
 
+/// The names after a `.` that are called, in these tokens.
+fn method_calls(tokens: TokenStream, names: &mut BTreeSet<String>) {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    for (at, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(group) = token else { continue };
+        if let [.., dot, TokenTree::Ident(name)] = &tokens[..at]
+            && is_punct(Some(dot), '.')
+            && group.delimiter() == Delimiter::Parenthesis
+        {
+            names.insert(name.to_string());
+        }
+        method_calls(group.stream(), names);
+    }
+}
+
+/// A trait in scope can capture a method call, but not a call by path.
+#[test]
+fn the_only_method_calls_in_an_expansion_are_the_users_own() {
+    let mut calls = Vec::new();
+    crate::fuzz::gather(Path::new("../tests/hygiene/src"), &mut calls);
+    crate::fuzz::gather(Path::new("../tests/language"), &mut calls);
+    assert!(calls.len() > 50);
+    for call in calls {
+        let mut written = BTreeSet::new();
+        method_calls(quote!(#(#call)*), &mut written);
+        let mut expanded = BTreeSet::new();
+        method_calls(crate::expand(quote!(runtime #(#call)*)), &mut expanded);
+        assert_eq!(expanded.difference(&written).next(), None);
+    }
+}
+
 #[test]
 fn the_manual_quotes_the_expansion() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let (page, snapshot) = (read(PAGE), squeezed(&read(SNAPSHOT)));
+    let page = read(PAGE);
+    let snapshot = squeezed(&read(SNAPSHOT));
     let (_, rest) = page.split_once("```rust\n").unwrap();
     let (excerpt, _) = rest.split_once("```").unwrap();
     for piece in excerpt.split("// …") {

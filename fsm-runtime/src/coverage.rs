@@ -102,7 +102,8 @@ impl<S: State> Observer<S> for Coverage<S> {
 
 impl<S: State> fmt::Display for Coverage<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (states, rules) = (self.entered.len(), self.fired.len());
+        let states = self.entered.len();
+        let rules = self.fired.len();
         write!(
             f,
             "{}: {} of {states} states entered, {} of {rules} rules fired",

@@ -74,7 +74,8 @@ impl<S: State, W: Write> Recorder<S, W> {
     }
 
     fn record(&mut self, line: fmt::Arguments<'_>) {
-        let (waited, unit) = (core::mem::take(&mut self.waited), self.unit);
+        let waited = core::mem::take(&mut self.waited);
+        let unit = self.unit;
         if waited > 0 {
             self.write(format_args!("wait {waited} {unit}"));
         }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use fsm_core::program::passes::PASSES;
-use sketch::{Fault, HAS_NEW_EMITTER, Sketch, Unit};
+use sketch::{Fault, Sketch, Unit};
 
 const DEFAULT_SEEDS: Range<u64> = 0..33;
 /// Clippy learns nothing from more charts than these.
@@ -18,7 +18,6 @@ const LINTED: usize = 2;
 fn skipped_passes(seed: u64) -> Vec<&'static str> {
     let names = PASSES.map(|pass| pass.name);
     match seed as usize % (names.len() + 4) {
-        _ if !HAS_NEW_EMITTER => Vec::new(),
         turn if turn < names.len() => vec![names[turn]],
         turn if turn == names.len() => names.to_vec(),
         _ => Vec::new(),

@@ -92,3 +92,45 @@ fn it_saturates() {
     forever.tick(ms(1), &mut age);
     assert_eq!(age, Duration::from_nanos(u64::MAX));
 }
+
+#[test]
+fn an_always_that_reads_it_is_asked_before_the_next_timer_or_when() {
+    fsm! {
+        machine Race {
+            context is_open: bool;
+            time: Millis;
+            state Waiting {
+                guard is_time = elapsed!() >= Millis(100);
+                always if is_time => Early;
+                after 200ms => Late;
+                when *is_open => Polled;
+            }
+            state Early { after 0ms => Won; }
+            final state Won;
+            final state Late;
+            final state Polled;
+        }
+    }
+
+    for (dt, mut is_open) in [(100, true), (150, false), (200, false), (300, true)] {
+        let mut race = Race::start(&mut false);
+        race.tick(Millis(dt), &mut is_open);
+        assert_eq!(race.state(), RaceState::Won, "{dt}");
+    }
+}
+
+#[test]
+fn an_always_needs_polling_only_while_it_reads_it() {
+    fsm! {
+        machine Kettle {
+            context is_dry: bool;
+            state Heating { always if elapsed!() >= ms(100) => Hot; }
+            state Hot { always if *is_dry => Heating; }
+        }
+    }
+
+    let mut kettle = Kettle::start(&mut false);
+    assert!(kettle.is_polling());
+    kettle.tick(ms(100), &mut false);
+    assert_eq!((kettle.state(), kettle.is_polling()), (KettleState::Hot, false));
+}

@@ -119,3 +119,29 @@ fn a_question_mark_in_a_closure_is_the_closures_own() {
     let mut summer = Summer::start(texts).unwrap();
     assert_eq!((summer.step(SummerEvent::Add, texts), *summer.sum()), (Ok(Outcome::Handled), 6));
 }
+
+#[test]
+fn an_always_that_keeps_failing_does_not_keep_events_out() {
+    fsm! {
+        machine Upload {
+            context sent: Vec<&'static str>;
+            events { Cancel, Poke, Stale, Tidy }
+            error: &'static str;
+
+            on Stale do sent.push("stale");
+            state Sending {
+                always if !sent.is_empty() do { raise!(Stale); return Err("offline") }
+                on Poke do return Err("poked");
+                on Cancel => Cancelling do raise!(Tidy);
+            }
+            state Cancelling { on Tidy => Cancelled; }
+            final state Cancelled;
+        }
+    }
+
+    let mut upload = Upload::start(&mut Vec::new()).unwrap();
+    let mut sent = vec!["header"];
+    assert_eq!(upload.step(UploadEvent::Poke, &mut sent), Err("offline"));
+    assert_eq!(upload.step(UploadEvent::Cancel, &mut sent), Err("offline"));
+    assert_eq!((upload.state(), sent), (UploadState::Cancelled, vec!["header"]));
+}

@@ -1,11 +1,13 @@
 //! What the language promises, checked on compiled machines.
 #![allow(deprecated, reason = "these charts are fragments, so `fsm::dead_end` warns of them")]
 
+mod stack;
 mod support;
 
 mod api;
 mod asynchronous;
 mod attributes;
+mod constants;
 mod contexts;
 mod data;
 mod derives;

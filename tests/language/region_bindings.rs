@@ -195,3 +195,38 @@ fn a_binding_that_is_not_kept_drops_once_within_the_call() {
     Together::start(&mut log).step(TogetherEvent::Lease(log.token("lease")), &mut log);
     assert_eq!(log.take(), "lease ~lease");
 }
+
+#[test]
+fn a_picked_rule_keeps_its_alternative_when_what_its_guard_read_changes() {
+    struct Deck(u8);
+    impl fsm_runtime::Random for Deck {
+        fn below(&mut self, _: u32) -> u32 {
+            self.0 += 1;
+            0
+        }
+    }
+    fsm! {
+        machine Table {
+            context top: Deck;
+            events { Hand(u8, u8) }
+
+            parallel state Open {
+                state Player {
+                    state Holding {
+                        on Hand(card, _) | Hand(_, card) if card == top.0
+                            => random { 1 => Played(card), 1 => Holding };
+                    }
+                    state Played(pub card: u8);
+                }
+                state Dealer { on Hand(..); }
+            }
+        }
+    }
+
+    // Asked again after the draw, the guard would prefer the first card, or neither.
+    for hand in [TableEvent::Hand(8, 7), TableEvent::Hand(7, 8), TableEvent::Hand(0, 7)] {
+        let mut table = Table::start(&mut Deck(0));
+        assert_eq!(table.step(hand, &mut Deck(7)), Outcome::Transitioned);
+        assert_eq!(table.card(), Some(&7));
+    }
+}

@@ -146,3 +146,28 @@ fn start_returns_the_machine_as_it_stands() {
     });
     assert_eq!(laps, 1);
 }
+
+#[test]
+fn the_largest_queue_can_be_filled() {
+    flood!(#[fsm(queue = 4096)]);
+    let mut heard = 0;
+    let outcome = Flood::start(&mut 0).step(FloodEvent::Raise(4096), &mut heard);
+    assert_eq!((outcome, heard), (Outcome::Transitioned, 5_196));
+}
+
+#[test]
+fn a_period_of_zero_is_named() {
+    fsm! {
+        #[allow(fsm::dead_end)]
+        machine Poller {
+            context period: u32;
+            time: Millis;
+            every Millis(7);
+            state Polling { every Millis(*period); }
+        }
+    }
+
+    assert_overruns(&["`every Millis(*period)` in `Polling`", "zero"], || {
+        Poller::start(&mut 0).tick(Millis(1), &mut 0)
+    });
+}

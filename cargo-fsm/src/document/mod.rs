@@ -15,8 +15,10 @@ pub const BYLINE: &str = "`cargo fsm doc` writes this page";
 
 /// `image` is the address of a picture to show in place of a Mermaid diagram.
 pub fn write(found: &Found, image: Option<&str>) -> String {
-    let (machine, chart) = (&found.machine, &found.machine.chart);
-    let (name, file) = (prose(found.name()), code(&found.file().replace('\\', "/")));
+    let machine = &found.machine;
+    let chart = &found.machine.chart;
+    let name = prose(found.name());
+    let file = code(&found.file().replace('\\', "/"));
     let mut page = format!("# {name}\n\n");
     paragraphs(&chart.root().attributes).for_each(|paragraph| page += &(paragraph + "\n\n"));
     page += &format!("{BYLINE} from the chart in {file}.\n\n## Diagram\n\n");
@@ -60,8 +62,8 @@ fn table<const N: usize>(page: &mut String, title: &str, heads: [&str; N], rows:
 
 fn problems(machine: &Machine) -> Vec<[String; 2]> {
     let level = |severity| if severity == Severity::Error { "error" } else { "warning" };
-    let faults = machine.diagnostics.iter();
-    faults.map(|fault| [level(fault.severity).to_owned(), prose(&fault.message)]).collect()
+    let mistakes = machine.diagnostics.iter();
+    mistakes.map(|mistake| [level(mistake.severity).to_owned(), prose(&mistake.message)]).collect()
 }
 
 fn states(chart: &Chart) -> Vec<[String; 5]> {
@@ -80,7 +82,8 @@ fn states(chart: &Chart) -> Vec<[String; 5]> {
         }
         for history in state.histories.iter().map(|&history| &chart[history]) {
             let name = with_kind(&history.name, history_kind(history));
-            let (parent, description) = (inside(chart, id), description(&history.attributes));
+            let parent = inside(chart, id);
+            let description = description(&history.attributes);
             rows.push([name, parent, description, String::new(), String::new()]);
         }
     }
@@ -107,7 +110,8 @@ fn data(chart: &Chart) -> Vec<[String; 5]> {
     let row = |field: &fsm_core::chart::Field| {
         let value = field.initialiser.as_ref().map(|value| code(&print(&value.tokens)));
         let value = value.unwrap_or_else(|| "an argument".to_owned());
-        let (name, ty) = (code(&field.name), code(&print(&field.ty)));
+        let name = code(&field.name);
+        let ty = code(&print(&field.ty));
         [name, inside(chart, field.state), ty, value, description(&field.attributes)]
     };
     chart.fields.iter().map(row).collect()
@@ -136,7 +140,8 @@ fn rules(chart: &Chart) -> Vec<[String; 5]> {
     let row = |id| {
         let rule: &fsm_core::chart::Rule = &chart[id];
         let action = rule.action.as_ref().map(statements).unwrap_or_default();
-        let (from, trigger) = (code(&chart[rule.source].name), code(&chart.trigger_text(id)));
+        let from = code(&chart[rule.source].name);
+        let trigger = code(&chart.trigger_text(id));
         [from, trigger, destination(chart, id), action, description(&rule.attributes)]
     };
     chart.rule_ids().map(row).collect()
@@ -144,9 +149,9 @@ fn rules(chart: &Chart) -> Vec<[String; 5]> {
 
 fn assertions(machine: &Machine) -> Vec<[String; 3]> {
     // An assertion that fails, or could not be checked, is an error.
-    let is_sound = machine.diagnostics.iter().all(|fault| fault.severity != Severity::Error);
+    let is_sound = machine.diagnostics.iter().all(|mistake| mistake.severity != Severity::Error);
     let row = |assertion: &fsm_core::chart::Assertion| {
-        let is_about = |fault: &Diagnostic| fault.at.first.start() == assertion.keyword.start();
+        let is_about = |mistake: &Diagnostic| mistake.at.first.start() == assertion.keyword.start();
         let result = match assertion.kind {
             _ if !is_sound => "Not proved: the chart has errors",
             _ if machine.diagnostics.iter().any(is_about) => "Not proved: it rests on a guess",
@@ -181,7 +186,8 @@ fn description(attributes: &Attributes) -> String {
 
 /// A doc comment's paragraphs, each on one line. Its code blocks are left out.
 fn paragraphs(attributes: &Attributes) -> impl Iterator<Item = String> {
-    let (mut paragraphs, mut in_code) = (vec![Vec::new()], false);
+    let mut paragraphs = vec![Vec::new()];
+    let mut in_code = false;
     for line in attributes.docs.iter().map(|line| line.trim()) {
         let is_fence = line.starts_with("```");
         in_code ^= is_fence;

@@ -68,7 +68,8 @@ impl Reads<'_> {
     }
 
     fn tokens(&mut self, tokens: &[TokenTree], are_statements: bool) {
-        let (mut starts_statement, mut in_value) = (true, !are_statements);
+        let mut starts_statement = true;
+        let mut in_value = !are_statements;
         for (at, token) in tokens.iter().enumerate() {
             let follows_dot = at > 0
                 && is_punct(tokens.get(at - 1), '.')

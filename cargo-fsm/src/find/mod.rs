@@ -26,7 +26,7 @@ use crate::report::{Failure, column_width, count};
 #[derive(Default)]
 pub struct Inventory {
     pub machines: Vec<Found>,
-    /// Faults that left no machine to attach them to.
+    /// Mistakes that left no machine to attach them to.
     pub wrecks: Vec<(Call, Diagnostic)>,
     /// How many files could not be found, read or parsed.
     pub skipped_files: usize,
@@ -41,8 +41,8 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn report(&self, fault: &Diagnostic) {
-        self.source.report(fault, self.span);
+    pub fn report(&self, mistake: &Diagnostic) {
+        self.source.report(mistake, self.span);
     }
 }
 
@@ -121,7 +121,8 @@ impl Inventory {
             let path = format!("{}::{}", scope.join("::"), machine.chart.root().name);
             self.machines.push(Found { machine, path, call: call.clone(), lines });
         }
-        self.wrecks.extend(compilation.diagnostics.into_iter().map(|fault| (call.clone(), fault)));
+        self.wrecks
+            .extend(compilation.diagnostics.into_iter().map(|mistake| (call.clone(), mistake)));
     }
 
     /// Whether every file, and every machine in them, could be read.
@@ -168,7 +169,7 @@ impl Inventory {
 
     /// Points out the `fsm!` calls that gave no machine.
     pub fn report_unreadable(&self) {
-        self.wrecks.iter().for_each(|(call, fault)| call.report(fault));
+        self.wrecks.iter().for_each(|(call, mistake)| call.report(mistake));
         self.note_gaps();
     }
 

@@ -245,7 +245,8 @@ impl Walker {
         scope.context.path.push(plain_name(name));
         scope.context.may_be_off |= attributes.paths.len() > usize::from(attributes.has_firm_path);
         if files.is_empty() && !scope.context.may_be_off {
-            let (path, line) = (&scope.source.path, name.span().start().line);
+            let path = &scope.source.path;
+            let line = name.span().start().line;
             warn(format!("skipped the module `{name}` of {path}:{line}, whose file is missing"));
             self.inventory.skipped_files += 1;
         }

@@ -59,16 +59,18 @@ impl Source {
     }
 
     /// Prints one of the macro's reports. One about the whole input points at `call`.
-    pub fn report(&self, fault: &Diagnostic, call: Span) {
-        let (first, last) = (fault.at.first.byte_range(), fault.at.last.byte_range());
+    pub fn report(&self, mistake: &Diagnostic, call: Span) {
+        let first = mistake.at.first.byte_range();
+        let last = mistake.at.last.byte_range();
         let marked =
             if first.end == 0 { call.byte_range() } else { first.start..last.end.max(first.end) };
-        let level = match fault.severity {
+        let level = match mistake.severity {
             Severity::Warning => Level::WARNING,
             Severity::Error => Level::ERROR,
         };
-        let (excerpt, help) = (Some(self.excerpt(marked)), fault.help.as_deref());
-        Report { level, message: &fault.message, excerpt, notes: &fault.notes, help }.print();
+        let excerpt = Some(self.excerpt(marked));
+        let help = mistake.help.as_deref();
+        Report { level, message: &mistake.message, excerpt, notes: &mistake.notes, help }.print();
     }
 }
 

@@ -131,7 +131,8 @@ impl<'m> Follower<'m> {
     }
 
     fn check_legal(&self, id: StateId) -> Result<(), String> {
-        let (state, name) = (&self.chart[id], &self.chart[id].name);
+        let state = &self.chart[id];
+        let name = &self.chart[id].name;
         if state.parent.is_some_and(|parent| !self.active.contains(&parent)) {
             return Err(format!("after this step `{name}` is active, but its parent is not"));
         }

@@ -12,7 +12,7 @@ const RECORD_ONE_RUN: &str = "pass one `Recorder` to one machine's `start_with`,
 const RECORD_FROM_START: &str = "pass the `Recorder` to `start_with`; a machine that was loaded from a save, or was running already, can't be replayed";
 
 /// What is wrong with a line, and how to mend it.
-type Fault = (String, &'static str);
+type Mistake = (String, &'static str);
 
 pub struct Trace {
     path: String,
@@ -35,7 +35,7 @@ impl Trace {
     /// With `partial`, a trace that was cut short gives its whole steps.
     pub fn follow(&self, machine: &Machine, partial: bool) -> Result<Run, Failure> {
         let Self { path, text } = self;
-        let at_line = |(line, first_line): (&str, usize), (message, help): Fault| {
+        let at_line = |(line, first_line): (&str, usize), (message, help): Mistake| {
             let text = &line.chars().take(200).collect::<String>();
             let excerpt = Some(Excerpt { path, text, first_line, marked: 0..text.len() });
             let message = format!("line {first_line}: {message}");
@@ -54,8 +54,9 @@ impl Trace {
         if is_cut && !text.ends_with('\n') {
             lines.pop();
         }
-        check_header(machine, header.0).map_err(|fault| at_line(header, fault))?;
-        let (mut follower, mut has_ended) = (Follower::new(machine), false);
+        check_header(machine, header.0).map_err(|mistake| at_line(header, mistake))?;
+        let mut follower = Follower::new(machine);
+        let mut has_ended = false;
         for line in lines {
             let followed = match has_ended {
                 true => Err("the trace goes on after its `end`".to_owned()),
@@ -74,7 +75,7 @@ impl Trace {
     }
 }
 
-fn check_header(machine: &Machine, header: &str) -> Result<(), Fault> {
+fn check_header(machine: &Machine, header: &str) -> Result<(), Mistake> {
     let name = machine.chart.root().name.as_str();
     let fingerprint = format!("{:016x}", machine.plan.fingerprint(&machine.chart));
     Err(match header.split_whitespace().collect::<Vec<_>>()[..] {

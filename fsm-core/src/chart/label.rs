@@ -45,7 +45,8 @@ impl Chart {
 
     /// The trigger and the targets of one arm: `after 5s => Explode`.
     pub fn arm_text(&self, rule: RuleId, arm: usize) -> String {
-        let (trigger, targets) = (self.trigger_text(rule), &self[rule].arms[arm].targets);
+        let trigger = self.trigger_text(rule);
+        let targets = &self[rule].arms[arm].targets;
         let reenter = if self[rule].reenter { "reenter " } else { "" };
         if targets.is_empty() {
             trigger

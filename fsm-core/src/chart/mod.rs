@@ -35,8 +35,8 @@ pub struct Chart {
     pub assertions: Vec<Assertion>,
     /// The machine and every region. The active states of a lane always form one chain.
     pub lanes: Vec<StateId>,
-    /// Names in the parts that were left out as faulty. A state named here may have had a way in.
-    pub names_in_faults: BTreeSet<String>,
+    /// Names in the parts that were left out as invalid. A state named here may have had a way in.
+    pub names_in_mistakes: BTreeSet<String>,
 }
 
 /// What the machine shows to the Rust around it.

@@ -38,7 +38,7 @@ impl Liveness {
     pub fn of_faulty(chart: &Chart, plan: &Plan) -> Self {
         let mut reach = Reach::new(chart, plan);
         reach.enter(StateId::ROOT, &Interior::Default);
-        let is_excused = |name: &String| chart.names_in_faults.contains(name);
+        let is_excused = |name: &String| chart.names_in_mistakes.contains(name);
         for id in chart.state_ids() {
             let histories = chart[id].histories.iter().filter(|&&it| is_excused(&chart[it].name));
             let by_name = is_excused(&chart[id].name).then_some(Interior::Default);

@@ -43,7 +43,8 @@ struct Writer<'s> {
 
 impl Writer<'_> {
     fn contents(&mut self, id: StateId, depth: usize) {
-        let (sketch, chart) = (self.sketch, self.sketch.chart);
+        let sketch = self.sketch;
+        let chart = self.sketch.chart;
         self.out.push('\n');
         if chart[id].is_parallel() && !chart[id].children.is_empty() {
             put!(self.out, "\"", &chart[id].name, "\" [shape=point width=0 style=invis]\n");
@@ -71,7 +72,8 @@ impl Writer<'_> {
     }
 
     fn state(&mut self, id: StateId, depth: usize) {
-        let (chart, fault) = (self.sketch.chart, self.sketch.frames[id.0].fault);
+        let chart = self.sketch.chart;
+        let mistake = self.sketch.frames[id.0].mistake;
         let state = &chart[id];
         let is_region = state.parent.is_some_and(|parent| chart[parent].is_parallel());
         let is_leaf = state.children.is_empty();
@@ -87,7 +89,7 @@ impl Writer<'_> {
         if is_region || !is_leaf {
             put!(self.out, " style=\"rounded,filled", if is_region { ",dashed\"" } else { "\"" });
         }
-        match fault {
+        match mistake {
             Some(tone) => put!(self.out, " penwidth=2.5 color=\"", colour(tone), "\""),
             None if is_leaf => {}
             None => put!(self.out, " penwidth=1 color=\"#64748b\""),
@@ -106,7 +108,8 @@ impl Writer<'_> {
 
     /// A state's name, over its lines.
     fn title(&mut self, id: StateId, size: &str) {
-        let (state, lines) = (&self.sketch.chart[id], &self.sketch.frames[id.0].lines);
+        let state = &self.sketch.chart[id];
+        let lines = &self.sketch.frames[id.0].lines;
         let is_leaf = state.children.is_empty();
         let is_table = !is_leaf || !lines.is_empty();
         put!(self.out, "label=<");

@@ -36,7 +36,8 @@ pub enum Tone {
 
 /// A state's data and its blocks.
 pub fn state(chart: &Chart, id: StateId) -> Vec<Line> {
-    let (state, mut lines) = (&chart[id], Vec::new());
+    let state = &chart[id];
+    let mut lines = Vec::new();
     for field in state.fields.iter().map(|&field| &chart[field]) {
         let mut text = [&field.name, ": ", &print(&field.ty)].concat();
         if let Some(value) = &field.initialiser {
@@ -57,7 +58,8 @@ pub fn state(chart: &Chart, id: StateId) -> Vec<Line> {
 
 /// A rule's trigger, guard and action, and the tone of its kind.
 pub fn rule(chart: &Chart, id: RuleId, priority: Option<usize>, in_box: bool) -> (Vec<Line>, Tone) {
-    let (rule, mut lines) = (&chart[id], Vec::new());
+    let rule = &chart[id];
+    let mut lines = Vec::new();
     let tone = match rule.trigger {
         Trigger::On(_) => Tone::Event,
         Trigger::When => Tone::Condition,
@@ -89,15 +91,15 @@ pub fn weight(weight: &Code, tone: Tone) -> Vec<Line> {
     lines
 }
 
-/// Adds a line that names the fault, and gives its tone.
-pub fn fault(lines: &mut Vec<Line>, fault: &Diagnostic) -> Tone {
-    let (word, tone) = match fault.severity {
+/// Adds a line that names the mistake, and gives its tone.
+pub fn mistake(lines: &mut Vec<Line>, mistake: &Diagnostic) -> Tone {
+    let (word, tone) = match mistake.severity {
         Severity::Warning => ("warning: ", Tone::Warning),
         Severity::Error => ("error: ", Tone::Error),
     };
-    let cause = match (fault.lint, fault.subject) {
+    let cause = match (mistake.lint, mistake.subject) {
         (Some(lint), Some(_)) => lint.name(),
-        _ => fault.message.lines().next().unwrap_or_default(),
+        _ => mistake.message.lines().next().unwrap_or_default(),
     };
     write(lines, &[word, cause].concat(), tone, 2 * BOX_WIDTH, 1);
     tone
@@ -150,7 +152,8 @@ fn shortened(code: &[TokenTree], room: usize) -> String {
 
 /// Keeps the arguments that fit, the first ones first.
 fn call(mut text: String, arguments: &[TokenTree], room: usize) -> String {
-    let (mut separator, mut has_gap) = ("(", false);
+    let mut separator = "(";
+    let mut has_gap = false;
     for argument in split(arguments, ',').map(print) {
         let fits = text.len() + separator.len() + argument.len() + ", .)".len() <= room;
         if fits || !has_gap {

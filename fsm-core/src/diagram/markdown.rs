@@ -19,7 +19,8 @@ pub fn rustdoc(machine: &Machine) -> String {
         }
         for &history in &state.histories {
             let history = &chart[history];
-            let (name, description) = (code(&history.name), summary(&history.attributes));
+            let name = code(&history.name);
+            let description = summary(&history.attributes);
             row(&mut page, &[&name, &inside(id), history_kind(history), &description]);
         }
     }
@@ -27,7 +28,8 @@ pub fn rustdoc(machine: &Machine) -> String {
         page.push_str("\n# Rules\n\n| In | Trigger | Target | Description |\n|-|-|-|-|\n");
     }
     for id in chart.rule_ids() {
-        let (source, trigger) = (code(&chart[chart[id].source].name), chart.trigger_text(id));
+        let source = code(&chart[chart[id].source].name);
+        let trigger = chart.trigger_text(id);
         let description = summary(&chart[id].attributes);
         row(&mut page, &[&source, &code(&trigger), &destination(chart, id), &description]);
     }
@@ -90,7 +92,8 @@ pub fn code(text: &str) -> String {
         return span;
     }
     let longest_run = text.split(|mark| mark != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 { " " } else { "" };
     // Renderers differ on a backslash just before a bar, so a word joiner keeps the two apart.
     let text = text.replace("\\|", "\\\u{2060}|").replace('|', "\\|");
     format!("{fence}{pad}{text}{pad}{fence}")

@@ -9,7 +9,8 @@ pub fn write(sketch: &Sketch) -> String {
     let names = sketch.chart.states.iter().map(|state| &state.name).enumerate();
     let id =
         |(at, name): (usize, &String)| if is_id(name) { name.clone() } else { format!("s_{at}") };
-    let (ids, out) = (names.map(id).collect(), "stateDiagram-v2\n".to_owned());
+    let ids = names.map(id).collect();
+    let out = "stateDiagram-v2\n".to_owned();
     let mut writer =
         Writer { sketch, ids, initials: vec![None; sketch.frames.len()], out, classes: Vec::new() };
     let mut others = Vec::new();
@@ -49,7 +50,8 @@ struct Writer<'s> {
 
 impl Writer<'_> {
     fn contents(&mut self, id: StateId) {
-        let (sketch, chart) = (self.sketch, self.sketch.chart);
+        let sketch = self.sketch;
+        let chart = self.sketch.chart;
         let frame = &sketch.frames[id.0];
         // Of all the braces that name a state, the last ones hold it, so this goes first.
         if let Some(first) = self.initials[id.0] {
@@ -91,7 +93,8 @@ impl Writer<'_> {
     }
 
     fn state(&mut self, id: StateId) {
-        let (state, frame) = (&self.sketch.chart[id], &self.sketch.frames[id.0]);
+        let state = &self.sketch.chart[id];
+        let frame = &self.sketch.frames[id.0];
         let name = self.ids[id.0].clone();
         let is_leaf = state.children.is_empty();
         if name != state.name || state.is_parallel() || (is_leaf && !frame.lines.is_empty()) {
@@ -112,7 +115,7 @@ impl Writer<'_> {
         if state.is_final() {
             put!(self.out, &name, " --> [*]\n");
         }
-        if let Some(tone) = frame.fault {
+        if let Some(tone) = frame.mistake {
             self.classes.push((if tone == Tone::Error { ERROR } else { WARNING }, name));
         }
     }

@@ -57,7 +57,8 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(sketch: &Sketch) -> Self {
-        let (chart, states) = (sketch.chart, sketch.frames.len());
+        let chart = sketch.chart;
+        let states = sketch.frames.len();
         let (items, arrows, struts) = Default::default();
         let mut rows = Self { states, items, arrows, struts, stretches: vec![0; states] };
         for (id, state) in chart.states.iter().enumerate() {
@@ -71,7 +72,8 @@ impl Rows {
             };
             rows.add(mark.owner, (mark.follows.0, rank));
         }
-        let (mut above, mut point_up) = (vec![Vec::new(); rows.items.len()], Vec::new());
+        let mut above = vec![Vec::new(); rows.items.len()];
+        let mut point_up = Vec::new();
         for arrow in &sketch.arrows {
             let (from, to) = rows.as_siblings(rows.item(arrow.from), rows.item(arrow.to));
             let points_up = rows.items[to].order < rows.items[from].order;
@@ -94,7 +96,8 @@ impl Rows {
             rows.items[item].row += rows.items[rows.items[item].parent].row;
         }
         for (arrow, points_up) in sketch.arrows.iter().zip(point_up) {
-            let (from, to) = (rows.item(arrow.from), rows.item(arrow.to));
+            let from = rows.item(arrow.from);
+            let to = rows.item(arrow.to);
             let (upper, lower) = if points_up { (to, from) } else { (from, to) };
             let link = rows.link(rows.items[upper].bottom, rows.items[lower].top);
             rows.arrows.push((link, points_up));
@@ -108,9 +111,13 @@ impl Rows {
     }
 
     fn add(&mut self, parent: StateId, order: (usize, usize)) {
-        let (own, parent) = (self.items.len(), parent.0);
+        let own = self.items.len();
+        let parent = parent.0;
         let depth = self.items.get(parent).map_or(0, |parent| parent.depth + 1);
-        let (top, bottom, joined_to, width) = (own, own, own, usize::from(own < self.states));
+        let top = own;
+        let bottom = own;
+        let joined_to = own;
+        let width = usize::from(own < self.states);
         self.items.push(Item {
             parent,
             depth,
@@ -149,7 +156,8 @@ impl Rows {
         above: &mut [Vec<usize>],
         stacked: &mut Vec<(usize, usize)>,
     ) {
-        let (state, marks) = (&sketch.chart[id], &sketch.frames[id.0].marks);
+        let state = &sketch.chart[id];
+        let marks = &sketch.frames[id.0].marks;
         let mut inside: Vec<_> = state.children.iter().map(|child| child.0).collect();
         if state.is_parallel() {
             let columns = self.columns(&inside);
@@ -162,7 +170,8 @@ impl Rows {
         }
         inside.extend(marks.iter().map(|mark| self.states + mark));
         inside.sort_by_key(|&item| self.items[item].order);
-        let (mut widths, mut bottom) = (Vec::new(), inside[0]);
+        let mut widths = Vec::new();
+        let mut bottom = inside[0];
         for &item in &inside {
             let is_fork =
                 item >= self.states && sketch.marks[item - self.states].kind == MarkKind::Fork;
@@ -179,8 +188,8 @@ impl Rows {
             widths[row].0 += self.items[item].width;
             widths[row].1 += self.items[item].points;
         }
-        let (top, bottom) =
-            (if state.is_parallel() { id.0 } else { inside[0] }, self.items[bottom].bottom);
+        let top = if state.is_parallel() { id.0 } else { inside[0] };
+        let bottom = self.items[bottom].bottom;
         let width = widths.iter().map(|row| row.0).max().unwrap_or(1);
         let points =
             widths.iter().map(|row| row.1 + MARGINS).fold(self.items[id.0].points, usize::max);
@@ -207,7 +216,8 @@ impl Rows {
         let width: usize = regions.iter().map(|&region| self.items[region].width).sum();
         let columns = (ABREAST * regions.len() / width.max(1)).max(1);
         let room = heights().sum::<usize>().div_ceil(columns).max(heights().max().unwrap_or(0));
-        let (mut filled, mut last) = (0, None);
+        let mut filled = 0;
+        let mut last = None;
         let place = |(height, &region): (usize, &usize)| {
             let over = last.replace(region).filter(|_| filled + height <= room);
             filled = height + over.map_or(0, |_| filled);
@@ -219,7 +229,8 @@ impl Rows {
     /// Rows hold only between nodes that are joined, so whatever is not gets a strut.
     fn tie_loose_ends(&mut self, sketch: &Sketch) {
         for item in 1..self.items.len() {
-            let (own, parent) = (self.items[item].top, self.items[item].parent);
+            let own = self.items[item].top;
+            let parent = self.items[item].parent;
             let top = self.items[parent].top;
             if self.leader(own) != self.leader(top) {
                 let first_child = sketch.chart.states[parent].children[0].0;
@@ -233,7 +244,8 @@ impl Rows {
     }
 
     fn link(&mut self, upper: usize, lower: usize) -> Link {
-        let (kept, merged) = (self.leader(upper), self.leader(lower));
+        let kept = self.leader(upper);
+        let merged = self.leader(lower);
         self.items[merged].joined_to = kept;
         let states = self.states;
         let spot = |item| {

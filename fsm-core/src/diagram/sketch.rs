@@ -23,7 +23,7 @@ pub struct Frame {
     pub lines: Vec<Line>,
     /// The marks directly inside, as positions in `Sketch::marks`.
     pub marks: Vec<usize>,
-    pub fault: Option<Tone>,
+    pub mistake: Option<Tone>,
     any: Option<Spot>,
 }
 
@@ -72,18 +72,18 @@ impl<'m> Sketch<'m> {
             sketch.mark(MarkKind::History(history), chart[history].parent, chart[history].parent);
         }
         chart.state_ids().for_each(|state| sketch.state(state));
-        let mut rule_faults = vec![None; chart.rules.len()];
-        for fault in &machine.diagnostics {
-            match fault.subject {
-                Some(Subject::State(state)) => sketch.blame(state, fault),
-                Some(Subject::Rule(rule)) if rule_faults[rule.0].is_none() => {
-                    rule_faults[rule.0] = Some(fault);
+        let mut rule_mistakes = vec![None; chart.rules.len()];
+        for mistake in &machine.diagnostics {
+            match mistake.subject {
+                Some(Subject::State(state)) => sketch.blame(state, mistake),
+                Some(Subject::Rule(rule)) if rule_mistakes[rule.0].is_none() => {
+                    rule_mistakes[rule.0] = Some(mistake);
                 }
-                Some(Subject::Rule(rule)) if fault.severity == Severity::Error => {
-                    rule_faults[rule.0] = Some(fault);
+                Some(Subject::Rule(rule)) if mistake.severity == Severity::Error => {
+                    rule_mistakes[rule.0] = Some(mistake);
                 }
                 Some(Subject::Rule(_)) => {}
-                None => sketch.blame(StateId::ROOT, fault),
+                None => sketch.blame(StateId::ROOT, mistake),
             }
         }
         let mut first = 0;
@@ -94,14 +94,15 @@ impl<'m> Sketch<'m> {
                 Trigger::Always => 2,
                 _ => 0,
             };
-            let (mut lengths, mut places) = ([0; 3], [0; 3]);
+            let mut lengths = [0; 3];
+            let mut places = [0; 3];
             let first_arrow = sketch.arrows.len();
             state.rules.iter().for_each(|&rule| lengths[list(rule)] += 1);
             for &rule in &state.rules {
                 let list = list(rule);
                 places[list] += 1;
                 let priority = (list > 0 && lengths[list] > 1).then_some(places[list]);
-                sketch.rule(rule, TransitionId(first), priority, rule_faults[rule.0]);
+                sketch.rule(rule, TransitionId(first), priority, rule_mistakes[rule.0]);
                 first += chart[rule].arms.len();
             }
             if state.rules.len() > 1 {
@@ -138,18 +139,19 @@ impl<'m> Sketch<'m> {
             self.lead(Arrow::new(from, first, Tone::Structure), &state.initial);
         }
         for &history in &state.histories {
-            let (from, default) = (Spot::Mark(history.0), &chart[history].default);
+            let from = Spot::Mark(history.0);
+            let default = &chart[history].default;
             if !default.is_empty() {
                 self.lead(Arrow::new(from, from, Tone::Structure), default);
             }
         }
     }
 
-    fn blame(&mut self, state: StateId, fault: &Diagnostic) {
+    fn blame(&mut self, state: StateId, mistake: &Diagnostic) {
         let frame = &mut self.frames[state.0];
-        let tone = label::fault(&mut frame.lines, fault);
-        if frame.fault != Some(Tone::Error) {
-            frame.fault = Some(tone);
+        let tone = label::mistake(&mut frame.lines, mistake);
+        if frame.mistake != Some(Tone::Error) {
+            frame.mistake = Some(tone);
         }
     }
 
@@ -158,14 +160,14 @@ impl<'m> Sketch<'m> {
         id: RuleId,
         first: TransitionId,
         priority: Option<usize>,
-        fault: Option<&Diagnostic>,
+        mistake: Option<&Diagnostic>,
     ) {
         let chart = self.chart;
         let rule = &chart[id];
         let targets: Vec<_> = rule.arms.iter().flat_map(|arm| &arm.targets).copied().collect();
         let (mut label, mut tone) = label::rule(chart, id, priority, targets.is_empty());
-        if let Some(fault) = fault {
-            tone = label::fault(&mut label, fault);
+        if let Some(mistake) = mistake {
+            tone = label::mistake(&mut label, mistake);
         }
         label.iter_mut().for_each(|line| line.transition = Some(first));
         if targets.is_empty() {
@@ -213,7 +215,8 @@ impl<'m> Sketch<'m> {
         };
         // A fork's arms are as grey as its bar, so that none is taken for a rule of a state it passes.
         let tone = if kind == Some(MarkKind::Fork) { Tone::Structure } else { arrow.tone };
-        let (from, transitions) = (arrow.to, arrow.transitions.clone());
+        let from = arrow.to;
+        let transitions = arrow.transitions.clone();
         self.arrows.push(arrow);
         for to in ends {
             let transitions = transitions.clone();

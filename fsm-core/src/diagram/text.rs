@@ -48,7 +48,9 @@ pub fn escape(
     out: &mut String,
     spell: fn(&[u8], usize) -> Option<String>,
 ) {
-    let (bytes, mut copied, mut next) = (text.as_bytes(), 0, 0);
+    let bytes = text.as_bytes();
+    let mut copied = 0;
+    let mut next = 0;
     while let Some(at) = special.find(bytes, next) {
         next = at + 1;
         if let Some(stand_in) = spell(bytes, at) {
@@ -64,7 +66,8 @@ pub struct Bytes([bool; 256]);
 
 impl Bytes {
     pub const fn of(members: &[u8]) -> Self {
-        let (mut set, mut at) = ([false; 256], 0);
+        let mut set = [false; 256];
+        let mut at = 0;
         while at < members.len() {
             set[members[at] as usize] = true;
             at += 1;

@@ -114,7 +114,8 @@ impl<'a> Interpreter<'a> {
             self.drop_conflicts(picked);
         }
         let mut finishing = Vec::new();
-        let (count, mut phases) = (picked.len(), &Phase::ORDER[..]);
+        let count = picked.len();
+        let mut phases = &Phase::ORDER[..];
         while let [phase, ref later @ ..] = *phases {
             phases = later;
             let mut at = 0;

@@ -49,7 +49,8 @@ impl Configuration {
 
 /// A binary search, written out because it is the checks' innermost loop and runs unoptimised.
 fn count_before(sorted: &[StateId], state: usize) -> usize {
-    let (mut low, mut high) = (0, sorted.len());
+    let mut low = 0;
+    let mut high = sorted.len();
     while low < high {
         let middle = (low + high) / 2;
         if sorted[middle].0 < state { low = middle + 1 } else { high = middle }
@@ -64,7 +65,8 @@ pub(crate) fn is_among(sorted: &[StateId], state: StateId) -> bool {
 
 /// The body of the first branch whose state is among `sorted`, or nothing.
 fn branch_among<'b, T>(branches: &'b [Branch<T>], sorted: &[StateId]) -> &'b [T] {
-    let (mut low, mut at) = (0, 0);
+    let mut low = 0;
+    let mut at = 0;
     while low < branches.len() {
         at += count_before(&sorted[at..], branches[low].state.0);
         let Some(state) = sorted.get(at) else { break };

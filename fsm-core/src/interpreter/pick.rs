@@ -67,7 +67,8 @@ pub struct Picker<'a> {
 
 impl Picker<'_> {
     pub fn pick(&mut self, trigger: Trigger) -> Result<Picks, Exhausted> {
-        let (chart, program) = (self.chart, self.program);
+        let chart = self.chart;
+        let program = self.program;
         let picks = match trigger {
             _ if self.configuration.is_done(chart) => None,
             Trigger::Event => self.whole(&program.on_event)?,
@@ -194,8 +195,10 @@ impl Picker<'_> {
         // When skipping, a choice is kept with the first partner that it can have.
         let skips = self.may_skip && left.choices.len() * right.choices.len() > FEW;
         *self.has_skipped |= skips;
-        let (left, right) = (left.with_nothing(), right.with_nothing());
-        let (mut choices, mut is_paired) = (Vec::new(), vec![false; right.len()]);
+        let left = left.with_nothing();
+        let right = right.with_nothing();
+        let mut choices = Vec::new();
+        let mut is_paired = vec![false; right.len()];
         for a in &left {
             let mut has_partner = false;
             self.budget.spend(right.len())?;

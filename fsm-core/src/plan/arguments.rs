@@ -1,11 +1,10 @@
 //! Checks that every state gets its arguments on every way in, and that `move` takes from a state
 //! that is left.
 
-use std::collections::BTreeSet;
-
 use super::{Change, Entry, Interior, Plan};
 use crate::chart::{Argument, Chart, HistoryId, StateId, TargetId};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::hash::insert_sorted;
 
 /// A state that would be entered without its arguments.
 #[derive(Clone, Copy)]
@@ -41,7 +40,7 @@ pub fn check(chart: &Chart, plan: &Plan, diagnostics: &mut Diagnostics) {
         by_history: vec![None; chart.histories.len()],
     };
     lacks.fill();
-    let mut reported = BTreeSet::new();
+    let mut reported = Vec::new();
     let mut report = |lack: Lack, cause: Option<TargetId>, diagnostics: &mut Diagnostics| {
         // What many rules enter by default is one slip, and so is one `initial`.
         let target = match lack.way {
@@ -51,8 +50,8 @@ pub fn check(chart: &Chart, plan: &Plan, diagnostics: &mut Diagnostics) {
         };
         let was_cut = !matches!(lack.way, Way::Named(_))
             && diagnostics.has_errors()
-            && chart.names_in_faults.contains(&chart[lack.state].name);
-        if reported.insert((lack.state, target)) && !was_cut {
+            && chart.names_in_mistakes.contains(&chart[lack.state].name);
+        if insert_sorted(&mut reported, (lack.state, target)) && !was_cut {
             diagnostics.push(describe(chart, lack, cause));
         }
     };
@@ -72,7 +71,8 @@ pub fn check(chart: &Chart, plan: &Plan, diagnostics: &mut Diagnostics) {
 impl Lacks<'_> {
     /// Works from the innermost states outwards, so that each answer builds on known ones.
     fn fill(&mut self) {
-        let (chart, plan) = (self.chart, self.plan);
+        let chart = self.chart;
+        let plan = self.plan;
         for state in chart.state_ids().rev() {
             let has_default = |&&history: &&HistoryId| !chart[history].default.is_empty();
             let (early, late): (Vec<&HistoryId>, Vec<_>) =
@@ -84,7 +84,8 @@ impl Lacks<'_> {
     }
 
     fn fill_history(&mut self, history: HistoryId) {
-        let (chart, parent) = (self.chart, self.chart[history].parent);
+        let chart = self.chart;
+        let parent = self.chart[history].parent;
         let restored = |state: StateId| {
             chart.parameters(state).next().map(|_| Lack { state, way: Way::Restored(history) })
         };
@@ -127,7 +128,8 @@ fn describe(chart: &Chart, lack: Lack, cause: Option<TargetId>) -> Diagnostic {
     let state = &chart[lack.state];
     let parameters: Vec<_> =
         chart.parameters(lack.state).map(|field| chart[field].name.as_str()).collect();
-    let (name, call) = (&state.name, format!("{}({})", state.name, parameters.join(", ")));
+    let name = &state.name;
+    let call = format!("{}({})", state.name, parameters.join(", "));
     let at = cause.map_or(&state.ident, |target| &chart[target].ident);
     match lack.way {
         Way::Named(target) => {
@@ -173,16 +175,17 @@ fn check_moves(
     targets: &[TargetId],
     diagnostics: &mut Diagnostics,
 ) {
-    let mut moved = BTreeSet::new();
+    let mut moved = Vec::new();
     for argument in targets.iter().flat_map(|&target| &chart[target].arguments) {
         let &Argument::Move(id, span) = argument else { continue };
-        let (name, owner) = (&chart[id].name, chart[id].state);
+        let name = &chart[id].name;
+        let owner = chart[id].state;
         let message = if chart.contains(owner, change.domain) {
             format!(
                 "`{name}` can't be moved, since this rule does not leave `{}`",
                 chart[owner].name
             )
-        } else if !moved.insert(id) {
+        } else if !insert_sorted(&mut moved, id) {
             format!("`{name}` is moved twice")
         } else {
             continue;

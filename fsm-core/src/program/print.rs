@@ -138,7 +138,8 @@ impl Printer<'_> {
     }
 
     fn transitions(&mut self) {
-        let (chart, program) = (self.chart, self.program);
+        let chart = self.chart;
+        let program = self.program;
         self.section("initial", |this| this.phases(&program.initial));
         for rule in chart.rule_ids() {
             for (arm, transition) in program.transitions[program.arms(rule)].iter().enumerate() {

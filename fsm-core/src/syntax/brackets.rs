@@ -22,7 +22,9 @@ pub struct Inside {
 pub fn open(input: TokenStream) -> Parsed<Inside> {
     let inside =
         |stream: TokenStream| Inside { tokens: stream.into_iter().collect(), ..Inside::default() };
-    let (mut outers, mut current, mut at) = (Vec::new(), inside(input), 0);
+    let mut outers = Vec::new();
+    let mut current = inside(input);
+    let mut at = 0;
     loop {
         let mut rest = &current.tokens[at..];
         while let [TokenTree::Ident(_) | TokenTree::Punct(_) | TokenTree::Literal(_), later @ ..] =
@@ -40,7 +42,8 @@ pub fn open(input: TokenStream) -> Parsed<Inside> {
                 let help = "flatten the chart, or move deep code into a function";
                 return Err(Diagnostic::error(group.span_open(), message).help(help).into());
             }
-            let (delimiter, inner) = (group.delimiter(), inside(group.stream()));
+            let delimiter = group.delimiter();
+            let inner = inside(group.stream());
             outers.push((
                 std::mem::replace(&mut current, inner),
                 std::mem::take(&mut at),

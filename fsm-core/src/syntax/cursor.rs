@@ -17,7 +17,7 @@ pub struct Cursor {
     at: usize,
     /// The text of the name at `at`. It is asked for often, and slow to get.
     word: OnceCell<String>,
-    /// The closing bracket, for faults at the very end.
+    /// The closing bracket, for mistakes at the very end.
     end: Span,
 }
 
@@ -180,7 +180,8 @@ impl Cursor {
 
     /// Where an expression such as `body.` breaks off, if the next item was taken for its member.
     fn half_typed_len(&self, len: usize) -> Option<usize> {
-        let (rest, after) = (self.rest(), &self.rest()[len..]);
+        let rest = self.rest();
+        let after = &self.rest()[len..];
         let ends_well = after.is_empty()
             || matches!(tokens::operator(after), ";" | "," | "=>" | "->")
             || ["do", "if", "and", "or"].iter().any(|word| tokens::is_word(after.first(), word))
@@ -217,11 +218,13 @@ impl Cursor {
         while self.eat("#") {
             if self.eat("!") {
                 self.eat_group(Delimiter::Bracket);
-                let fault = Diagnostic::error(
+                let mistake = Diagnostic::error(
                     self.previous_span(),
                     "inner attributes and `//!` comments have no place in a chart",
                 );
-                return Err(fault.help("write `#[…]` or `///` before the machine or state").into());
+                return Err(mistake
+                    .help("write `#[…]` or `///` before the machine or state")
+                    .into());
             }
             attributes
                 .push(self.eat_group(Delimiter::Bracket).ok_or_else(|| self.expected("`[`"))?);

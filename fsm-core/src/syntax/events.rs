@@ -15,19 +15,19 @@ impl Parser {
         let generics = rust::generics(cursor)?;
         if !cursor.sees_group(Delimiter::Brace) {
             let help = "declare events with `events { First, Second }`, or use an enum of yours with `events: Enum;`";
-            let fault = cursor.expected("`{`").help(help);
+            let mistake = cursor.expected("`{`").help(help);
             if tokens::as_group(cursor.rest().get(1), Delimiter::Brace).is_none() {
-                return Err(fault.into());
+                return Err(mistake.into());
             }
-            self.diagnostics.push(fault.harmless_to_code());
+            self.diagnostics.push(mistake.harmless_to_code());
             cursor.skip(1);
         }
         let written = tokens::unwrap_fragments(cursor.block()?);
-        let variants = variants(&written).or_else(|fault| {
+        let variants = variants(&written).or_else(|mistake| {
             // The enum is still defined, so that the code around the machine gets no errors.
-            let variants = variants(&with_commas(&written)).map_err(|_| fault.clone())?;
+            let variants = variants(&with_commas(&written)).map_err(|_| mistake.clone())?;
             let help = "events are separated by commas, as in an `enum`";
-            self.diagnostics.push(fault.help(help).harmless_to_code());
+            self.diagnostics.push(mistake.help(help).harmless_to_code());
             Ok::<_, Box<Diagnostic>>(variants)
         })?;
         Ok(Header::DeclaredEvents(generics, variants))
@@ -42,7 +42,8 @@ fn variants(written: &[TokenTree]) -> Parsed<Vec<syn::Variant>> {
 /// Puts a comma for each `;`, and between variants that have nothing between them.
 fn with_commas(written: &[TokenTree]) -> Vec<TokenTree> {
     let comma = || TokenTree::from(Punct::new(',', Spacing::Alone));
-    let (mut mended, mut has_name) = (Vec::new(), false);
+    let mut mended = Vec::new();
+    let mut has_name = false;
     for token in written {
         let is_name = matches!(token, TokenTree::Ident(_));
         if has_name && (is_name || is_punct(Some(token), '#')) {

@@ -24,34 +24,34 @@ impl Parser {
             "time" => (typed(cursor).map(Header::Time), "time: Millis;"),
             _ => (typed(cursor).map(Header::Error), "error: Type;"),
         };
-        let header = parsed.map_err(|fault| match fault.help {
-            Some(_) => fault,
-            None => fault.help(format!("write `{form}`")).into(),
+        let header = parsed.map_err(|mistake| match mistake.help {
+            Some(_) => mistake,
+            None => mistake.help(format!("write `{form}`")).into(),
         })?;
         self.semicolon(cursor)?;
         Ok(header)
     }
 
-    /// A faulty one keeps its type if it can, so that the machine's methods still take a context.
+    /// An invalid one keeps its type if it can, so that the machine's methods still take a context.
     fn context(&mut self, cursor: &mut Cursor) -> Parsed<Header> {
         let keyword = cursor.previous_span();
         let has_name = matches!(cursor.rest(), [TokenTree::Ident(name), rest @ ..]
             if tokens::operator(rest) == ":" || !(tokens::is_capitalised(name) || name == "impl" || name == "dyn" || tokens::operator(rest) == "::"));
-        let (name, fault) = if has_name {
+        let (name, mistake) = if has_name {
             let name = cursor.name("a name for the context")?;
             (name, (!cursor.sees(":")).then(|| *cursor.expected("`:`")))
         } else {
-            let fault = Diagnostic::error(
+            let mistake = Diagnostic::error(
                 keyword,
                 "the context needs a name, for guards and actions to use",
             );
-            (Ident::new("context", keyword), Some(fault))
+            (Ident::new("context", keyword), Some(mistake))
         };
         let _ = cursor.eat(":") || cursor.eat("=");
         let ty = cursor.ty()?;
-        if let Some(fault) = fault {
+        if let Some(mistake) = mistake {
             self.diagnostics
-                .push(fault.help(format!("write `context name: {};`", tokens::print(&ty))));
+                .push(mistake.help(format!("write `context name: {};`", tokens::print(&ty))));
         }
         Ok(Header::Context(name, ty))
     }

@@ -37,8 +37,8 @@ impl Parser {
             }
             match self.item(&mut cursor, depth) {
                 Ok(item) => items.push(item),
-                Err(fault) => {
-                    self.diagnostics.push(*fault);
+                Err(mistake) => {
+                    self.diagnostics.push(*mistake);
                     self.skip_item(&mut cursor, start);
                 }
             }
@@ -68,9 +68,10 @@ impl Parser {
         cursor.skip(1);
         let word = self.after_needless_keyword(cursor, word);
         if !visibility.is_empty() && word != "let" {
-            let fault = Diagnostic::error(&visibility[..], format!("`{word}` takes no visibility"));
+            let mistake =
+                Diagnostic::error(&visibility[..], format!("`{word}` takes no visibility"));
             let help = "remove it: states and events are as visible as their machine";
-            self.diagnostics.push(fault.help(help).harmless_to_code());
+            self.diagnostics.push(mistake.help(help).harmless_to_code());
         }
         let kind = match word {
             "on" | "when" | "after" | "every" | "always" | "done" => {
@@ -89,11 +90,11 @@ impl Parser {
             }
             "initial" => {
                 if cursor.eat(":") || cursor.eat("=") || cursor.eat("=>") {
-                    let fault = Diagnostic::error(
+                    let mistake = Diagnostic::error(
                         cursor.previous_span(),
                         "`initial` is followed by the state's name",
                     );
-                    self.diagnostics.push(fault.help("write `initial Name;`").harmless_to_code());
+                    self.diagnostics.push(mistake.help("write `initial Name;`").harmless_to_code());
                 }
                 let targets = super::rule::targets(cursor)?;
                 self.semicolon(cursor)?;
@@ -118,21 +119,22 @@ impl Parser {
 
     /// The keyword that starts an item. A misspelt one is reported, and read as it was meant.
     fn keyword(&mut self, written: &Ident, cursor: &Cursor) -> Parsed<&'static str> {
-        let (word, item) = (cursor.word(), cursor.rest());
+        let word = cursor.word();
+        let item = cursor.rest();
         if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == word) {
             return Ok(keyword);
         }
-        let fault = Diagnostic::error(
+        let mistake = Diagnostic::error(
             written,
             format!("expected a state, a rule or another item, found `{word}`"),
         );
         let meant = match word {
             "defer" | "use" | "choose" => {
-                let fault = Diagnostic::error(
+                let mistake = Diagnostic::error(
                     written,
                     format!("`{word}` is kept for a later version of `fsm!`"),
                 );
-                return Err(fault
+                return Err(mistake
                     .help(match word {
                         "defer" => "keep the event in a state's data, and `raise!` it on exit",
                         "use" => "put imports outside `fsm!`: a machine sees the names around it",
@@ -141,7 +143,7 @@ impl Parser {
                     .into());
             }
             "fn" | "impl" | "struct" | "enum" | "const" | "type" => {
-                return Err(fault
+                return Err(mistake
                     .help("put Rust items outside `fsm!`: a machine sees the names around it")
                     .into());
             }
@@ -153,10 +155,10 @@ impl Parser {
             _ if tokens::is_capitalised(written)
                 && !matches!(item.get(1), Some(TokenTree::Ident(_))) =>
             {
-                return Err(fault.help(format!("a state is written `state {word} {{ … }}`, and a rule `on {word} => Target;`")).into());
+                return Err(mistake.help(format!("a state is written `state {word} {{ … }}`, and a rule `on {word} => Target;`")).into());
             }
             _ if matches!(tokens::operator(&item[1..]), "." | "::" | "=" | "+=" | "-=") => {
-                return Err(fault
+                return Err(mistake
                     .help("code goes in `entry { … }`, `exit { … }`, `tick { … }` or after `do`")
                     .into());
             }
@@ -167,12 +169,12 @@ impl Parser {
                 let help = format!(
                     "a state's data is a parameter, `state Name({word}: Type)`, or a `let {word}: Type = …;`"
                 );
-                return Err(fault.help(help).into());
+                return Err(mistake.help(help).into());
             }
             _ => suggest::nearest(word, KEYWORDS),
         };
-        let Some(meant) = meant else { return Err(fault.help(ITEMS).into()) };
-        self.diagnostics.push(fault.help(format!("did you mean `{meant}`?")));
+        let Some(meant) = meant else { return Err(mistake.help(ITEMS).into()) };
+        self.diagnostics.push(mistake.help(format!("did you mean `{meant}`?")));
         Ok(meant)
     }
 
@@ -195,18 +197,18 @@ impl Parser {
             }
             _ => return word,
         };
-        let fault = Diagnostic::error(cursor.previous_span(), message);
-        self.diagnostics.push(fault.help(help).harmless_to_code());
+        let mistake = Diagnostic::error(cursor.previous_span(), message);
+        self.diagnostics.push(mistake.help(help).harmless_to_code());
         cursor.skip(1);
         meant
     }
 
     fn second_word(&mut self, cursor: &mut Cursor, first: &str, second: &str) {
         if !cursor.eat_word(second) {
-            let fault = cursor
+            let mistake = cursor
                 .expected(&format!("`{second}`"))
                 .help(format!("write `{first} {second} Name`"));
-            self.diagnostics.push(fault.harmless_to_code());
+            self.diagnostics.push(mistake.harmless_to_code());
         }
     }
 
@@ -251,11 +253,12 @@ impl Parser {
     pub(super) fn parameters(&mut self, cursor: &mut Cursor) -> Vec<(Vec<Group>, Field)> {
         let Some(list) = cursor.eat_group(Delimiter::Parenthesis) else { return Vec::new() };
         let parsed = Cursor::list(&list, |cursor| {
-            let (attributes, visibility) = (cursor.attributes()?, cursor.visibility()?);
+            let attributes = cursor.attributes()?;
+            let visibility = cursor.visibility()?;
             Ok((attributes, Field { visibility, ..self.field(cursor)? }))
         });
-        parsed.unwrap_or_else(|fault| {
-            self.diagnostics.push(*fault);
+        parsed.unwrap_or_else(|mistake| {
+            self.diagnostics.push(*mistake);
             self.skip_names(cursor.since(cursor.position() - 2));
             Vec::new()
         })
@@ -263,9 +266,10 @@ impl Parser {
 
     fn field(&mut self, cursor: &mut Cursor) -> Parsed<Field> {
         if cursor.eat_word("mut") {
-            let fault = Diagnostic::error(cursor.previous_span(), "a state's data needs no `mut`");
+            let mistake =
+                Diagnostic::error(cursor.previous_span(), "a state's data needs no `mut`");
             self.diagnostics.push(
-                fault.help("remove it: actions see every field as `&mut T`").harmless_to_code(),
+                mistake.help("remove it: actions see every field as `&mut T`").harmless_to_code(),
             );
         }
         let name = cursor.name("a field's name")?;
@@ -304,7 +308,7 @@ impl Parser {
 const ITEMS: &str = "an item starts with `state`, `on`, `when`, `after`, `every`, `always`, `done`, `entry`, `exit`, `tick`, `let`, `guard`, `initial` or `history`";
 
 fn hook(cursor: &mut Cursor, word: &str) -> Parsed<Vec<TokenTree>> {
-    cursor.block().map_err(|fault| fault.help(format!("write `{word} {{ … }}`")).into())
+    cursor.block().map_err(|mistake| mistake.help(format!("write `{word} {{ … }}`")).into())
 }
 
 fn tick_parameter(cursor: &mut Cursor) -> Parsed<Option<Ident>> {

@@ -1,4 +1,4 @@
-//! Turns tokens into a syntax tree, going on at the next item after each fault.
+//! Turns tokens into a syntax tree, going on at the next item after each mistake.
 
 mod brackets;
 mod cursor;
@@ -33,24 +33,24 @@ struct Parser {
     refusal: Option<Diagnostic>,
 }
 
-/// Each machine of the input, unless it is past saving, with its faults.
+/// Each machine of the input, unless it is past saving, with its mistakes.
 pub fn parse(input: TokenStream) -> Vec<(Option<tree::Machine>, Diagnostics)> {
     let mut cursor = match brackets::open(input) {
         Ok(inside) => Cursor::new(inside, Span::call_site()),
-        Err(fault) => return vec![refused(*fault)],
+        Err(mistake) => return vec![refused(*mistake)],
     };
     if cursor.is_empty() {
-        let fault = Diagnostic::error(Span::call_site(), "expected a machine");
-        return vec![refused(fault.help("write `machine Name { state First; }`"))];
+        let mistake = Diagnostic::error(Span::call_site(), "expected a machine");
+        return vec![refused(mistake.help("write `machine Name { state First; }`"))];
     }
     let mut machines = Vec::new();
     while !cursor.is_empty() {
         let mut parser = Parser::default();
         match (parser.machine(&mut cursor), parser.refusal) {
             (Ok(machine), None) => machines.push((Some(machine), parser.diagnostics)),
-            (Ok(_), Some(fault)) => machines.push(refused(fault)),
-            (Err(fault), _) => {
-                machines.push(refused(*fault));
+            (Ok(_), Some(mistake)) => machines.push(refused(mistake)),
+            (Err(mistake), _) => {
+                machines.push(refused(*mistake));
                 let next = cursor
                     .rest()
                     .iter()
@@ -63,9 +63,9 @@ pub fn parse(input: TokenStream) -> Vec<(Option<tree::Machine>, Diagnostics)> {
     machines
 }
 
-fn refused(fault: Diagnostic) -> (Option<tree::Machine>, Diagnostics) {
+fn refused(mistake: Diagnostic) -> (Option<tree::Machine>, Diagnostics) {
     let mut diagnostics = Diagnostics::default();
-    diagnostics.push(fault);
+    diagnostics.push(mistake);
     (None, diagnostics)
 }
 
@@ -76,16 +76,16 @@ impl Parser {
         let visibility = cursor.visibility()?;
         let is_async = cursor.eat_word("async");
         if !cursor.eat_word("machine") {
-            let fault =
+            let mistake =
                 cursor.expected("`machine`").help("a chart is written `machine Name { … }`");
             match cursor.rest() {
                 [TokenTree::Ident(word), TokenTree::Ident(_), ..] if word != "state" => {
                     cursor.skip(1)
                 }
                 [TokenTree::Ident(_), TokenTree::Group(_)] => {}
-                _ => return Err(fault.into()),
+                _ => return Err(mistake.into()),
             }
-            self.diagnostics.push(fault.harmless_to_code());
+            self.diagnostics.push(mistake.harmless_to_code());
         }
         let name = cursor.name("the machine's name")?;
         let mut generics = rust::generics(cursor)?;
@@ -110,7 +110,7 @@ impl Parser {
         if cursor.eat(";") {
             return Ok(());
         }
-        let fault = if cursor.eat(",") {
+        let mistake = if cursor.eat(",") {
             Diagnostic::error(cursor.previous_span(), "expected `;`, found `,`")
                 .help("the items of a chart end with `;`")
         } else if cursor.is_empty() || item::starts_item(cursor.rest()) {
@@ -118,7 +118,7 @@ impl Parser {
         } else {
             return Err(cursor.expected("`;`"));
         };
-        self.diagnostics.push(fault.harmless_to_code());
+        self.diagnostics.push(mistake.harmless_to_code());
         Ok(())
     }
 }

@@ -12,14 +12,15 @@ use crate::{limits, tokens};
 impl Parser {
     /// Parses what follows the trigger's keyword, `word`.
     pub(super) fn rule(&mut self, cursor: &mut Cursor, word: &str) -> Parsed<Rule> {
-        let (start, keyword) = (cursor.position(), cursor.previous_span());
+        let start = cursor.position();
+        let keyword = cursor.previous_span();
         self.rules += 1;
         if self.rules > limits::RULES {
-            let fault = Diagnostic::error(
+            let mistake = Diagnostic::error(
                 keyword,
                 format!("a machine has at most {} rules", limits::RULES),
             );
-            self.refusal = Some(fault.help("split the chart into several machines"));
+            self.refusal = Some(mistake.help("split the chart into several machines"));
         }
         let trigger = match word {
             "on" => Trigger::On(pattern(cursor)?),
@@ -40,8 +41,8 @@ impl Parser {
             action: None,
         };
         // A rule that breaks off is kept, so that the editor can complete the guard being typed.
-        if let Err(fault) = self.consequences(cursor, &mut rule) {
-            self.diagnostics.push(fault.harmless_to_code());
+        if let Err(mistake) = self.consequences(cursor, &mut rule) {
+            self.diagnostics.push(mistake.harmless_to_code());
             self.skip_item(cursor, start - 1);
             if matches!(rule.destination, Destination::Stay) {
                 rule.destination = Destination::Unfinished;
@@ -55,8 +56,8 @@ impl Parser {
             if cursor.sees_word("do") || !starts_guard(cursor.rest()) {
                 return Ok(None);
             }
-            let fault = cursor.expected("`if`").help("a guard after a trigger starts with `if`");
-            self.diagnostics.push(fault.harmless_to_code());
+            let mistake = cursor.expected("`if`").help("a guard after a trigger starts with `if`");
+            self.diagnostics.push(mistake.harmless_to_code());
             if let Some(brackets) = cursor.eat_group(Delimiter::Bracket) {
                 return Cursor::inside(&brackets).expression("a condition").map(Some);
             }
@@ -73,8 +74,8 @@ impl Parser {
             }
             _ => return Ok(Some(guard)),
         };
-        let fault = Diagnostic::error(at, format!("a guard is Rust, which has no `{word}`"));
-        Err(fault.help(format!("write `{operator}`")).into())
+        let mistake = Diagnostic::error(at, format!("a guard is Rust, which has no `{word}`"));
+        Err(mistake.help(format!("write `{operator}`")).into())
     }
 
     fn consequences(&mut self, cursor: &mut Cursor, rule: &mut Rule) -> Parsed<()> {
@@ -96,8 +97,8 @@ impl Parser {
             {
                 return self.semicolon(cursor);
             }
-            let fault = misplaced(cursor, has_arrow)?;
-            self.diagnostics.push(fault.harmless_to_code());
+            let mistake = misplaced(cursor, has_arrow)?;
+            self.diagnostics.push(mistake.harmless_to_code());
         }
         if cursor.sees_group(Delimiter::Brace) {
             rule.action = Some(cursor.block()?);
@@ -108,9 +109,9 @@ impl Parser {
             }
         }
         if cursor.sees("=>") {
-            let fault =
+            let mistake =
                 Diagnostic::error(cursor.upcoming(), "a rule's target comes before its action");
-            return Err(fault.help("write `… => Target do action;`").into());
+            return Err(mistake.help("write `… => Target do action;`").into());
         }
         Ok(())
     }
@@ -119,9 +120,9 @@ impl Parser {
     pub(super) fn arrow(&mut self, cursor: &mut Cursor) -> bool {
         if cursor.sees("->") {
             let at = Location::from(&cursor.take(2)[..]);
-            let fault = Diagnostic::error(at, "expected `=>`, found `->`")
+            let mistake = Diagnostic::error(at, "expected `=>`, found `->`")
                 .help("write `=>`, as in a `match`");
-            self.diagnostics.push(fault.harmless_to_code());
+            self.diagnostics.push(mistake.harmless_to_code());
             return true;
         }
         cursor.eat("=>")
@@ -138,11 +139,11 @@ impl Parser {
                 || cursor.sees_word("do")
                 || matches!(cursor.rest(), [TokenTree::Ident(name), rest @ ..] if tokens::operator(rest) == "." && !tokens::is_capitalised(name));
             if is_code {
-                let fault = Diagnostic::error(
+                let mistake = Diagnostic::error(
                     cursor.span(),
                     "`=>` is followed by a state, and this is an action",
                 );
-                return Err(fault.help("write `=> Target do action;`, or `do action;` with no `=>` to stay in the state").into());
+                return Err(mistake.help("write `=> Target do action;`, or `do action;` with no `=>` to stay in the state").into());
             }
             return targets(cursor).map(Destination::Targets);
         };
@@ -159,8 +160,8 @@ impl Parser {
             Ok((weight, targets(arm)?))
         })?;
         if parsed.is_empty() {
-            let fault = Diagnostic::error(arms.span(), "`random` needs at least one arm");
-            return Err(fault.help("write `random { 3 => Run, 1 => Dodge }`").into());
+            let mistake = Diagnostic::error(arms.span(), "`random` needs at least one arm");
+            return Err(mistake.help("write `random { 3 => Run, 1 => Dodge }`").into());
         }
         Ok(Destination::Random(keyword, parsed))
     }
@@ -185,7 +186,7 @@ fn starts_guard(rest: &[TokenTree]) -> bool {
 /// Explains what stands where `do` or `;` belongs. It is `Ok` if an action can be read from here.
 fn misplaced(cursor: &Cursor, after_targets: bool) -> Parsed<Diagnostic> {
     let rest = cursor.rest();
-    let fault = *cursor.expected(if after_targets { "`do` or `;`" } else { "`=>`, `do` or `;`" });
+    let mistake = *cursor.expected(if after_targets { "`do` or `;`" } else { "`=>`, `do` or `;`" });
     let help = match rest.first() {
         Some(TokenTree::Ident(word)) if word == "if" || word == "else" => {
             "a guard comes before the target, and each case is a rule of its own: `on Event if condition => Target;`".to_owned()
@@ -194,9 +195,9 @@ fn misplaced(cursor: &Cursor, after_targets: bool) -> Parsed<Diagnostic> {
             if after_targets { format!("join several targets with `+`: `… + {name}`") } else { format!("put `=>` before the target: `=> {name}`") }
         }
         Some(TokenTree::Punct(punct)) if punct.as_char() != '*' => "a rule is written `trigger if guard => Target do action;`".to_owned(),
-        _ => return Ok(fault.help("put `do` before the action")),
+        _ => return Ok(mistake.help("put `do` before the action")),
     };
-    Err(fault.help(help).into())
+    Err(mistake.help(help).into())
 }
 
 fn pattern(cursor: &mut Cursor) -> Parsed<Tokens> {
@@ -238,11 +239,11 @@ fn duration(cursor: &mut Cursor) -> Parsed<Tokens> {
         (&duration[..], cursor.peek())
         && let Some(meant) = crate::chart::unit_meant_by(&unit.to_string())
     {
-        let fault = Diagnostic::error(
+        let mistake = Diagnostic::error(
             Location::from(number.span()).to(unit),
             "a time has no space before its unit",
         );
-        return Err(fault.help(format!("write `{number}{meant}`")).into());
+        return Err(mistake.help(format!("write `{number}{meant}`")).into());
     }
     Ok(duration)
 }
@@ -281,11 +282,11 @@ fn target(cursor: &mut Cursor) -> Parsed<Target> {
     }
     let name = cursor.name("a state's name")?;
     if cursor.sees("::") || cursor.sees(".") {
-        let fault = Diagnostic::error(
+        let mistake = Diagnostic::error(
             Location::from(&name).to(cursor.upcoming()),
             "a target is a state's name alone, with no path",
         );
-        return Err(fault
+        return Err(mistake
             .help("state names are unique in a machine, so write only the last name")
             .into());
     }
@@ -293,9 +294,9 @@ fn target(cursor: &mut Cursor) -> Parsed<Target> {
         && let [TokenTree::Ident(_), rest @ ..] = &tokens::contents(braces)[..]
         && (rest.is_empty() || matches!(tokens::operator(rest), ":" | ","))
     {
-        let fault =
+        let mistake =
             Diagnostic::error(braces.span(), "a state takes its arguments as a function does");
-        return Err(fault.help(format!("write `{name}(…)`, with the values in order")).into());
+        return Err(mistake.help(format!("write `{name}(…)`, with the values in order")).into());
     }
     let arguments =
         cursor.eat_group(Delimiter::Parenthesis).map(|list| Cursor::list(&list, argument));

@@ -11,11 +11,11 @@ use crate::{limits, tokens};
 
 pub fn parse<P: Parser>(input: &[TokenTree], parser: P) -> Parsed<P::Output> {
     if depth(input) > limits::TYPE_DEPTH {
-        let fault = Diagnostic::error(
+        let mistake = Diagnostic::error(
             input,
             format!("a type here is nested more than {} deep", limits::TYPE_DEPTH),
         );
-        return Err(fault.help("give it a name with `type`, outside the machine").into());
+        return Err(mistake.help("give it a name with `type`, outside the machine").into());
     }
     parser.parse2(input.iter().cloned().collect()).map_err(|error| {
         let message = error.to_string();
@@ -30,7 +30,9 @@ pub fn parse<P: Parser>(input: &[TokenTree], parser: P) -> Parsed<P::Output> {
 
 /// An upper bound on how deeply syn would recurse.
 fn depth(input: &[TokenTree]) -> usize {
-    let (mut deepest, mut run, mut angles) = (0, 0, 0_usize);
+    let mut deepest = 0;
+    let mut run = 0;
+    let mut angles = 0_usize;
     for (at, token) in input.iter().enumerate() {
         match token {
             TokenTree::Group(group) => {

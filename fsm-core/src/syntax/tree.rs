@@ -18,7 +18,7 @@ pub struct Machine {
     pub is_async: bool,
     pub generics: syn::Generics,
     pub root: State,
-    /// The names in items that did not parse. What they may have declared or used is not faulted.
+    /// The names in items that did not parse. What they may have declared or used is not reported.
     pub skipped_names: BTreeSet<String>,
 }
 

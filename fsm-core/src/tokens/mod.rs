@@ -37,7 +37,8 @@ pub fn is_capitalised(ident: &Ident) -> bool {
 /// The longest operator that starts at `tokens[0]`; empty if that is not punctuation.
 pub fn operator(tokens: &[TokenTree]) -> &'static str {
     let [TokenTree::Punct(first), rest @ ..] = tokens else { return "" };
-    let (mut second, mut third) = (' ', ' ');
+    let mut second = ' ';
+    let mut third = ' ';
     if let (Spacing::Joint, [TokenTree::Punct(next), rest @ ..]) = (first.spacing(), rest) {
         second = next.as_char();
         if let (Spacing::Joint, [TokenTree::Punct(last), ..]) = (next.spacing(), rest) {

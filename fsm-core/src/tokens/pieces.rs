@@ -181,7 +181,9 @@ pub fn could_hold_fields(braces: &Group) -> bool {
 /// Measures the type at the start of `tokens`.
 pub fn type_len(tokens: &[TokenTree]) -> usize {
     const PREFIXES: [&str; 7] = ["dyn", "impl", "mut", "const", "unsafe", "extern", "for"];
-    let (mut at, mut complete, mut is_unclosed) = (0, false, false);
+    let mut at = 0;
+    let mut complete = false;
+    let mut is_unclosed = false;
     while let Some(token) = tokens.get(at) {
         let mark = operator(&tokens[at..]);
         let after_binder = at > 0 && is_word(tokens.get(at - 1), "for");

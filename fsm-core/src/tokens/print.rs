@@ -29,8 +29,10 @@ fn write(tokens: &[TokenTree], text: &mut String) {
         "as", "break", "const", "dyn", "else", "for", "if", "impl", "in", "let", "match", "move",
         "mut", "ref", "return", "while",
     ];
-    let (mut at, mut last) = (0, Last::Sticky);
-    let (mut generics_end, mut in_closure_head) = (0, false);
+    let mut at = 0;
+    let mut last = Last::Sticky;
+    let mut generics_end = 0;
+    let mut in_closure_head = false;
     while let Some(token) = tokens.get(at) {
         let spaced = |text: &mut String, wanted: bool| {
             text.extend((wanted && last != Last::Sticky).then_some(' '))

@@ -1,7 +1,5 @@
 //! The machine's generic parameters, on the items that repeat them.
 
-use std::collections::BTreeSet;
-
 use fsm_core::chart::Chart;
 use fsm_core::tokens;
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -123,7 +121,7 @@ pub fn data_bounds(chart: &Chart, bound: &TokenStream) -> Vec<TokenStream> {
     for field in &chart.fields {
         held_parameters(chart, &field.ty, &field.ty, &mut bounded);
     }
-    let mut seen = BTreeSet::new();
+    let mut seen = std::collections::HashSet::new();
     bounded.retain(|ty| seen.insert(tokens::print(ty)));
     bounded.iter().map(|ty| quote!(#(#ty)*: #bound)).collect()
 }

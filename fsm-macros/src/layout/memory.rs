@@ -3,9 +3,10 @@
 //! States that are never active together share places, so each array is as long as the busiest
 //! configuration needs. A place whose state is not active holds a leftover that nothing reads.
 
-use std::collections::BTreeMap;
+use std::hash::Hash;
 
 use fsm_core::chart::{Chart, HistoryId, RuleId, StateId};
+use fsm_core::hash::Map;
 use fsm_core::program::Program;
 
 /// One of the machine's arrays.
@@ -31,14 +32,14 @@ pub struct Memory {
 }
 
 pub struct Places<K> {
-    of: BTreeMap<K, usize>,
+    of: Map<K, usize>,
     /// Who takes turns in each place.
     pub users: Vec<Vec<K>>,
 }
 
-impl<K: Copy + Ord> Places<K> {
+impl<K: Copy + Eq + Hash> Places<K> {
     fn new<I: IntoIterator<Item = K>>(chart: &Chart, needs: impl Fn(StateId) -> I) -> Self {
-        let mut places = Self { of: BTreeMap::new(), users: Vec::new() };
+        let mut places = Self { of: Map::default(), users: Vec::new() };
         places.allot(chart, StateId::ROOT, 0, &needs);
         places
     }

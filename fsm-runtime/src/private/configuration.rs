@@ -36,7 +36,8 @@ pub trait Lanes<S> {
 /// Whether `inner` is `state` or lies inside it.
 #[inline]
 pub fn contains<S: State>(state: S, inner: S) -> bool {
-    let (position, inner) = (state.position(), inner.position());
+    let position = state.position();
+    let inner = inner.position();
     position <= inner && S::ENDS.get(position).is_some_and(|&end| inner < usize::from(end))
 }
 

@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use fsm_runtime::Overrun;
 
-use crate::sketch::{Fault, HAS_NEW_EMITTER, Sketch, Trigger};
 use crate::world::Line;
 
 const CALLS: usize = 40;
@@ -52,20 +51,16 @@ pub struct Input {
 }
 
 /// One life of a machine: `start`, and the calls after it.
-pub fn inputs(sketch: &Sketch, seed: u64, round: u64) -> Vec<Input> {
+pub fn inputs(seed: u64, round: u64) -> Vec<Input> {
     let mut rng = Rng::with_seed(seed << 16 | round);
-    let mut rules = sketch.states.iter().flat_map(|state| &state.rules);
-    let can_fail_opening = sketch.style.fault == Some(Fault::Error)
-        && rules.any(|rule| matches!(rule.trigger, Trigger::Always));
     let input = |position| {
         let call = if position == 0 { Call::Start } else { call(&mut rng) };
-        let is_spared = !HAS_NEW_EMITTER && can_fail_opening && matches!(call, Call::Step(_));
         Input {
             call,
             is_observed: rng.u8(0..4) > 0,
             noise: (position == 0 || rng.bool()).then(|| rng.u32(..)),
             is_frozen: rng.u8(0..40) == 0,
-            may_fail: rng.u8(0..4) == 0 && !is_spared,
+            may_fail: rng.u8(0..4) == 0,
         }
     };
     (0..CALLS).map(input).collect()

@@ -124,7 +124,7 @@ impl Subject {
     }
 
     pub fn inputs(&self, round: u64) -> Vec<Input> {
-        inputs::inputs(&self.sketch, self.seed, round)
+        inputs::inputs(self.seed, round)
     }
 
     pub fn trace(&self, program: &Program, inputs: &[Input]) -> Vec<Line> {

@@ -44,12 +44,12 @@ impl Resolver<'_> {
                     .then(|| format!("every machine already has `{method}`")),
             });
             if let Some(clash) = clash {
-                let fault = Diagnostic::error(
+                let mistake = Diagnostic::error(
                     &field.ident,
                     format!("`{}` can't have accessors: {clash}", field.name),
                 );
                 self.report(
-                    fault.help("rename the field, or remove its visibility").harmless_to_code(),
+                    mistake.help("rename the field, or remove its visibility").harmless_to_code(),
                 );
                 self.chart[id].visibility = Default::default();
             } else {

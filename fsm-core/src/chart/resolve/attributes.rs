@@ -80,7 +80,7 @@ impl Resolver<'_> {
                 "serde" => self.refuse_serde(&meta),
                 "derive" => self.derives(&meta, &mut attributes.other),
                 _ if is_ours_by_condition(&meta) => {
-                    self.fault(&meta.tokens[..], OURS_BY_CONDITION, ON_ITS_OWN)
+                    self.error(&meta.tokens[..], OURS_BY_CONDITION, ON_ITS_OWN)
                 }
                 "fsm" => self.options(&meta),
                 _ => self.sort(&meta, &mut attributes),
@@ -144,8 +144,8 @@ impl Resolver<'_> {
                     attributes.settings.extend(self.setting(name, level));
                 }
                 [TokenTree::Ident(name)] if Lint::ALL.iter().any(|lint| name == lint.name()) => {
-                    let fault = Diagnostic::error(name, format!("`{name}` is a lint of `fsm!`"));
-                    self.unknown_lint(fault.help(format!("write `fsm::{name}`")));
+                    let mistake = Diagnostic::error(name, format!("`{name}` is a lint of `fsm!`"));
+                    self.unknown_lint(mistake.help(format!("write `fsm::{name}`")));
                     attributes.settings.extend(self.setting(name, level));
                 }
                 [TokenTree::Ident(name)] if name == "warnings" && meta.conditions.is_empty() => {
@@ -165,11 +165,11 @@ impl Resolver<'_> {
     }
 
     /// To rustc a lint's wrong name is itself a lint, which can't break a dependency's build.
-    fn unknown_lint(&mut self, mut fault: Diagnostic) {
+    fn unknown_lint(&mut self, mut mistake: Diagnostic) {
         if self.diagnostics.capped(Level::Deny) != Level::Deny {
-            fault.severity = Severity::Warning;
+            mistake.severity = Severity::Warning;
         }
-        self.report(fault.harmless_to_code());
+        self.report(mistake.harmless_to_code());
     }
 
     fn setting(&mut self, ident: &Ident, level: Level) -> Option<Setting> {
@@ -177,8 +177,8 @@ impl Resolver<'_> {
         let mut lint = Lint::ALL.into_iter().find(|lint| lint.name() == name);
         if lint.is_none() && name != "all" {
             let names = Lint::ALL.into_iter().map(Lint::name).chain(["all"]);
-            let fault = Diagnostic::error(ident, format!("there is no lint `fsm::{name}`"));
-            self.unknown_lint(fault.help(suggest::choices(&name, "lints", names.clone())));
+            let mistake = Diagnostic::error(ident, format!("there is no lint `fsm::{name}`"));
+            self.unknown_lint(mistake.help(suggest::choices(&name, "lints", names.clone())));
             let meant = suggest::nearest(&name, names)?;
             lint = Lint::ALL.into_iter().find(|lint| lint.name() == meant);
         }
@@ -188,7 +188,7 @@ impl Resolver<'_> {
     fn options(&mut self, meta: &Meta) {
         let help = format!("write `#[fsm(queue = N)]`, with N from 1 to {}", limits::QUEUE);
         if meta.list.is_empty() {
-            self.fault(&meta.tokens[..], "expected an option", &help);
+            self.error(&meta.tokens[..], "expected an option", &help);
         }
         for option in &meta.list {
             let size = match &option[..] {
@@ -199,7 +199,7 @@ impl Resolver<'_> {
                     size
                 }
                 _ => {
-                    return self.fault(
+                    return self.error(
                         &option[..],
                         "the only option is `queue`, and it takes a number",
                         help,
@@ -210,7 +210,7 @@ impl Resolver<'_> {
                 .then(|| syn::parse2::<syn::LitInt>(size.clone().into()));
             match literal.and_then(|size| size.and_then(|size| size.base10_parse()).ok()) {
                 Some(size @ 1..=limits::QUEUE) => self.chart.signature.queue = size,
-                _ => self.fault(size.span(), "the queue can't have this size", &help),
+                _ => self.error(size.span(), "the queue can't have this size", &help),
             }
         }
     }

@@ -62,7 +62,7 @@ impl Resolver<'_> {
             }
             ItemKind::Exit(_) if state == StateId::ROOT => {
                 let help = "put this in the `entry` of a top-level final state, or in the `Drop` of a field";
-                self.fault(
+                self.error(
                     &keyword,
                     "the machine is never left, so its `exit` would never run",
                     help,

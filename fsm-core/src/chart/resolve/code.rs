@@ -134,7 +134,8 @@ impl Resolver<'_> {
     fn scan(&mut self, tokens: &[TokenTree], scope: &Scope, place: Place, scan: &mut Scan) {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
-            let (before, after) = (&tokens[..at], &tokens[at + 1..]);
+            let before = &tokens[..at];
+            let after = &tokens[at + 1..];
             at += 1;
             match token {
                 TokenTree::Group(group) => {
@@ -231,7 +232,7 @@ impl Resolver<'_> {
                     Some(context) => format!("reach your own data through the context, `{}`; a state's fields go by their names", context.name),
                     None => "declare a context, `context name: Type;`, and use its name; a state's fields go by their names".to_owned(),
                 };
-                self.fault(ident, "there is no `self` in a machine", help);
+                self.error(ident, "there is no `self` in a machine", help);
             }
             _ if is_member || in_path || tokens::operator(after) == ":" => {}
             _ => {
@@ -256,9 +257,9 @@ impl Resolver<'_> {
         if matches!(scope.role, Role::Guard | Role::Delay | Role::Weight) {
             let help =
                 "await it in an action, and keep the result in the context or a state's data";
-            self.fault(keyword, "guards, times and weights can't `.await`", help);
+            self.error(keyword, "guards, times and weights can't `.await`", help);
         } else if !self.chart.signature.is_async {
-            self.fault(
+            self.error(
                 keyword,
                 "`.await` needs an async machine",
                 format!("write `async machine {}`", self.chart.root().name),
@@ -280,7 +281,7 @@ impl Resolver<'_> {
             }
         } else if let Some(spelling) = delay::as_rust(&text, self.chart.signature.time) {
             let message = "a time with a unit can only stand alone, after `after` or `every`";
-            self.fault(literal.span(), message, format!("write `{spelling}`"));
+            self.error(literal.span(), message, format!("write `{spelling}`"));
         }
     }
 
@@ -295,7 +296,7 @@ impl Resolver<'_> {
     ) -> bool {
         match name.to_string().as_str() {
             "active" if scope.role == Role::Guard => scan.code.actives.extend(self.active(arguments)),
-            "active" => self.fault(
+            "active" => self.error(
                 name,
                 "`active!` can only be used in a guard",
                 "while actions run, the states are changing: write two rules, one of them with `if active!(…)`",
@@ -305,9 +306,9 @@ impl Resolver<'_> {
                 let is_reached = is_statement && !scan.code.has_return && !scan.code.may_jump && !scan.has_attributes;
                 scan.code.raises.push(Raise { event, span: name.span(), is_reached, arguments: arguments.clone() });
             }
-            "raise" => self.fault(name, "`raise!` can only be used in an action", "move it to `do`, `entry`, `exit` or `tick`"),
+            "raise" => self.error(name, "`raise!` can only be used in an action", "move it to `do`, `entry`, `exit` or `tick`"),
             "elapsed" if arguments.stream().is_empty() => scan.code.uses_elapsed = true,
-            "elapsed" => self.fault(
+            "elapsed" => self.error(
                 arguments.span(),
                 "`elapsed!()` takes no arguments: it is the time in the state where it is written",
                 "for an outer state's time, declare a guard in that state and use it here",
@@ -320,7 +321,7 @@ impl Resolver<'_> {
     /// The state named in `active!(…)`.
     pub(super) fn active(&mut self, arguments: &Group) -> Option<StateId> {
         let [TokenTree::Ident(name)] = &tokens::contents(arguments)[..] else {
-            self.fault(
+            self.error(
                 arguments.span(),
                 "`active!` takes one state's name",
                 "for several states, write `active!(A) || active!(B)`",
@@ -334,7 +335,7 @@ impl Resolver<'_> {
                     "name `{}`, or a state inside it",
                     self.chart[self.chart[history].parent].name
                 );
-                self.fault(name, format!("`{name}` is a history, which is never active"), help);
+                self.error(name, format!("`{name}` is a history, which is never active"), help);
                 None
             }
         }

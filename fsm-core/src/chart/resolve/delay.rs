@@ -76,7 +76,7 @@ pub fn as_rust(literal: &str, time: TimeKind) -> Option<String> {
     })
 }
 
-/// The literal in the machine's own unit, or the fault and its mend.
+/// The literal in the machine's own unit, or the mistake and its mend.
 fn count(text: &str, time: TimeKind) -> Result<u64, (String, String)> {
     let example = if time == TimeKind::Ticks { "30" } else { "500ms" };
     let (digits, suffix) = number(text).ok_or_else(|| {

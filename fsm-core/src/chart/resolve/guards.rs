@@ -33,8 +33,8 @@ impl Resolver<'_> {
         state: StateId,
         event_bindings: Option<&[String]>,
     ) -> Guard {
-        let (is_of_rule, names) =
-            (event_bindings.is_some(), event_bindings.unwrap_or(&[]).to_vec());
+        let is_of_rule = event_bindings.is_some();
+        let names = event_bindings.unwrap_or(&[]).to_vec();
         let mut reading = Reading { state, is_of_rule, names, bindings: Vec::new(), lets: 0 };
         let condition = self.condition(&tokens, true, &mut reading);
         Guard { tokens, condition, bindings: reading.bindings }
@@ -66,7 +66,7 @@ impl Resolver<'_> {
                     }
                     _ => "to compare, write `==`".to_owned(),
                 };
-                self.fault(tokens[joint.at].span(), "a guard can't assign", help);
+                self.error(tokens[joint.at].span(), "a guard can't assign", help);
             }
             return self.opaque(tokens, reading);
         }
@@ -133,7 +133,7 @@ impl Resolver<'_> {
                     && self.visible_guard(&tokens::plain_name(name), reading.state).is_some() =>
             {
                 let message = format!("`{name}` is a named guard, not a function");
-                self.fault(tokens, message, format!("write `{name}` alone"));
+                self.error(tokens, message, format!("write `{name}` alone"));
                 Condition::Constant(true)
             }
             [TokenTree::Ident(name), _, TokenTree::Group(arguments)]
@@ -160,14 +160,14 @@ impl Resolver<'_> {
     ) -> Condition {
         if !is_allowed || !tokens::is_word(tokens.first(), "let") {
             let help = "join it to the other conditions with `&&` alone, outside any parentheses; for `||`, write two rules";
-            self.fault(&tokens[..equals], "a `let` can't stand here in a guard", help);
+            self.error(&tokens[..equals], "a `let` can't stand here in a guard", help);
             return Condition::Constant(true);
         }
         reading.lets += 1;
         if reading.lets > limits::LETS {
             if reading.lets == limits::LETS + 1 {
                 let message = format!("a guard has at most {} `let`s", limits::LETS);
-                self.fault(&tokens[..equals], message, "move some of them into a function");
+                self.error(&tokens[..equals], message, "move some of them into a function");
             }
             return Condition::Constant(true);
         }
@@ -193,13 +193,13 @@ impl Resolver<'_> {
         if reading.names.contains(&name) {
             return None;
         }
-        let (guard, field) =
-            (self.visible_guard(&name, reading.state), self.field(&name, &reading.scope()));
+        let guard = self.visible_guard(&name, reading.state);
+        let field = self.field(&name, &reading.scope());
         if let Some(field) = field.filter(|&field| {
             guard.is_none_or(|guard| self.chart[guard].state < self.chart[field].state)
         }) {
             if tokens::print(&self.chart[field].ty) == "bool" {
-                self.fault(
+                self.error(
                     ident,
                     format!("a guard sees the field `{name}` as `&bool`"),
                     format!("write `*{name}`"),
@@ -213,33 +213,31 @@ impl Resolver<'_> {
         }
         if let Some(hidden) = self.chart.guards.iter().find(|guard| guard.name == name) {
             let owner = &self.chart[hidden.state].name;
-            let (message, shared) = (
-                format!("the guard `{name}` is only known inside `{owner}`"),
-                self.chart.common_ancestor(hidden.state, reading.state),
-            );
-            self.fault(ident, message, format!("move it up to `{}`", self.chart[shared].name));
+            let message = format!("the guard `{name}` is only known inside `{owner}`");
+            let shared = self.chart.common_ancestor(hidden.state, reading.state);
+            self.error(ident, message, format!("move it up to `{}`", self.chart[shared].name));
         } else if matches!(self.nodes.get(&name), Some(crate::chart::Node::State(_)))
             && name.chars().any(char::is_lowercase)
         {
-            self.fault(
+            self.error(
                 ident,
                 format!("`{name}` is a state, not a condition"),
                 format!("write `active!({name})`"),
             );
         } else if self.events.contains_key(&name) && name.chars().any(char::is_lowercase) {
-            self.fault(
+            self.error(
                 ident,
                 format!("`{name}` is an event, not a condition"),
                 format!("write `on {name}`"),
             );
         } else if !tokens::is_capitalised(ident) {
-            // It may be a `const` or a `static`, so only a near miss is faulted.
+            // It may be a `const` or a `static`, so only a near miss is reported.
             let visible =
                 self.chart.lineage(reading.state).flat_map(|state| &self.chart[state].guards);
             let meant =
                 suggest::nearest(&name, visible.map(|&guard| self.chart[guard].name.as_str()))?
                     .to_owned();
-            self.fault(
+            self.error(
                 ident,
                 format!("there is no guard `{name}`"),
                 format!("did you mean `{meant}`?"),
@@ -279,7 +277,7 @@ impl Resolver<'_> {
             }
         };
         let ident = self.chart[id].ident.clone();
-        self.fault(&ident, format!("the guard `{ident}` {message}"), "write its condition out");
+        self.error(&ident, format!("the guard `{ident}` {message}"), "write its condition out");
         self.chart[id].guard.condition = Condition::Constant(true);
         depths[id.0] = Depth::Known(0);
         0
@@ -295,7 +293,7 @@ impl Resolver<'_> {
         let attributes = self.docs_and_lints(attributes);
         let had_errors = self.diagnostics.has_errors();
         let formula = self.guard(formula, StateId::ROOT, None);
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = crate::hash::Set::default();
         let mut open = vec![&formula.condition];
         let mut is_about_states = true;
         while let Some(condition) = open.pop() {
@@ -312,7 +310,7 @@ impl Resolver<'_> {
             });
         } else if had_errors || !self.diagnostics.has_errors() {
             let help = "join `active!(State)`s with `!`, `&&` and `||`; for a fact about data, use `assert!` in an action";
-            self.fault(
+            self.error(
                 &formula.tokens[..],
                 "an assertion is checked at compile time, so it can only speak of states",
                 help,

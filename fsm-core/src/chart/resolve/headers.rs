@@ -22,13 +22,13 @@ impl Resolver<'_> {
         };
         if is_repeated {
             if let Header::DeclaredEvents(_, variants) = &header {
-                variants.iter().for_each(|variant| self.excuse(&variant.ident));
+                variants.iter().for_each(|variant| self.note_in_mistake(&variant.ident));
             }
             let help = match header {
                 Header::Context(..) => "gather what the machine needs in one struct, or a tuple",
                 _ => "keep one of them",
             };
-            return self.fault(keyword, format!("a machine has only one `{keyword}`"), help);
+            return self.error(keyword, format!("a machine has only one `{keyword}`"), help);
         }
         if let Header::DeclaredEvents(generics, variants) = header {
             return self.declared_events(keyword, generics, variants, attributes);
@@ -82,9 +82,9 @@ impl Resolver<'_> {
         if meant == Some(&name) {
             self.chart.signature.time_as_written = Some(ty);
         } else {
-            self.chart.names_in_faults.insert("time".to_owned());
+            self.chart.names_in_mistakes.insert("time".to_owned());
             let message = format!("a machine can't count time in `{}`", tokens::print(&ty));
-            self.fault(&ty[..], message, suggest::choices(&name, "time types", names));
+            self.error(&ty[..], message, suggest::choices(&name, "time types", names));
         }
     }
 
@@ -112,7 +112,7 @@ impl Resolver<'_> {
             let message = format!(
                 "the type parameters of `events` are the machine's, and it has no `{name}`"
             );
-            self.fault(
+            self.error(
                 name,
                 message,
                 format!("write `machine {}<{name}>`", self.chart.root().name),

@@ -43,13 +43,13 @@ impl Resolver<'_> {
                 _ => format!("write two rules, one with `if {name}`, or write the condition out"),
             };
             (format!("`{name}` is a named guard, which Rust code can't see"), help)
-        } else if let Some(fault) = self.field_out_of_scope(used, scope) {
-            fault
+        } else if let Some(mistake) = self.field_out_of_scope(used, scope) {
+            mistake
         } else {
             return;
         };
         if !(self.was_skipped(name) && self.diagnostics.has_errors()) {
-            self.fault(ident, message, help);
+            self.error(ident, message, help);
         }
     }
 
@@ -66,7 +66,8 @@ impl Resolver<'_> {
     }
 
     fn field_out_of_scope(&self, used: &FirstUse, scope: &Scope) -> Option<(String, String)> {
-        let (chart, name) = (&self.chart, used.name);
+        let chart = &self.chart;
+        let name = used.name;
         let may_be_type = tokens::is_capitalised(used.ident)
             || tokens::as_group(used.after.first(), Delimiter::Brace)
                 .is_some_and(pieces::could_hold_fields);
@@ -108,7 +109,7 @@ impl Resolver<'_> {
             let help = format!(
                 "write `move {name}` to take it along, or `*{name}` or `{name}.clone()` to copy it"
             );
-            self.fault(name, format!("the field `{name}` is only lent here"), help);
+            self.error(name, format!("the field `{name}` is only lent here"), help);
         }
         lent.is_empty().then_some(())
     }
@@ -117,12 +118,12 @@ impl Resolver<'_> {
     pub(super) fn check_question_mark(&mut self, at: Span, scope: &Scope) {
         if matches!(scope.role, Role::Guard | Role::Delay | Role::Weight) {
             let help = "match on the result, as in `let Ok(value) = …`, or use `?` in an action";
-            self.fault(at, "guards, times and weights can't use `?`", help);
+            self.error(at, "guards, times and weights can't use `?`", help);
         } else if self.chart.signature.error.is_none()
-            && self.chart.names_in_faults.insert("error".to_owned())
+            && self.chart.names_in_mistakes.insert("error".to_owned())
         {
             let help = "add `error: Type;` to the machine, whose calls then return a `Result`";
-            self.fault(at, "`?` needs a machine that can fail", help);
+            self.error(at, "`?` needs a machine that can fail", help);
         }
     }
 
@@ -130,7 +131,7 @@ impl Resolver<'_> {
     pub(super) fn check_statement(&mut self, tokens: &[TokenTree]) {
         if tokens::operator(tokens) == "=>" {
             let help = "write a rule with a guard, or `raise!` an event that a rule takes";
-            self.fault(&tokens[..2], "only a rule can change the state", help);
+            self.error(&tokens[..2], "only a rule can change the state", help);
         }
     }
 }

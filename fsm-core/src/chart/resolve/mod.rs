@@ -1,4 +1,4 @@
-//! Looks up the names in a syntax tree. A faulty part is reported and left out, so the chart that
+//! Looks up the names in a syntax tree. An invalid part is reported and left out, so the chart that
 //! comes back is always legal.
 
 mod accessors;
@@ -64,7 +64,7 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         targets: Vec::new(),
         assertions: Vec::new(),
         lanes: Vec::new(),
-        names_in_faults: machine.skipped_names,
+        names_in_mistakes: machine.skipped_names,
     };
     let (nodes, events, fields, field_owners, guards, context_name) = Default::default();
     let mut resolver =
@@ -78,11 +78,11 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
 }
 
 impl Resolver<'_> {
-    fn report(&mut self, fault: Diagnostic) {
-        self.diagnostics.push(fault);
+    fn report(&mut self, mistake: Diagnostic) {
+        self.diagnostics.push(mistake);
     }
 
-    fn fault(
+    fn error(
         &mut self,
         at: impl Into<Location>,
         message: impl Into<String>,
@@ -93,11 +93,11 @@ impl Resolver<'_> {
 
     /// Whether a part that did not parse may have declared `name`.
     fn was_skipped(&self, name: &str) -> bool {
-        self.chart.names_in_faults.contains(name)
+        self.chart.names_in_mistakes.contains(name)
     }
 
-    fn excuse(&mut self, name: &Ident) {
-        self.chart.names_in_faults.insert(tokens::plain_name(name));
+    fn note_in_mistake(&mut self, name: &Ident) {
+        self.chart.names_in_mistakes.insert(tokens::plain_name(name));
     }
 
     /// The state or history called `name`. An unknown name is reported.
@@ -109,17 +109,17 @@ impl Resolver<'_> {
         if self.was_skipped(&name) && self.diagnostics.has_errors() {
             return None;
         }
-        let fault = Diagnostic::error(
+        let mistake = Diagnostic::error(
             ident,
             format!("there is no state `{name}` in `{}`", self.chart.root().name),
         );
         if !self.diagnostics.can_suggest_among(self.nodes.len()) {
-            self.report(fault);
+            self.report(mistake);
             return None;
         }
         let states = self.chart.states[1..].iter().map(|state| state.name.as_str());
         let names = states.chain(self.chart.histories.iter().map(|history| history.name.as_str()));
-        // The states that were made up to mend a fault are not in the table.
+        // The states that were made up to mend a mistake are not in the table.
         let names = names.filter(|name| self.nodes.contains_key(*name));
         let meant = suggest::nearest(&name, names.clone()).map(str::to_owned);
         let help = match &meant {
@@ -132,17 +132,17 @@ impl Resolver<'_> {
                 suggest::choices(&name, "states", names)
             ),
         };
-        self.report(fault.help(help));
-        self.chart.names_in_faults.extend(meant);
+        self.report(mistake.help(help));
+        self.chart.names_in_mistakes.extend(meant);
         None
     }
 
     fn duplicate(&mut self, second: &Ident, first: &Ident, kind: &str, help: &str) {
-        let fault = Diagnostic::error(
+        let mistake = Diagnostic::error(
             second,
             format!("there is already {kind} `{}`", tokens::plain_name(first)),
         );
-        self.report(fault.help(help));
+        self.report(mistake.help(help));
     }
 }
 

@@ -29,7 +29,7 @@ impl Resolver<'_> {
             is_whole &= self.alternative(alternative, tokens, pattern).is_some();
         }
         if pattern.alternatives.is_empty() && is_whole {
-            self.fault(
+            self.error(
                 tokens,
                 "expected an event",
                 "name a variant of the machine's events, or write `_`",
@@ -65,11 +65,11 @@ impl Resolver<'_> {
                 Alternative::Variant { event, payload: Some(payload.clone()) }
             }
             [TokenTree::Ident(_), rest @ ..] if tokens::operator(rest) == "::" => {
-                return self.path_fault(tokens);
+                return self.path_mistake(tokens);
             }
             _ if is_declared || tokens.is_empty() => {
                 let at = if tokens.is_empty() { whole } else { tokens };
-                self.fault(
+                self.error(
                     at,
                     "expected an event",
                     "a rule is written `on Event if guard => Target do action;`",
@@ -85,10 +85,10 @@ impl Resolver<'_> {
         Some(())
     }
 
-    fn path_fault<T>(&mut self, tokens: &[TokenTree]) -> Option<T> {
+    fn path_mistake<T>(&mut self, tokens: &[TokenTree]) -> Option<T> {
         let variant =
             tokens.iter().rposition(|token| is_punct(Some(token), ':')).map_or(0, |at| at + 1);
-        self.fault(
+        self.error(
             &tokens[..variant],
             "events are written without their enum's name",
             format!("write `{}`", tokens::print(&tokens[variant..])),
@@ -100,10 +100,10 @@ impl Resolver<'_> {
         if self.chart.signature.events.is_some() {
             return Some(());
         }
-        if self.chart.names_in_faults.insert("events".to_owned()) {
+        if self.chart.names_in_mistakes.insert("events".to_owned()) {
             let message =
                 format!("{user} needs events, and `{}` declares none", self.chart.root().name);
-            self.fault(at, message, "add `events { First, Second }` to the machine, or `events: Enum;` for an enum of yours");
+            self.error(at, message, "add `events { First, Second }` to the machine, or `events: Enum;` for an enum of yours");
         }
         None
     }
@@ -126,7 +126,7 @@ impl Resolver<'_> {
         if self.was_skipped(&name) && self.diagnostics.has_errors() {
             return None;
         }
-        let mut fault = Diagnostic::error(
+        let mut mistake = Diagnostic::error(
             ident,
             format!("there is no event `{name}` in `{}`", self.chart.root().name),
         );
@@ -134,7 +134,7 @@ impl Resolver<'_> {
             let names: Vec<_> =
                 self.chart.events.iter().map(|event| tokens::plain_name(&event.name)).collect();
             let names = names.iter().map(String::as_str);
-            fault = fault.help(match suggest::nearest(&name, names.clone()) {
+            mistake = mistake.help(match suggest::nearest(&name, names.clone()) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None if self.chart.guards.iter().any(|guard| guard.name == name) => {
                     format!("`{name}` is a guard: write `when {name}`")
@@ -145,11 +145,11 @@ impl Resolver<'_> {
                 None => format!("add it to `events`; {}", suggest::choices(&name, "events", names)),
             });
         }
-        self.report(fault);
+        self.report(mistake);
         None
     }
 
-    /// The variant in `raise!(…)`; `None` after a fault, or if the event is any other expression.
+    /// The variant in `raise!(…)`; `None` after a mistake, or if the event is any other expression.
     pub(super) fn raised_event(&mut self, keyword: &Ident, arguments: &Group) -> Option<EventId> {
         self.check_has_events(keyword.into(), "`raise!`")?;
         let written = tokens::open_fragment(tokens::contents(arguments));
@@ -162,7 +162,7 @@ impl Resolver<'_> {
                 Some(event)
             }
             [TokenTree::Ident(_), rest @ ..] if tokens::operator(rest) == "::" => {
-                self.path_fault(&written)
+                self.path_mistake(&written)
             }
             [TokenTree::Literal(_)]
                 if matches!(self.chart.signature.events, Some(EventType::Existing(_))) =>
@@ -170,7 +170,7 @@ impl Resolver<'_> {
                 None
             }
             _ => {
-                self.fault(
+                self.error(
                     arguments.span(),
                     "`raise!` takes one event",
                     "write `raise!(Event)` or `raise!(Event(payload))`",
@@ -185,7 +185,8 @@ impl Resolver<'_> {
 pub fn collect_bindings(pattern: &[TokenTree]) -> Vec<Binding> {
     let mut bindings: Vec<Binding> = Vec::new();
     for (at, token) in pattern.iter().enumerate() {
-        let (last, after) = (pattern.get(at.wrapping_sub(1)), &pattern[at + 1..]);
+        let last = pattern.get(at.wrapping_sub(1));
+        let after = &pattern[at + 1..];
         let second_last = pattern.get(at.wrapping_sub(2));
         match token {
             TokenTree::Group(_) if is_punct(last, '!') => {}

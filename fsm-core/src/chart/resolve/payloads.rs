@@ -1,6 +1,6 @@
 //! Compares the payloads in patterns and in `raise!` with the declared events.
 //!
-//! rustc would find these faults too, but its mends spell out the enum's name.
+//! rustc would find these mistakes too, but its mends spell out the enum's name.
 
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 
@@ -12,15 +12,15 @@ use crate::{suggest, tokens};
 impl Resolver<'_> {
     pub(super) fn check_pattern(&mut self, event: EventId, name: &Ident, payload: Option<&Group>) {
         let Some(fields) = self.declared_fields(event) else { return };
-        let fault = wrong_brackets(name, fields, payload, "..")
+        let mistake = wrong_brackets(name, fields, payload, "..")
             .or_else(|| wrong_fields(name, fields, payload?));
-        fault.into_iter().for_each(|fault| self.report(fault));
+        mistake.into_iter().for_each(|mistake| self.report(mistake));
     }
 
     pub(super) fn check_raised(&mut self, event: EventId, name: &Ident, payload: Option<&Group>) {
-        let fault =
+        let mistake =
             self.declared_fields(event).and_then(|it| wrong_brackets(name, it, payload, "…"));
-        fault.into_iter().for_each(|fault| self.report(fault));
+        mistake.into_iter().for_each(|mistake| self.report(mistake));
     }
 
     fn declared_fields(&self, event: EventId) -> Option<&syn::Fields> {
@@ -38,9 +38,10 @@ impl Resolver<'_> {
             else {
                 continue;
             };
-            let (at, name) = (reference.and_token.span, &event.ident);
+            let at = reference.and_token.span;
+            let name = &event.ident;
             let help = format!("write `events<'a> {{ … }}`, and `&'a` in `{name}`");
-            self.fault(at, "an event that borrows needs a lifetime", help);
+            self.error(at, "an event that borrows needs a lifetime", help);
             let declared = generics.lifetimes().next().map(|it| it.lifetime.clone());
             reference.lifetime = Some(declared.unwrap_or_else(|| {
                 let lifetime = syn::Lifetime::new("'event", at);
@@ -67,8 +68,8 @@ fn wrong_brackets(
         (syn::Fields::Unnamed(_), _) => ("a payload", format!("{name}({filler})")),
         (syn::Fields::Named(_), _) => ("named fields", format!("{name} {{ {filler} }}")),
     };
-    let fault = Diagnostic::error(name, format!("the event `{name}` has {what}"));
-    Some(fault.help(format!("write `{spelling}`")))
+    let mistake = Diagnostic::error(name, format!("the event `{name}` has {what}"));
+    Some(mistake.help(format!("write `{spelling}`")))
 }
 
 fn wrong_fields(name: &Ident, fields: &syn::Fields, payload: &Group) -> Option<Diagnostic> {
@@ -89,15 +90,17 @@ fn wrong_fields(name: &Ident, fields: &syn::Fields, payload: &Group) -> Option<D
         };
         let field = tokens::plain_name(ident);
         if !declared.contains(&field) {
-            let fault = Diagnostic::error(ident, format!("`{name}` has no field `{field}`"));
+            let mistake = Diagnostic::error(ident, format!("`{name}` has no field `{field}`"));
             let fields = declared.iter().map(String::as_str);
-            return Some(fault.help(suggest::choices(&field, "fields", fields)));
+            return Some(mistake.help(suggest::choices(&field, "fields", fields)));
         }
         written.push(field);
     }
     let is_certain = |field: &&syn::Field| field.attrs.iter().all(|it| it.path().is_ident("doc"));
     let mut certain = fields.iter().filter(is_certain).filter_map(name_of);
     let missing = certain.find(|field| !written.contains(field))?;
-    let fault = Diagnostic::error(payload.span(), format!("this pattern leaves out `{missing}`"));
-    Some(fault.help(format!("add `{missing}`, or `..` for the fields that the rule doesn't need")))
+    let mistake = Diagnostic::error(payload.span(), format!("this pattern leaves out `{missing}`"));
+    Some(
+        mistake.help(format!("add `{missing}`, or `..` for the fields that the rule doesn't need")),
+    )
 }

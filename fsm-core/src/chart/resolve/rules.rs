@@ -31,17 +31,17 @@ impl Resolver<'_> {
 
         let mut reenter = written.reenter.is_some();
         if let (Some(keyword), StateId::ROOT) = (written.reenter, source) {
-            let fault = Diagnostic::error(
+            let mistake = Diagnostic::error(
                 keyword,
                 "the machine is never left, so its rules can't `reenter`",
             );
-            self.report(fault.help("remove `reenter`, or wrap the states in one state and put the rule on that").harmless_to_code());
+            self.report(mistake.help("remove `reenter`, or wrap the states in one state and put the rule on that").harmless_to_code());
             reenter = false;
         }
         if matches!((&trigger, &written.destination), (Some(Trigger::When), Destination::Stay)) {
-            let fault = Diagnostic::error(written.head, "a `when` needs a target");
+            let mistake = Diagnostic::error(written.head, "a `when` needs a target");
             self.report(
-                fault
+                mistake
                     .help("add `=> Target`; to act on every frame, write `tick { if … { … } }`")
                     .harmless_to_code(),
             );
@@ -57,7 +57,7 @@ impl Resolver<'_> {
         if let (Some(keyword), None, false) =
             (random, &self.chart.signature.context, self.was_skipped("context"))
         {
-            self.fault(
+            self.error(
                 keyword,
                 "`random` draws from the context, and this machine has none",
                 "add `context name: Type;`, with a type that implements `Random`",
@@ -66,7 +66,7 @@ impl Resolver<'_> {
         if trigger.is_none() {
             arms.iter()
                 .flat_map(|(_, targets)| targets)
-                .for_each(|target| self.excuse(&target.name));
+                .for_each(|target| self.note_in_mistake(&target.name));
         }
         let arm = |(weight, targets): (Option<tree::Tokens>, _)| Arm {
             weight: weight.map(|weight| self.code(weight, &scope(Role::Weight))),

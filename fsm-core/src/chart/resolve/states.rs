@@ -39,7 +39,7 @@ impl Resolver<'_> {
         if is_region && kind == StateKind::Final {
             let help =
                 format!("put it inside a region: `state Region {{ … final state {ident}; }}`");
-            self.fault(
+            self.error(
                 &ident,
                 format!("the final state `{ident}` can't be a region of a parallel state"),
                 help,
@@ -88,7 +88,7 @@ impl Resolver<'_> {
     fn declare_node(&mut self, ident: Ident, node: Node) -> Ident {
         let name = plain_name(&ident);
         if name == "ALL" {
-            self.fault(
+            self.error(
                 &ident,
                 "a state can't be called `ALL`, which is the list of all states",
                 "choose another name",
@@ -103,7 +103,7 @@ impl Resolver<'_> {
             Node::History(history) => ("a history", self.chart[history].parent),
         };
         let message = format!("there is already {kind} `{name}`, in `{}`", self.chart[parent].name);
-        self.fault(
+        self.error(
             &ident,
             message,
             "state names are unique in the whole machine, so rename one of them",
@@ -114,7 +114,7 @@ impl Resolver<'_> {
             self.chart.states.len() + self.chart.histories.len(),
             span = ident.span()
         );
-        self.excuse(&free);
+        self.note_in_mistake(&free);
         free
     }
 
@@ -128,11 +128,11 @@ impl Resolver<'_> {
         let fits_final = matches!(kind, ItemKind::Let(..) | ItemKind::Entry(_) | ItemKind::Exit(_));
         if self.chart[state].is_final() && !fits_final {
             let name = &self.chart[state].name;
-            let fault = Diagnostic::error(
+            let mistake = Diagnostic::error(
                 &keyword,
                 format!("a final state holds only data, `entry` and `exit`, and `{name}` is final"),
             );
-            self.report(fault.help("remove `final`, or move this to the parent, whose `done` rule fires on reaching it"));
+            self.report(mistake.help("remove `final`, or move this to the parent, whose `done` rule fires on reaching it"));
             self.chart[state].kind = StateKind::Plain;
         }
         match kind {
@@ -156,7 +156,7 @@ impl Resolver<'_> {
                 if state != StateId::ROOT {
                     let help =
                         format!("move it out of `{}`, to the top level", self.chart[state].name);
-                    self.fault(
+                    self.error(
                         &keyword,
                         format!("`{keyword}` belongs to the machine, not to a state"),
                         help,
@@ -184,9 +184,9 @@ impl Resolver<'_> {
         attributes: &[Group],
     ) -> Option<HistoryId> {
         if parent == StateId::ROOT {
-            self.excuse(&ident);
+            self.note_in_mistake(&ident);
             let help = "wrap the states to remember in a state, and put the history in that";
-            self.fault(&ident, "the machine is never left, so it has no history", help);
+            self.error(&ident, "the machine is never left, so it has no history", help);
             return None;
         }
         let id = HistoryId(self.chart.histories.len());
@@ -211,7 +211,8 @@ impl Resolver<'_> {
         attributes: &[Group],
         initialiser: Option<Code>,
     ) -> Option<FieldId> {
-        let (id, name) = (FieldId(self.chart.fields.len()), plain_name(&field.name));
+        let id = FieldId(self.chart.fields.len());
+        let name = plain_name(&field.name);
         if let Some(&first) = self.fields.get(&(state, name.clone())) {
             self.duplicate(
                 &field.name,
@@ -219,13 +220,13 @@ impl Resolver<'_> {
                 "a field",
                 "rename one of them",
             );
-            self.excuse(&self.chart[state].ident.clone());
+            self.note_in_mistake(&self.chart[state].ident.clone());
             return None;
         }
         self.fields.insert((state, name.clone()), id);
         self.field_owners.insert(name.clone(), state);
-        let (attributes, visibility) =
-            (self.docs_and_lints(attributes), field.visibility.into_iter().collect());
+        let attributes = self.docs_and_lints(attributes);
+        let visibility = field.visibility.into_iter().collect();
         self.chart.fields.push(Field {
             ident: field.name,
             name,
@@ -245,7 +246,8 @@ impl Resolver<'_> {
         ident: Ident,
         attributes: &[Group],
     ) -> Option<GuardId> {
-        let (id, name) = (GuardId(self.chart.guards.len()), plain_name(&ident));
+        let id = GuardId(self.chart.guards.len());
+        let name = plain_name(&ident);
         if let Some(&first) = self.guards.get(&(state, name.clone())) {
             self.duplicate(
                 &ident,
@@ -270,8 +272,9 @@ impl Resolver<'_> {
     /// A state that needs children and has none is reported, and given one.
     fn check_children(&mut self, id: StateId, bodies: &mut Vec<Vec<Pending>>) {
         let state = &self.chart[id];
-        let (name, ident) = (&state.name, &state.ident);
-        let fault = match (state.children.is_empty(), state.histories.first()) {
+        let name = &state.name;
+        let ident = &state.ident;
+        let mistake = match (state.children.is_empty(), state.histories.first()) {
             (true, _) if id == StateId::ROOT => {
                 Diagnostic::error(ident, format!("`{name}` has no states"))
                     .help("add one: `state Idle;`")
@@ -291,7 +294,7 @@ impl Resolver<'_> {
         };
         let filler = format_ident!("Empty__{}", id.0, span = ident.span());
         if !(self.was_skipped("state") && self.diagnostics.has_errors()) {
-            self.report(fault);
+            self.report(mistake);
         }
         let name = filler.to_string();
         let filler = tree::State {

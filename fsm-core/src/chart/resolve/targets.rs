@@ -1,18 +1,17 @@
 //! Resolves the targets of rules, of `initial` and of histories.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use proc_macro2::Ident;
 
 use super::Resolver;
 use super::code::{Role, Scope};
 use crate::chart::{Argument, HistoryId, Node, StateId, Target, TargetId};
 use crate::diagnostic::Diagnostic;
+use crate::hash::{Map, insert_sorted};
 use crate::syntax::tree;
 use crate::{suggest, tokens};
 
 impl Resolver<'_> {
-    /// Targets that can be entered together. After a fault there are none.
+    /// Targets that can be entered together. After a mistake there are none.
     pub(super) fn targets(
         &mut self,
         written: Vec<tree::Target>,
@@ -24,7 +23,7 @@ impl Resolver<'_> {
             written.into_iter().map(|target| self.target(target, scope, allows_move)).collect();
         let targets: Option<Vec<_>> = resolved.into_iter().collect();
         let Some(targets) = targets.filter(|targets| self.fit_together(targets)) else {
-            names.iter().for_each(|name| self.excuse_known(name));
+            names.iter().for_each(|name| self.note_known_in_mistake(name));
             return Vec::new();
         };
         let first = self.chart.targets.len();
@@ -32,9 +31,9 @@ impl Resolver<'_> {
         (first..self.chart.targets.len()).map(TargetId).collect()
     }
 
-    fn excuse_known(&mut self, name: &Ident) {
+    fn note_known_in_mistake(&mut self, name: &Ident) {
         if self.nodes.contains_key(&tokens::plain_name(name)) {
-            self.excuse(name);
+            self.note_in_mistake(name);
         }
     }
 
@@ -48,7 +47,8 @@ impl Resolver<'_> {
         let given = written.arguments.unwrap_or_default();
         let arguments: Vec<_> =
             given.into_iter().map(|argument| self.argument(argument, scope, allows_move)).collect();
-        let (node, arguments) = (node?, arguments.into_iter().collect::<Option<Vec<_>>>()?);
+        let node = node?;
+        let arguments = arguments.into_iter().collect::<Option<Vec<_>>>()?;
         if let (Node::State(state), true) = (node, allows_move) {
             self.check_lent_fields(state, &arguments)?;
         }
@@ -78,7 +78,7 @@ impl Resolver<'_> {
                 }
                 (_, false) => format!("write `{name}({})`", parameters.join(", ")),
             };
-            self.fault(&written.name, message, help);
+            self.error(&written.name, message, help);
         }
         None
     }
@@ -121,7 +121,7 @@ impl Resolver<'_> {
                 (format!("`{}` has no field `{name}` to move", self.chart[scope.state].name), help)
             }
         };
-        self.fault(&ident, message, help);
+        self.error(&ident, message, help);
         None
     }
 
@@ -130,13 +130,13 @@ impl Resolver<'_> {
         if targets.len() < 2 {
             return true;
         }
-        let mut named = BTreeSet::new();
+        let mut named = Vec::new();
         // What each state on the way down must have inside it, and the target that says so.
-        let mut inside: BTreeMap<StateId, (Node, &Target)> = BTreeMap::new();
+        let mut inside: Map<StateId, (Node, &Target)> = Map::default();
         for target in targets {
             let name = &target.ident;
-            if !named.insert(target.node) {
-                self.fault(name, format!("`{name}` is named twice"), "remove one of them");
+            if !insert_sorted(&mut named, target.node) {
+                self.error(name, format!("`{name}` is named twice"), "remove one of them");
                 return false;
             }
             let mut node = target.node;
@@ -145,15 +145,16 @@ impl Resolver<'_> {
                 let has_history =
                     matches!(node, Node::History(_)) || matches!(other_node, Node::History(_));
                 if other_node != node && (has_history || !self.chart[parent].is_parallel()) {
-                    let (other, parent) = (&other.ident, &self.chart[parent].name);
-                    let fault = Diagnostic::error(
+                    let other = &other.ident;
+                    let parent = &self.chart[parent].name;
+                    let mistake = Diagnostic::error(
                         name,
                         format!("`{other}` and `{name}` can't be entered together"),
                     );
                     self.report(if has_history {
-                        fault.note(format!("a history decides everything inside `{parent}`")).help("keep one of them")
+                        mistake.note(format!("a history decides everything inside `{parent}`")).help("keep one of them")
                     } else {
-                        fault
+                        mistake
                             .note(format!("`{parent}` is in one child at a time"))
                             .help("targets joined by `+` lie in different regions of a parallel state, or one inside the other")
                     });
@@ -176,11 +177,12 @@ impl Resolver<'_> {
         let is_outside =
             |&&target: &&TargetId| !self.chart.is_inside(self.chart[target].node, state);
         let Some(&outside) = targets.iter().find(is_outside) else { return targets };
-        let (ident, parent) = (self.chart[outside].ident.clone(), &self.chart[state].name);
+        let ident = self.chart[outside].ident.clone();
+        let parent = &self.chart[state].name;
         let children =
             self.chart[state].children.iter().map(|&child| self.chart[child].name.as_str());
         let help = suggest::choices("", &format!("states directly inside `{parent}`"), children);
-        self.fault(
+        self.error(
             &ident,
             format!("{what} must lie inside `{parent}`, and `{ident}` does not"),
             help,
@@ -191,15 +193,15 @@ impl Resolver<'_> {
     pub(super) fn initial(&mut self, state: StateId, written: Vec<tree::Target>, keyword: &Ident) {
         let name = self.chart[state].name.clone();
         if self.chart[state].is_parallel() {
-            written.iter().for_each(|target| self.excuse(&target.name));
-            self.fault(
+            written.iter().for_each(|target| self.note_in_mistake(&target.name));
+            self.error(
                 keyword,
                 format!("all regions of `{name}` start together, so it has no `initial`"),
                 "put `initial` inside a region",
             );
         } else if !self.chart[state].initial.is_empty() {
-            written.iter().for_each(|target| self.excuse(&target.name));
-            self.fault(
+            written.iter().for_each(|target| self.note_in_mistake(&target.name));
+            self.error(
                 keyword,
                 format!("`{name}` has an `initial` already"),
                 "keep one; to start in several regions, write `initial A + B;`",
@@ -218,7 +220,7 @@ impl Resolver<'_> {
                 "a default is used before `{}` has been left, when this history is empty too",
                 self.chart[parent].name
             );
-            self.fault(&self.chart[sibling].ident.clone(), message, "name a state");
+            self.error(&self.chart[sibling].ident.clone(), message, "name a state");
         } else {
             self.chart[history].default = targets;
         }
@@ -232,7 +234,7 @@ impl Resolver<'_> {
                 let ident = self.chart[target].ident.clone();
                 let help =
                     format!("say where to start the first time: `history {ident} => State;`");
-                self.fault(
+                self.error(
                     &ident,
                     format!("`initial` can name the history `{ident}` only if it has a default"),
                     help,

@@ -37,12 +37,12 @@ impl<'a> Saving<'a> {
     fn needing_serde(&self, derive: &Derive, items: &TokenStream) -> TokenStream {
         let private = &self.names.private;
         let path = derive.path.clone().into_iter().collect::<Vec<_>>();
-        let fault = Diagnostic::error(
+        let mistake = Diagnostic::error(
             &path[..],
             "saving a machine needs the feature `serde` of `fsm-runtime`",
         );
-        let fault = report::item(
-            &fault.help("add `features = [\"serde\"]` to the dependency in Cargo.toml"),
+        let mistake = report::item(
+            &mistake.help("add `features = [\"serde\"]` to the dependency in Cargo.toml"),
         );
         let shape = self.shape();
         // The `use` keeps the user's import of the derive from being reported as unused.
@@ -50,7 +50,7 @@ impl<'a> Saving<'a> {
         quote! {
             #private::if_serde! {
                 { const _: () = { use #(#path)* as _; use #private::save as __save; const __SHAPE: &__save::Shape = &#shape; #items }; }
-                else { #fault }
+                else { #mistake }
             }
         }
     }
@@ -267,7 +267,7 @@ impl<'a> Saving<'a> {
                 fn deserialize<__D: __save::serde::Deserializer<'__de>>(__deserializer: __D) -> ::core::result::Result<Self, __D::Error> {
                     let mut __fields: __Fields #arguments = __Fields { #(#members: #none,)* __generics: ::core::marker::PhantomData };
                     #declare_stores
-                    let __seen = &mut [false; __SHAPE.entries.len()];
+                    let __seen = &mut [false; <[__save::Entry]>::len(__SHAPE.entries)];
                     let __reader = __save::Reader::<_, _, #raw, #lanes> { shape: __SHAPE, fields: &mut __fields, seen: __seen, leaves: [#none; #lanes], stores: #stores };
                     let __leaves = __save::Reader::read(__reader, __deserializer)?;
                     ::core::option::Option::ok_or_else(#private::scoped(|| #machine), || <__D::Error as __save::serde::de::Error>::custom("the save is incomplete"))

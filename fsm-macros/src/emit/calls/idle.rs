@@ -1,8 +1,7 @@
 //! Tells, in one walk down the active states, that no rule is about to fire.
 
-use std::collections::BTreeSet;
-
 use fsm_core::chart::{Chart, RuleId, StateId, Trigger};
+use fsm_core::hash::insert_sorted;
 use fsm_core::program::{Branch, Node, Precedence, Program, Settle, Stage, Task, rules_of};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -144,11 +143,13 @@ fn tests(operations: &Operations, state: StateId, tree: &[Node], counts_down: bo
         }
     }
     if counts_down {
-        let mut places = BTreeSet::new();
+        let mut places = Vec::new();
         for rule in counted {
-            places.extend(storage.layout.memory.timers.of(rule));
+            if let Some(place) = storage.layout.memory.timers.of(rule) {
+                insert_sorted(&mut places, place);
+            }
         }
-        append(&mut code, storage.count_down(&Vec::from_iter(places), &quote!(__span)));
+        append(&mut code, storage.count_down(&places, &quote!(__span)));
     }
     code
 }

@@ -1,8 +1,7 @@
 //! Lets time pass, and fires the timers that come due.
 
-use std::collections::BTreeMap;
-
 use fsm_core::chart::{Chart, Delay, RuleId, StateId};
+use fsm_core::hash::Map;
 use fsm_core::program::{Branch, Node, Op, Precedence, Timer};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -108,7 +107,7 @@ pub fn if_active_sharing(
     let chart = storage.chart;
     let memory = &storage.layout.memory;
     let mut arms: Vec<(Vec<StateId>, TokenStream)> = Vec::new();
-    let mut arm_of = BTreeMap::new();
+    let mut arm_of = Map::default();
     for branch in branches {
         let places = |&rule: &RuleId| Some((memory.timers.of(rule)?, memory.spent.of(rule)));
         let shared: Option<Vec<_>> = match &branch.body[..] {

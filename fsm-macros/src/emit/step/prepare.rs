@@ -1,8 +1,7 @@
 //! Prints the operations that make the states being entered, without changing the machine.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use fsm_core::chart::{Argument, Delay, FieldId, HistoryId, RuleId, StateId, TargetId};
+use fsm_core::hash::{Map, insert_sorted};
 use fsm_core::program::{Branch, CodeId, Op, RoutineId, RoutineKind};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -21,9 +20,9 @@ pub type Parts = Vec<(Part, TokenStream)>;
 #[derive(Default)]
 pub struct Needs {
     /// Fields of the machine as it stands, to be lent as `&mut` under `Storage::old_field`'s names.
-    pub fields: BTreeSet<FieldId>,
+    pub fields: Vec<FieldId>,
     /// Stores of which a draft is to be lent, under the store's own name.
-    pub drafts: BTreeSet<Store>,
+    pub drafts: Vec<Store>,
     pub awaits: bool,
 }
 
@@ -48,16 +47,24 @@ pub struct Builder<'a> {
     /// The old fields that `move` takes.
     pub moved: Vec<FieldId>,
     /// The new fields so far: `None` for one in a variable, else the old field that moves into it.
-    fields: BTreeMap<FieldId, Option<(FieldId, Span)>>,
-    /// What the statements stand in.
+    fields: Map<FieldId, Option<(FieldId, Span)>>,
+    /// The variables of a rule's own arguments.
+    pub arguments: Vec<Ident>,
+    /// What the statements stand in, and what those arguments do.
     body: Body,
+    pub around_arguments: Body,
     /// The place of what `elapsed!()` reads; `None` for a state that is being made.
     pub age: Option<usize>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(operations: &'a Operations, body: Body) -> Self {
-        Self { assignments: Some(Vec::new()), body, ..Self::without_machine(operations) }
+        Self {
+            assignments: Some(Vec::new()),
+            body,
+            around_arguments: body,
+            ..Self::without_machine(operations)
+        }
     }
 
     pub fn without_machine(operations: &'a Operations) -> Self {
@@ -69,8 +76,10 @@ impl<'a> Builder<'a> {
             variables: Vec::new(),
             needs: Needs::default(),
             moved: Vec::new(),
-            fields: BTreeMap::new(),
+            fields: Map::default(),
+            arguments: Vec::new(),
             body: Body::Fallible,
+            around_arguments: Body::Fallible,
             age: None,
         }
     }
@@ -111,7 +120,7 @@ impl<'a> Builder<'a> {
             Op::Call(routine) => parts.append(&mut self.call(routine)),
             Op::Restore { history, ref if_empty, ref otherwise } => {
                 let parent = chart[history].parent;
-                self.needs.drafts.insert(Store::History);
+                insert_sorted(&mut self.needs.drafts, Store::History);
                 let first = number(storage.layout.memory.histories[history.0].0);
                 let none = none();
                 let default = self.block(parent, if_empty);
@@ -145,7 +154,11 @@ impl<'a> Builder<'a> {
         match *chart.argument(target, field) {
             Argument::Value(ref value) => {
                 self.needs.awaits |= code.awaits(value);
-                self.define(field, &code.argument(value, chart[target].scope, field, self.body));
+                self.define(
+                    field,
+                    &code.argument(value, chart[target].scope, field, self.around_arguments),
+                );
+                self.arguments.push(self.variable(Part::Field(field)));
                 append(&mut self.reading, std::mem::take(&mut self.statements));
             }
             Argument::Move(from, written) => {
@@ -165,7 +178,7 @@ impl<'a> Builder<'a> {
             Some(&Some((from, written))) => (from, near(written)),
             None => (field, Span::call_site()),
         };
-        self.needs.fields.insert(old);
+        insert_sorted(&mut self.needs.fields, old);
         let mut name = self.operations.storage.old_field(old);
         name.set_span(span);
         match access {
@@ -197,7 +210,7 @@ impl<'a> Builder<'a> {
         if let Some(assignments) = &mut self.assignments {
             return assignments.push(Assignment { store, place, value });
         }
-        self.needs.drafts.insert(store);
+        insert_sorted(&mut self.needs.drafts, store);
         let draft = store_name(store);
         let place = number(place);
         append(&mut self.statements, quote!(#draft[#place] = #value;));
@@ -254,14 +267,16 @@ impl<'a> Builder<'a> {
     /// A block of its own, which comes to a tuple of the parts inside `state`.
     pub fn block(&mut self, state: StateId, ops: &[Op]) -> TokenStream {
         let outer = std::mem::take(&mut self.statements);
-        let mut made = BTreeMap::new();
-        for (part, value) in self.add(ops) {
-            made.insert(part, value);
-        }
+        let made = self.add(ops);
         let statements = std::mem::replace(&mut self.statements, outer);
         let mut values = Vec::new();
         for part in self.operations.storage.layout.parts_inside(state) {
-            values.push(made.remove(&part).unwrap_or_default());
+            values.push(
+                made.iter()
+                    .find(|made| made.0 == part)
+                    .map(|made| made.1.clone())
+                    .unwrap_or_default(),
+            );
         }
         let values = tuple(&values);
         quote!({ #statements #values })
@@ -287,7 +302,7 @@ impl<'a> Builder<'a> {
         let routine = &program[id];
         let name = super::routines::name(storage, routine);
         if matches!(routine.kind, RoutineKind::RememberInside | RoutineKind::RememberAll) {
-            self.needs.drafts.insert(Store::History);
+            insert_sorted(&mut self.needs.drafts, Store::History);
             append(&mut self.reading, std::mem::take(&mut self.statements));
             append(&mut self.reading, quote!(Self::#name(self, __history);));
             return Vec::new();
@@ -301,7 +316,7 @@ impl<'a> Builder<'a> {
         for &store in &needs.drafts {
             let draft = store_name(store);
             append(&mut arguments, quote!(#draft,));
-            self.needs.drafts.insert(store);
+            insert_sorted(&mut self.needs.drafts, store);
         }
         self.needs.awaits |= needs.awaits;
         let finish = signatures.finish_call(needs.awaits);

@@ -1,7 +1,5 @@
 //! Prints the write: the part of a step that changes the machine, and runs none of the user's code.
 
-use std::collections::BTreeSet;
-
 use fsm_core::chart::StateId;
 use fsm_core::program::{Op, Phase, Transition};
 use proc_macro2::{Ident, TokenStream};
@@ -39,10 +37,13 @@ impl<'a> Prepared<'a> {
     pub fn new(operations: &'a Operations, transition: &Transition) -> Self {
         let layout = &operations.storage.layout;
         let slot = transition.domain.map(|domain| layout.slot_inside(domain));
-        let needs_own_frame = slot.is_some_and(|slot| layout.has_data_inside(layout[slot].owner))
-            && !awaits_with_bindings(operations, transition);
-        let body = if needs_own_frame { Body::Fallible } else { Body::Step };
-        let mut builder = Builder::new(operations, body);
+        let needs_own_frame = slot.is_some_and(|slot| layout.has_data_inside(layout[slot].owner));
+        let has_arguments_outside = needs_own_frame && awaits_with_bindings(operations, transition);
+        let mut builder =
+            Builder::new(operations, if needs_own_frame { Body::Fallible } else { Body::Step });
+        if has_arguments_outside {
+            builder.around_arguments = Body::Step;
+        }
         let mut made = builder.add(&transition.phases[Phase::Prepare]);
         let mut new = None;
         let mut leaves_data = false;
@@ -63,7 +64,7 @@ impl<'a> Prepared<'a> {
 
     /// All that can fail, between `first` and `last`, in a frame of its own if it needs one.
     pub fn prepare_then(&self, first: &TokenStream, last: &TokenStream) -> TokenStream {
-        let Builder { reading, needs, .. } = &self.builder;
+        let Builder { reading, needs, arguments, .. } = &self.builder;
         let rest = self.builder.with_fields_lent();
         let code = quote!(#first #reading #rest #last);
         if !self.needs_own_frame || code.is_empty() {
@@ -71,7 +72,12 @@ impl<'a> Prepared<'a> {
         }
         let signatures = self.operations.signatures;
         let ok = signatures.ok(quote!());
-        let call = signatures.enclosed(&quote!(#code #ok), &quote!(()), needs.awaits);
+        let enclosed = |code| signatures.enclosed(&quote!(#code #ok), &quote!(()), needs.awaits);
+        if self.builder.around_arguments == Body::Step {
+            let call = enclosed(quote!(let __captured = (#(&mut #arguments,)*); #rest #last));
+            return quote!(#first #reading #call;);
+        }
+        let call = enclosed(code);
         quote!(#call;)
     }
 
@@ -131,6 +137,7 @@ impl<'a> Prepared<'a> {
 }
 
 /// An `async` block holds a binding that it only reads as `&T`, which is `Send` only if `T` is `Sync`.
+/// So arguments that use bindings are computed outside it.
 fn awaits_with_bindings(operations: &Operations, transition: &Transition) -> bool {
     let chart = operations.chart;
     if !chart.signature.is_async
@@ -157,13 +164,13 @@ impl Builder<'_> {
 }
 
 /// Copies stores into drafts.
-pub fn take_drafts(stores: &BTreeSet<Store>) -> TokenStream {
+pub fn take_drafts(stores: &[Store]) -> TokenStream {
     let names = stores.iter().copied().map(store_name);
     quote!(#(let #names = &mut { self.#names };)*)
 }
 
 /// Copies them back.
-pub fn write_drafts(stores: &BTreeSet<Store>) -> TokenStream {
+pub fn write_drafts(stores: &[Store]) -> TokenStream {
     let names = stores.iter().copied().map(store_name);
     quote!(#(self.#names = *#names;)*)
 }

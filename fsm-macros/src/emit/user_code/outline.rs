@@ -2,7 +2,7 @@
 //!
 //! To complete a name, rust-analyzer expands the macro with and without a marker at the cursor, and
 //! needs the two results to be the same up to there. Real code is not: it depends on every name
-//! that is mentioned, and a chart with a fault has none. So this follows the syntax tree, in
+//! that is mentioned, and a chart with a mistake has none. So this follows the syntax tree, in
 //! written order, looks nothing up, and comes first in the expansion. It is never compiled.
 
 use fsm_core::syntax::tree::{

@@ -10,7 +10,6 @@ use self::witness::Witness;
 use crate::ROUNDS;
 use crate::compiled::CASES;
 use crate::interpreted::Subject;
-use crate::sketch::HAS_NEW_EMITTER;
 
 const FEATURES: &str = "
     flat chart, nested state, regions in regions, rules that fire together, several targets,
@@ -26,9 +25,7 @@ const FEATURES: &str = "
     failing default argument, failing let, failure after a move,
     random, computed weight, draw that changes a guard,
     error, panic, dropped call, failed start, suspension, plain call, observed call,
-    declared events, existing events, unnamed event, nanoseconds, milliseconds, ticks";
-
-const WITH_NEW_EMITTER: &str = "
+    declared events, existing events, unnamed event, nanoseconds, milliseconds, ticks,
     binding that a region's guard would no longer give, always after a wait, event after an error";
 
 #[test]
@@ -40,9 +37,7 @@ fn the_default_seeds_reach_every_feature() {
             Witness::watch(&subject, &subject.inputs(round), &mut seen);
         }
     }
-    let lists = [FEATURES, WITH_NEW_EMITTER];
-    let lists = &lists[..if HAS_NEW_EMITTER { 2 } else { 1 }];
-    let features = lists.iter().flat_map(|list| list.split(',')).map(str::trim);
+    let features = FEATURES.split(',').map(str::trim);
     let missing: Vec<_> = features.filter(|&feature| !seen.contains(feature)).collect();
     assert!(missing.is_empty(), "no run has {missing:#?}");
 }
@@ -63,8 +58,6 @@ fn each_pass_matters_to_a_chart_that_runs_it_and_to_one_that_skips_it() {
             CASES.iter().any(|case| is_wanted(case.skipped) && matters(case.seed))
         };
         assert!(has_case(&|skipped| !skipped.contains(&pass)), "{pass} changes no chart");
-        if HAS_NEW_EMITTER {
-            assert!(has_case(&|skipped| skipped == [pass]), "skipping {pass} changes no chart");
-        }
+        assert!(has_case(&|skipped| skipped == [pass]), "skipping {pass} changes no chart");
     }
 }

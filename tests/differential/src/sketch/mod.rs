@@ -9,11 +9,6 @@ mod text;
 
 use fastrand::Rng;
 
-/// Whether the macro emits programs. Until then it can't skip passes, and gets three things wrong:
-/// an or-pattern in a region whose guard changes once it is picked, an `always` that reads
-/// `elapsed!`, and an error in the settling that opens a `step`.
-pub const HAS_NEW_EMITTER: bool = true;
-
 pub struct Sketch {
     pub style: Style,
     /// Numbered as the macro numbers them: in written order, the machine first.

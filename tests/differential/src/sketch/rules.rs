@@ -2,8 +2,7 @@
 
 use super::code::Scope;
 use super::{
-    Alternative, Arm, Builder, Clause, Condition, Delay, HAS_NEW_EMITTER, Kind, Rule, Shape,
-    Trigger, Value, Weight,
+    Alternative, Arm, Builder, Clause, Condition, Delay, Kind, Rule, Shape, Trigger, Value, Weight,
 };
 
 impl Builder {
@@ -120,13 +119,7 @@ impl Builder {
     /// Adds what its `let`s bind to the scope.
     fn guard(&mut self, trigger: &Trigger, scope: &mut Scope) -> Vec<Clause> {
         let x = Value::Binding('x');
-        let needs_steady_guard = !HAS_NEW_EMITTER && self.style.shape == Shape::Regions;
         match trigger {
-            Trigger::On(pattern)
-                if needs_steady_guard && pattern.len() > 1 && scope.values.contains(&x) =>
-            {
-                vec![Clause::Test(Condition::IsEven(x))]
-            }
             Trigger::On(pattern) if pattern.contains(&Alternative::SecondOfTwo) => {
                 if self.chance(25) {
                     scope.values.push(Value::Binding('y'));
@@ -144,10 +137,6 @@ impl Builder {
 
     /// Nearly all have a flag, which ends most loops long before they overrun.
     fn always_guard(&mut self, scope: &mut Scope) -> Vec<Clause> {
-        if !HAS_NEW_EMITTER {
-            scope.values.retain(|value| !matches!(value, Value::Elapsed(_)));
-            scope.guards.retain(|_| !self.style.has_elapsed);
-        }
         let mut clauses = self.clauses(scope);
         if scope.values.contains(&Value::Elapsed(scope.state)) && self.chance(40) {
             clauses.push(Clause::Test(Condition::HasLasted(scope.state, self.rng.u32(1..6))));

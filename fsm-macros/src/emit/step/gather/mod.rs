@@ -7,9 +7,8 @@ mod bindings;
 mod pick;
 mod write;
 
-use std::collections::BTreeMap;
-
 use fsm_core::chart::{RuleId, StateId};
+use fsm_core::hash::Map;
 use fsm_core::program::{Node, Phase, Transition, rules_of};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -24,8 +23,9 @@ struct RegionStep<'a> {
     rules: Vec<RuleId>,
     /// In written order.
     lanes: Vec<Lane>,
-    /// By position in the program.
-    prepared: BTreeMap<usize, Prepared<'a>>,
+    /// The positions of the rules' transitions in the program, and what each prepares.
+    positions: Vec<usize>,
+    prepared: Vec<Prepared<'a>>,
     has_moves: bool,
 }
 
@@ -63,7 +63,8 @@ impl<'a> RegionStep<'a> {
         let operations = picker.operations;
         let Operations { chart, program, storage, .. } = operations;
         let mut lanes: Vec<Lane> = Vec::new();
-        let mut prepared = BTreeMap::new();
+        let mut positions = Vec::new();
+        let mut prepared = Vec::new();
         for &rule in &rules {
             let head = chart.lanes[chart[chart[rule].source].lane];
             let at = lanes.partition_point(|lane| lane.head < head);
@@ -74,16 +75,20 @@ impl<'a> RegionStep<'a> {
             lanes[at].rules.push(rule);
             for position in program.arms(rule) {
                 lanes[at].transitions.push(position);
-                prepared
-                    .insert(position, Prepared::new(operations, &program.transitions[position]));
+                positions.push(position);
+                prepared.push(Prepared::new(operations, &program.transitions[position]));
             }
         }
-        let has_moves = prepared.values().any(|it| !it.builder.moved.is_empty());
-        Self { picker, operations, rules, lanes, prepared, has_moves }
+        let has_moves = prepared.iter().any(|it| !it.builder.moved.is_empty());
+        Self { picker, operations, rules, lanes, positions, prepared, has_moves }
     }
 
     fn transition(&self, position: usize) -> &'a Transition {
         &self.operations.program.transitions[position]
+    }
+
+    fn prepared(&self, position: usize) -> &Prepared<'a> {
+        &self.prepared[self.positions.partition_point(|&other| other < position)]
     }
 
     fn lane_of(&self, rule: RuleId) -> &Lane {
@@ -152,7 +157,7 @@ impl<'a> RegionStep<'a> {
             let inside = heads_before(chart[domain].end) - heads_before(StateId(domain.0 + 1));
             inside > usize::from(self.lane_of(rule).head > domain)
         };
-        if !self.prepared.keys().any(reaches_other_lane) {
+        if !self.positions.iter().any(reaches_other_lane) {
             return TokenStream::new();
         }
         let mut code = quote!(let mut __left_up_to = 0_u32;);
@@ -195,8 +200,8 @@ impl<'a> RegionStep<'a> {
     /// The exits, or the entries with the `done`s that follow them.
     fn blocks(&self, lanes: &[&Lane], phase: Phase) -> TokenStream {
         let operations = self.operations;
-        let mut finishers: BTreeMap<StateId, Vec<usize>> = BTreeMap::new();
-        for &position in self.prepared.keys().filter(|_| phase == Phase::Enter) {
+        let mut finishers: Map<StateId, Vec<usize>> = Map::default();
+        for &position in self.positions.iter().filter(|_| phase == Phase::Enter) {
             for &parallel in &self.transition(position).may_finish {
                 finishers.entry(parallel).or_default().push(position);
             }
@@ -221,7 +226,7 @@ impl<'a> RegionStep<'a> {
 
     fn outcome(&self) -> TokenStream {
         let signatures = self.operations.signatures;
-        let mut changing: Vec<_> = self.prepared.keys().copied().collect();
+        let mut changing: Vec<_> = self.positions.clone();
         changing.retain(|&position| self.transition(position).domain.is_some());
         if changing.is_empty() || changing.len() == self.prepared.len() {
             return signatures.stepped(!changing.is_empty());

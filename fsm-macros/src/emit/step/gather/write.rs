@@ -3,8 +3,9 @@
 //! What is carried from the one phase to the other has a variable for each new part, and the old
 //! data one for each slot. So the frame does not grow with the number of transitions.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
+use fsm_core::hash::insert_sorted;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -25,19 +26,21 @@ impl RegionStep<'_> {
         format_ident!("__ready_{lane}{}", variable.to_string()[1..])
     }
 
-    fn drafts(&self) -> BTreeSet<Store> {
-        let mut drafts = BTreeSet::new();
-        for prepared in self.prepared.values() {
-            drafts.extend(&prepared.builder.needs.drafts);
+    fn drafts(&self) -> Vec<Store> {
+        let mut drafts = Vec::new();
+        for prepared in &self.prepared {
+            for &store in &prepared.builder.needs.drafts {
+                insert_sorted(&mut drafts, store);
+            }
         }
         drafts
     }
 
     pub(super) fn prepare(&self, lanes: &[&Lane]) -> TokenStream {
         let mut code = take_drafts(&self.drafts());
-        let mut declared = BTreeSet::new();
-        for (&position, prepared) in &self.prepared {
-            for variable in &prepared.builder.variables {
+        let mut declared = HashSet::new();
+        for &position in &self.positions {
+            for variable in &self.prepared(position).builder.variables {
                 let carrier = self.carrier(position, variable);
                 if declared.insert(carrier.to_string()) {
                     let none = none();
@@ -52,7 +55,7 @@ impl RegionStep<'_> {
     }
 
     fn prepare_one(&self, position: usize) -> TokenStream {
-        let prepared = &self.prepared[&position];
+        let prepared = self.prepared(position);
         let mut keep = TokenStream::new();
         for variable in &prepared.builder.variables {
             let carrier = self.carrier(position, variable);
@@ -79,7 +82,7 @@ impl RegionStep<'_> {
         // Built from the last lane back, since a lane with a `move` takes in all that follows it.
         for lane in lanes.iter().rev() {
             let moves =
-                lane.transitions.iter().any(|it| !self.prepared[it].builder.moved.is_empty());
+                lane.transitions.iter().any(|&it| !self.prepared(it).builder.moved.is_empty());
             nested += usize::from(moves);
             code = if moves && nested <= NESTED_MOVES {
                 self.write_lane_around(lane, &code)
@@ -99,14 +102,14 @@ impl RegionStep<'_> {
     /// Writes a lane's pick, and keeps its old data until the end of the block.
     fn write_lane(&self, lane: &Lane, machine: &TokenStream, body: Body) -> TokenStream {
         let old = |position: usize| {
-            let prepared = &self.prepared[&position];
+            let prepared = self.prepared(position);
             let slot = prepared.slot().filter(|_| prepared.leaves_data)?;
             let is_whole = prepared.builder.moved.is_empty();
             let name = format_ident!("__left_{}_{}", lane.head.0, slot.0);
             Some(if is_whole { (name, true) } else { (format_ident!("__left_{position}"), false) })
         };
         let mut code = TokenStream::new();
-        let mut declared = BTreeSet::new();
+        let mut declared = HashSet::new();
         for &position in &lane.transitions {
             if let Some((name, is_whole)) = old(position)
                 && declared.insert(name.to_string())
@@ -121,7 +124,7 @@ impl RegionStep<'_> {
         append(
             &mut code,
             self.on_pick(lane, &|position| {
-                let prepared = &self.prepared[&position];
+                let prepared = self.prepared(position);
                 match old(position) {
                     Some((name, false)) => {
                         self.write_one(position, machine, Some(Old::Unset(&name)), body)
@@ -149,7 +152,7 @@ impl RegionStep<'_> {
         let left = format_ident!("__left");
         let mut arms = TokenStream::new();
         for &position in &lane.transitions {
-            let prepared = &self.prepared[&position];
+            let prepared = self.prepared(position);
             let old = prepared.leaves_data.then_some(Old::Unset(&left));
             let declare = prepared.leaves_data.then(|| quote!(let #left;));
             let write = self.write_one(position, &quote!(__machine), old, Body::Infallible);
@@ -175,7 +178,7 @@ impl RegionStep<'_> {
         old: Option<Old>,
         body: Body,
     ) -> TokenStream {
-        let prepared = &self.prepared[&position];
+        let prepared = self.prepared(position);
         let mut code = TokenStream::new();
         for variable in &prepared.builder.variables {
             let pattern = some(variable);

@@ -1,6 +1,9 @@
-//! Expands seeded mutations of the repository's own machines: the macro must never panic.
+//! Expands seeded mutations of the repository's own machines: the macro must never panic, and
+//! must emit Rust that parses wherever the user's own does.
 //!
 //! `FSM_FUZZ_SEEDS=0..1000000 cargo test -p fsm-macros` runs more of them.
+
+mod rust;
 
 use std::path::Path;
 use std::{env, fs, panic};
@@ -21,7 +24,7 @@ const SNIPPETS: &str = "\
     #[expect(fsm::all)]|#[fsm(queue = 1)]|#[derive(Serialize, Deserialize, Hash, Copy)]|#[doc]";
 
 /// Adds the input of each `fsm!` call in the Rust files under `path`.
-fn gather(path: &Path, calls: &mut Vec<Tokens>) {
+pub fn gather(path: &Path, calls: &mut Vec<Tokens>) {
     if let Ok(folder) = fs::read_dir(path) {
         let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
         paths.sort();
@@ -135,33 +138,51 @@ fn item_around(tokens: &Tokens, at: usize) -> std::ops::Range<usize> {
 }
 
 #[test]
-fn mutated_machines_expand_without_a_panic() {
+fn mutated_machines_expand_to_rust_without_a_panic() {
     let mut calls = Vec::new();
     for folder in ["../examples", "../tests"] {
         gather(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &mut calls);
     }
     let seeds = env::var("FSM_FUZZ_SEEDS").unwrap_or_else(|_| "0..400".to_owned());
     let (first, end) = seeds.split_once("..").expect("seeds are written `first..end`");
-    let (mut accepted, mut refused, mut panicked) = (0, 0, Vec::new());
+    let mut accepted = 0;
+    let mut refused = 0;
+    let mut parsed = 0;
+    let mut failed = Vec::new();
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let mut rng = Rng::with_seed(seed);
-        let (original, edits) = (&calls[rng.usize(..calls.len())], rng.usize(1..5));
-        let (mut mutator, mut tokens) =
-            (Mutator { rng, calls: &calls, original }, original.clone());
+        let original = &calls[rng.usize(..calls.len())];
+        let edits = rng.usize(1..5);
+        let mut mutator = Mutator { rng, calls: &calls, original };
+        let mut tokens = original.clone();
         (0..edits).for_each(|_| mutator.mutate(&mut tokens));
         let input = quote!(runtime #(#tokens)*);
-        match panic::catch_unwind(panic::AssertUnwindSafe(|| crate::expand(input.clone()))) {
-            Ok(output) if output.clone().into_iter().any(|it| is_error(&it)) => refused += 1,
-            Ok(_) => accepted += 1,
-            Err(_) => {
-                println!("seed {seed} panics on: {input}\n");
-                panicked.push(seed);
+        let expanded =
+            panic::catch_unwind(panic::AssertUnwindSafe(|| crate::expand(input.clone())));
+        let Ok(output) = expanded else {
+            println!("seed {seed} panics on: {input}\n");
+            failed.push(seed);
+            continue;
+        };
+        if output.clone().into_iter().any(|it| is_error(&it)) {
+            refused += 1;
+        } else {
+            accepted += 1;
+        }
+        let machines = fsm_core::compile(quote!(#(#tokens)*)).machines;
+        match syn::parse2::<syn::File>(output) {
+            Ok(_) => parsed += 1,
+            Err(_) if !machines.iter().all(|it| rust::parses_in(&it.chart)) => {}
+            Err(error) => {
+                println!("seed {seed} expands to what is not Rust ({error}), from: {input}\n");
+                failed.push(seed);
             }
         }
     }
-    println!("{accepted} accepted, {refused} refused");
-    assert_eq!(panicked, [0_u64; 0]);
+    println!("{accepted} accepted, {refused} refused, {parsed} parsed");
+    assert_eq!(failed, [0_u64; 0]);
     assert!(accepted > 0 && refused > 0, "the mutations should reach both outcomes");
+    assert!(parsed > (accepted + refused) * 3 / 4, "few mutations should spoil the user's Rust");
 }
 
 fn is_error(token: &TokenTree) -> bool {
