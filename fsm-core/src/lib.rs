@@ -37,6 +37,8 @@ pub struct Machine {
     pub diagnostics: Vec<Diagnostic>,
     /// Warnings that a proof fails, each for when its `bindings` turn out to be something else.
     pub provisos: Vec<Diagnostic>,
+    /// A proof rests on the order of its timers, so the event loop must not put them off.
+    pub needs_exact_replay: bool,
 }
 
 impl Machine {
@@ -77,8 +79,16 @@ pub fn compile_capped(input: TokenStream, cap: Level) -> Compilation {
 
 fn review(chart: Chart, plan: Plan, mut diagnostics: Diagnostics) -> Machine {
     let program = program::lower(&chart, &plan);
-    let provisos = checks::review(&chart, &plan, &program, &mut diagnostics);
-    Machine { chart, plan, program, diagnostics: diagnostics.into_vec(), provisos }
+    let checks::Proofs { provisos, needs_exact_replay } =
+        checks::review(&chart, &plan, &program, &mut diagnostics);
+    Machine {
+        chart,
+        plan,
+        program,
+        diagnostics: diagnostics.into_vec(),
+        provisos,
+        needs_exact_replay,
+    }
 }
 
 /// FNV-1a of the pieces, since the standard hasher may change between Rust versions.

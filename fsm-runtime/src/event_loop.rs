@@ -59,6 +59,8 @@ pub struct EventLoop<S, T, E> {
     /// The clock's reading up to which the machine has been given its time.
     caught_up_to: T,
     last: Last<E>,
+    /// The last tick only let the machine settle, and the time that it slept is still to come.
+    owes_time: bool,
     overdue: Overdue,
 }
 
@@ -95,6 +97,7 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
             timer,
             period,
             last: Last::StartOrStep,
+            owes_time: false,
             overdue: Overdue::default(),
         }
     }
@@ -103,7 +106,8 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
     ///
     /// Every [`Wake::Event`] follows a [`Wake::Tick`] that brings the machine up to the present.
     /// After a stall, each overdue timer fires once, oldest first, and what they start runs from
-    /// the present. With `Millis` or `Ticks`, that can take further ticks of no time.
+    /// the present. That can take further ticks of no time. A machine with an assertion that rests
+    /// on the order of its timers replays them all instead.
     /// Returns `None` when the machine is done or `source` returns `None`.
     ///
     /// `source` is lent the machine, so it can wait on state data such as a socket. Its future is
@@ -114,6 +118,9 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
         machine: &mut M,
         source: impl AsyncFnOnce(&mut M) -> Option<E>,
     ) -> Option<Wake<T, E>> {
+        if M::__HAS_GUARDED_ALWAYS && core::mem::take(&mut self.owes_time) {
+            return Some(Wake::Tick(self.catch_up(machine)));
+        }
         if self.overdue.release(machine) {
             return Some(Wake::Tick(T::default()));
         }
@@ -129,7 +136,18 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
             Cause::Event(event) => Last::TickBefore(event),
             Cause::SourceEnded => return None,
         };
+        // An `always` would fire as the tick begins, and its timers would replay the whole sleep.
+        if M::__HAS_GUARDED_ALWAYS && self.has_slept_long() {
+            self.owes_time = true;
+            return Some(Wake::Tick(T::default()));
+        }
         Some(Wake::Tick(self.catch_up(machine)))
+    }
+
+    /// Longer than a period and ordinary lateness, so that polling takes no further ticks.
+    fn has_slept_long(&self) -> bool {
+        let gap = self.timer.now().since(self.caught_up_to);
+        gap > self.period && gap.since(self.period) > self.period
     }
 
     fn take_event(&mut self) -> Option<E> {

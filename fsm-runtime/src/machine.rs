@@ -47,7 +47,12 @@ pub trait Statechart: Lanes<Self::State> {
     /// Whether it needs steady ticks: for a `when`, a `tick` block, or an `always` that reads `elapsed!`.
     fn is_polling(&self) -> bool;
 
-    /// The time left in each timer's place, running or not, for the event loop to put off.
+    /// Whether an `always` may start timers that the event loop has to see before it puts them off.
+    #[doc(hidden)]
+    const __HAS_GUARDED_ALWAYS: bool = false;
+
+    /// The time left in each timer's place, running or not, for the event loop to put off. Empty if
+    /// a proof rests on their order.
     #[doc(hidden)]
     fn __timers_mut(&mut self) -> &mut [<Self::Time as Count>::Raw] {
         &mut []

@@ -146,3 +146,63 @@ fn tick_blocks_and_elapsed_see_the_whole_stall() {
     let minute = Duration::from_millis(MINUTE);
     assert_eq!((*meter.summed(), *meter.age(), *meter.beats()), (minute, minute, 1));
 }
+
+#[test]
+fn a_machine_with_a_proof_about_its_timers_replays_them() {
+    fsm! {
+        machine Oven {
+            context world: &'_ World;
+            assert never active!(Hot) && active!(Open);
+            parallel state On {
+                state Heat {
+                    state Warm { after 1s => Hot do world.note("hot"); }
+                    state Hot { after 1s => Cold do world.note("cold"); }
+                    final state Cold;
+                }
+                state Door {
+                    state Shut { after 10s => Open do world.note("open"); }
+                    final state Open;
+                }
+            }
+        }
+    }
+    let world = suspended(0, MINUTE);
+    world.drive(&mut Oven::start(&mut &world), [], 2 * MINUTE);
+    assert_eq!(world.log(), ["hot", "cold", "open"].map(|step| (MINUTE, step)));
+}
+
+#[test]
+fn an_every_that_an_always_starts_beats_once() {
+    fsm! {
+        #[expect(fsm::dead_end)]
+        machine Siren {
+            context world: &'_ World;
+            events { Poke }
+            on Poke do world.note("poked");
+            state Quiet { always if world.millis() > 0 => Wailing; }
+            state Wailing { every 1s do world.note("wail"); }
+        }
+    }
+    let world = World::default();
+    world.drive(&mut Siren::start(&mut &world), [(MINUTE, SirenEvent::Poke)], MINUTE + 1_500);
+    assert_eq!(world.log(), [(MINUTE, "wail"), (MINUTE, "poked"), (MINUTE + 1_000, "wail")]);
+}
+
+#[test]
+fn an_always_brings_no_further_ticks_while_polling_runs_a_little_late() {
+    fsm! {
+        machine Poller {
+            context world: &'_ World;
+            state Polling {
+                always if world.millis() > MINUTE => Over;
+                after 1min => Over;
+                tick { world.note("tick") }
+            }
+            final state Over;
+        }
+    }
+    let world = World::default();
+    world.oversleep.set(5);
+    world.drive(&mut Poller::start(&mut &world), [], 80);
+    assert_eq!(world.log(), [25, 50, 75].map(|at| (at, "tick")));
+}

@@ -28,6 +28,22 @@ const CONTROL: &str = "
         }
     }";
 
+/// `S4` is over before `S8` begins, unless a stall holds up its timer.
+const RACE: &str = "
+    context probe: crate::Probe; events: crate::Event; time: fsm_runtime::Ticks;
+    entry { probe.enter(0) }
+    parallel state S1 {
+        state S2 {
+            state S3 { entry { probe.enter(3) } exit { probe.exit(3) } after 2 => S4 do probe.fire(0); }
+            state S4 { entry { probe.enter(4) } exit { probe.exit(4) } after 2 => S5 do probe.fire(1); }
+            state S5 { entry { probe.enter(5) } }
+        }
+        state S6 {
+            state S7 { entry { probe.enter(7) } exit { probe.exit(7) } after 9 => S8 do probe.fire(2); }
+            state S8 { entry { probe.enter(8) } on A if active!(S4) do probe.fire(3); }
+        }
+    }";
+
 /// An expression that defines the machine, and comes to its `Case`.
 fn case(seed: u64, is_opaque: bool, items: &str) -> String {
     format!(
@@ -57,12 +73,15 @@ fn main() {
     };
     let cases: String = (first.parse().unwrap()..end.parse().unwrap()).map(random).collect();
     let control = case(0, false, CONTROL);
+    let proved = format!("{RACE} assert never active!(S4) && active!(S8);");
+    let races = case(0, false, RACE) + &case(0, false, &proved);
     let twins =
         |trap: traps::Trap| format!("[{}],", trap.items().map(|it| case(0, true, &it)).concat());
     let traps = traps::TRAPS.map(twins).concat();
     let code = format!(
         "const CASES: &[Case] = &[{cases}];
          const CONTROL: &[Case] = &[{control}];
+         const RACES: &[Case; 2] = &[{races}];
          const TRAPS: &[[Case; 2]] = &[{traps}];"
     );
     fs::write(Path::new(&env::var_os("OUT_DIR").unwrap()).join("cases.rs"), code).unwrap();

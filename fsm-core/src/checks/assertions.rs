@@ -2,7 +2,7 @@
 
 use super::liveness::{Answer, Liveness};
 use super::model::{Formula, Logic};
-use super::search::{Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
+use super::search::{Cause, Edge, Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
 use super::story;
 use crate::chart::{Assertion, AssertionKind, Chart, Condition, StateId};
 use crate::diagnostic::Diagnostic;
@@ -11,7 +11,10 @@ use crate::limits;
 use crate::tokens::print;
 
 pub enum Verdict {
-    Passed,
+    Passed {
+        /// A stall of the event loop might break it.
+        rests_on_order: bool,
+    },
     Failed(Diagnostic),
     /// The budget ran out, here or at an earlier assertion.
     Undecided(Diagnostic),
@@ -28,15 +31,17 @@ pub fn verdicts(explorer: &mut Explorer, liveness: &Liveness) -> Vec<Verdict> {
     let followed = liveness.effective_timers(model);
     for (at, assertion) in assertions.iter().enumerate() {
         let has_budget = !matches!(verdicts.last(), Some(Verdict::Undecided(_)));
+        let mut rests_on_order = false;
         let judgement =
             model.claims[at].filter(|_| has_budget).ok_or(Exhausted).and_then(|claim| {
                 let named = named_states(model.chart, assertion);
                 let slice = explorer.slice(named.iter().copied());
-                Prover { explorer, assertion, claim, slice, followed: &followed }
+                let rests_on_order = &mut rests_on_order;
+                Prover { explorer, assertion, claim, slice, followed: &followed, rests_on_order }
                     .judge(&named, liveness)
             });
         verdicts.push(match judgement {
-            Ok(None) => Verdict::Passed,
+            Ok(None) => Verdict::Passed { rests_on_order },
             Ok(Some(fault)) => Verdict::Failed(fault),
             Err(Exhausted) => Verdict::Undecided(too_large(assertion, assertions.len() - at - 1)),
         });
@@ -50,6 +55,7 @@ struct Prover<'a, 'e> {
     claim: Formula,
     slice: Slice,
     followed: &'a [bool],
+    rests_on_order: &'a mut bool,
 }
 
 impl<'e> Prover<'_, 'e> {
@@ -63,6 +69,9 @@ impl<'e> Prover<'_, 'e> {
                 return Ok(Some(self.about_absent_state(state, is_entered)));
             }
         }
+        // A stall only adds runs, so it can't break a `reachable`.
+        *self.rests_on_order = !matches!(self.assertion.kind, AssertionKind::Reachable)
+            && liveness.stall_can_turn_tie(self.explorer.model);
         match self.assertion.kind {
             AssertionKind::Never => self.never(),
             AssertionKind::Reachable => self.reachable(),
@@ -83,6 +92,7 @@ impl<'e> Prover<'_, 'e> {
                 return Ok(None);
             }
         }
+        *self.rests_on_order = true;
         let Some((graph, node)) = self.find(Mode::Timed, holds)? else { return Ok(None) };
         let fault = self.fault(format!("`{}` can happen", self.formula()));
         let help = "add a rule or a guard that stops this run; an `always` rule acts before the machine settles";
@@ -109,10 +119,34 @@ impl<'e> Prover<'_, 'e> {
         let lost = graph
             .settled()
             .filter(|&(at, node)| !recovers[at] && !node.situation.machine.is_done(model.chart));
-        let Some((node, _)) = lost.min_by_key(|(_, node)| node.distance) else { return Ok(None) };
+        let Some((node, _)) = lost.min_by_key(|(_, node)| node.distance) else {
+            *self.rests_on_order |= has_race(&graph) && !self.recovers_without_time();
+            return Ok(None);
+        };
         let fault =
             self.fault(format!("the machine can get where nothing leads to `{}`", self.formula()));
         Ok(Some(self.with_story(fault, &graph, node).help("add a rule that leads back from there")))
+    }
+
+    /// Whether events alone lead to the formula, wherever timers in any order leave the machine.
+    fn recovers_without_time(&mut self) -> bool {
+        // This decides no verdict, so it must not use up the budget of those to come.
+        let budget = self.explorer.budget.0;
+        self.explorer.budget.0 /= 8;
+        let untimed = self.explorer.untimed(&self.slice, self.followed);
+        self.explorer.budget.0 = budget;
+        let Ok(graph) = untimed else { return false };
+        let holds = self.test();
+        let is_goal =
+            |node: &Node| node.status == Status::Settled && holds(&self.explorer.logic, node);
+        let needs_no_tick = |edge: &Edge| !matches!(edge.cause, Cause::Timer(_) | Cause::When);
+        let recovers = graph.leading_to(is_goal, needs_no_tick);
+        for (at, node) in graph.settled() {
+            if !recovers[at] && !node.situation.machine.is_done(self.explorer.model.chart) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Tells whether the formula is true in a node.
@@ -177,6 +211,11 @@ impl<'e> Prover<'_, 'e> {
             fault.note(format!("`{name}` is never entered")).help("add a rule that leads to it")
         }
     }
+}
+
+/// Whether two timers ever run at once. With one, a stall is only a pause.
+fn has_race(graph: &Graph) -> bool {
+    graph.nodes.iter().any(|node| node.situation.machine.timers.len() > 1)
 }
 
 /// The fault, if the assertion has one.

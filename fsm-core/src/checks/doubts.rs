@@ -63,12 +63,36 @@ impl<'a> Doubts<'a> {
         }
     }
 
+    /// Whether an assertion passes only as long as the timers keep their order.
+    pub fn has_timed_proof(&self) -> bool {
+        for at in 0..self.likely.verdicts.len() {
+            if let Verdict::Passed { rests_on_order: true } = self.surest_verdict(at) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// A pass with as few guesses as it can do with, or else the likely verdict.
+    fn surest_verdict(&self, at: usize) -> &Verdict {
+        let likely = &self.likely.verdicts[at];
+        for trust in [Trust::Nothing, Trust::Bindings] {
+            if let Verdict::Passed { .. } = likely
+                && let Some((survey, _)) = self.other(trust)
+                && let Verdict::Passed { .. } = survey.verdicts[at]
+            {
+                return &survey.verdicts[at];
+            }
+        }
+        likely
+    }
+
     /// What to report of the assertion at `at`.
     pub fn weigh_assertion(&mut self, at: usize, assertion: &Assertion) -> Option<Diagnostic> {
         let fault = |trust| {
             let survey = self.other(trust).map_or(self.likely, |(survey, _)| survey);
             match &survey.verdicts[at] {
-                Verdict::Passed => None,
+                Verdict::Passed { .. } => None,
                 Verdict::Failed(fault) | Verdict::Undecided(fault) => Some(fault.clone()),
             }
         };

@@ -87,6 +87,19 @@ impl Liveness {
         model.chart.rule_ids().map(is_effective).collect()
     }
 
+    /// Whether a timer that is left out for losing a tie could win it after a stall. Between rounds,
+    /// the event loop can take a new timer for an overdue one, and fire it a count early.
+    pub fn stall_can_turn_tie(&self, model: &Model) -> bool {
+        for rule in model.chart.rule_ids() {
+            if let Some(Obstacle::Outrun(winner)) = self.obstacles[rule.0]
+                && model.delay(winner) == model.delay(rule)
+            {
+                return model.has_rounds();
+            }
+        }
+        false
+    }
+
     /// Answers what the lints want to know, as far as the budget goes.
     pub fn search(&mut self, explorer: &mut Explorer, reporter: &Reporter) {
         let (model, chart) = (explorer.model, explorer.model.chart);

@@ -3,7 +3,8 @@
 //! The [`model`] abstracts the user's code away. [`obstacles`] and [`reach`] find what the structure
 //! alone rules out, and [`liveness`] settles the rest by a [`search`]. The [`lints`] put that into
 //! words, and the [`assertions`] run searches of their own. Where the model had to guess what
-//! the user's code means, [`doubts`] finds out what rests on that.
+//! the user's code means, [`doubts`] finds out what rests on that, and [`stalls`] does the same for
+//! the order of timers.
 
 mod assertions;
 mod doubts;
@@ -16,6 +17,7 @@ mod reach;
 mod report;
 mod scope;
 mod search;
+mod stalls;
 mod story;
 
 use self::assertions::Verdict;
@@ -24,24 +26,32 @@ use self::liveness::Liveness;
 use self::model::{Guess, Logic, Model, Trust};
 use self::report::Reporter;
 use self::search::Explorer;
+use self::stalls::Stalls;
 use crate::chart::Chart;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::lint::Lint;
 use crate::plan::Plan;
 use crate::program::Program;
 
-/// Returns the warnings for when a name that a proof takes for a binding is none.
+/// What the proofs ask of the generated code.
+#[derive(Default)]
+pub struct Proofs {
+    /// The warnings for when a name that a proof takes for a binding is none.
+    pub provisos: Vec<Diagnostic>,
+    pub needs_exact_replay: bool,
+}
+
 pub fn review(
     chart: &Chart,
     plan: &Plan,
     program: &Program,
     diagnostics: &mut Diagnostics,
-) -> Vec<Diagnostic> {
+) -> Proofs {
     if diagnostics.has_errors() {
         // Parts are missing, so little is certain. An orphan state still is.
         let liveness = Liveness::of_faulty(chart, plan);
         lints::unreachable_states(chart, &liveness, &mut Reporter::new(chart, diagnostics));
-        return Vec::new();
+        return Proofs::default();
     }
     let likely = survey(chart, plan, program, Trust::Likely, Some(diagnostics));
     let has_findings = diagnostics.iter().any(doubts::can_rest_on_guess);
@@ -51,8 +61,13 @@ pub fn review(
         survey(chart, plan, program, trust, has_findings.then_some(findings))
     };
     let mut doubts = Doubts::new(&likely, &again);
+    let needs_exact_replay = doubts.has_timed_proof();
+    let stalls = Stalls::new(chart, plan, program);
     diagnostics.revise(|finding| {
         doubts.weigh_finding(finding);
+        if !needs_exact_replay {
+            stalls.weigh_finding(finding);
+        }
         !report::is_silenced(chart, finding)
     });
     let is_stuck = diagnostics.iter().any(|it| it.lint == Some(Lint::EndlessLoop) && it.is_fatal());
@@ -65,7 +80,7 @@ pub fn review(
             }
         }
     }
-    doubts.provisos
+    Proofs { provisos: doubts.provisos, needs_exact_replay }
 }
 
 /// What one model of the chart shows.

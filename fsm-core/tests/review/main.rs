@@ -11,3 +11,4 @@ mod manual;
 mod refusals;
 mod reports;
 mod slips;
+mod stalls;

@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use fastrand::Rng;
 use fsm_runtime::{Machine, Observer, Outcome, Overrun, Random, Ticks};
 
-use crate::Case;
+use crate::{Case, late};
 
 /// Situations explored of one machine.
 const SITUATIONS: usize = 800;
@@ -32,6 +32,8 @@ impl Event {
 pub enum Input {
     Step(Event),
     Tick(u32),
+    /// An event loop wakes after this long, whatever was due.
+    Stall(u32),
 }
 
 #[derive(Default)]
@@ -144,6 +146,7 @@ where
         let outcome = match input {
             Input::Step(event) => next.step(event, probe),
             Input::Tick(dt) => next.tick(Ticks(dt), probe),
+            Input::Stall(gap) => late::wake(&mut next, Ticks(gap), probe),
         };
         (Box::new(next), outcome)
     }
@@ -185,6 +188,16 @@ pub struct Runs {
 impl Runs {
     /// Each input is given so many `tries`, since a guard may answer differently each time.
     pub fn of(case: &Case, tries: usize) -> Self {
+        // A long tick differs from several short ones, since `when` is asked once in each.
+        Self::explore(case, tries, (0..16).chain([23, 31]).map(Input::Tick).collect())
+    }
+
+    pub fn with_stalls(case: &Case, tries: usize) -> Self {
+        let stalls = [3, 4, 5, 7, 11, 31].map(Input::Stall);
+        Self::explore(case, tries, (0..4).map(Input::Tick).chain(stalls).collect())
+    }
+
+    fn explore(case: &Case, tries: usize, times: Vec<Input>) -> Self {
         let (mut runs, mut seeds) = (Self::default(), Rng::with_seed(case.seed));
         for _ in 0..if case.is_opaque { 30 } else { 1 } {
             let mut probe = Probe::new(seeds.u64(..), 0);
@@ -196,9 +209,7 @@ impl Runs {
             }
         }
         let events = [Event::A, Event::B, Event::C, Event::Next, Event::Sized(0), Event::Sized(1)];
-        // A long tick differs from several short ones, since `when` is asked once in each.
-        let ticks = (0..16).chain([23, 31]).map(Input::Tick);
-        let inputs: Vec<_> = events.into_iter().map(Input::Step).chain(ticks).collect();
+        let inputs: Vec<_> = events.into_iter().map(Input::Step).chain(times).collect();
         let mut at = 0;
         while at < runs.situations.len().min(SITUATIONS / tries / tries) {
             for &input in inputs.iter().cycle().take(tries * inputs.len()) {

@@ -1,6 +1,8 @@
 //! What the checks say of a random chart is what its compiled machine does.
 
+mod late;
 mod runs;
+mod stalls;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -10,7 +10,9 @@ use self::conditions::{FIRST_ACTIVE, Translator};
 pub use self::conditions::{Variables, spell};
 pub use self::guesses::{Guess, Trust};
 pub use self::queue::{ANY_EVENT, EventKind, Queued};
-use crate::chart::{Chart, Delay, EventType, HistoryId, Hook, Node, RuleId, StateId, Trigger};
+use crate::chart::{
+    Chart, Delay, EventType, HistoryId, Hook, Node, RuleId, StateId, TimeKind, Trigger,
+};
 use crate::interpreter::is_among;
 pub use crate::logic::{Formula, Logic};
 use crate::plan::{Change, Interior, Plan};
@@ -85,6 +87,8 @@ pub struct Model<'c> {
     pub event_kinds: usize,
     pub variables: Variables<'c>,
     pub guesses: Vec<Guess>,
+    /// Whether timers may fire late, as after a stall of the event loop.
+    pub has_stalls: bool,
 }
 
 impl<'c> Model<'c> {
@@ -122,6 +126,7 @@ impl<'c> Model<'c> {
             event_kinds,
             variables,
             guesses,
+            has_stalls: false,
         }
     }
 
@@ -154,6 +159,11 @@ impl<'c> Model<'c> {
             Delay::Literal { count, .. } => Some(count),
             Delay::Computed(_) => None,
         }
+    }
+
+    /// Whether the event loop fires overdue timers in rounds, with a tick for each.
+    pub fn has_rounds(&self) -> bool {
+        self.chart.signature.time != TimeKind::Duration
     }
 
     /// The states whose `active!` a formula depends on, each with its variable.

@@ -20,6 +20,7 @@ use self::situation::{Situation, Stepper};
 pub use self::slice::Slice;
 use self::zone::{Deadline, Zone};
 use super::model::{Logic, Model};
+use crate::chart::{Rule, Trigger};
 use crate::hash::Map;
 pub(super) use crate::interpreter::Exhausted;
 use crate::interpreter::{Budget, Choice, Next, Position};
@@ -50,6 +51,8 @@ pub struct Search<'a> {
     stepper: Stepper<'a>,
     /// Whether the `tick` blocks can raise events.
     has_work: bool,
+    /// Whether a `when` or a `tick` block can act while timers are overdue.
+    polls_between_rounds: bool,
     pub graph: Graph,
     pub has_skipped: bool,
     by_situation: Map<Rc<Situation>, Vec<usize>>,
@@ -72,8 +75,14 @@ impl<'a> Search<'a> {
         let chart = model.chart;
         budget.spend(chart.states.len() + chart.rules.len())?;
         let mut kept = chart.state_ids().filter(|&state| slice.has(chart, state));
+        let has_work = kept.any(|state| !model.states[state.0].on_tick.is_empty());
+        let is_when =
+            |rule: &Rule| matches!(rule.trigger, Trigger::When) && slice.has(chart, rule.source);
         let mut search = Self {
-            has_work: kept.any(|state| !model.states[state.0].on_tick.is_empty()),
+            has_work,
+            polls_between_rounds: model.has_stalls
+                && model.has_rounds()
+                && (has_work || chart.rules.iter().any(is_when)),
             stepper: Stepper::new(model, slice, followed),
             model,
             logic,

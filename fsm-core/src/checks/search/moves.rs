@@ -185,7 +185,8 @@ impl Search<'_> {
         next: Position,
     ) -> Result<Waiting, Exhausted> {
         let timers = &from.situation.machine.timers;
-        let later = from.zone.map(Zone::later);
+        let has_stalls = self.model.has_stalls;
+        let later = from.zone.map(if has_stalls { Zone::stalled } else { Zone::later });
         if settles_after_waiting && !timers.is_empty() && later.as_ref() != from.zone {
             let waited = Origin { zone: later.as_ref(), ..from };
             self.follow(waited, Cause::When, vec![NO_RULE], next)?;
@@ -193,7 +194,9 @@ impl Search<'_> {
         for (at, &timer) in timers.iter().enumerate() {
             if let Some(later) = &later {
                 self.budget.spend((at + 1) * timers.len().pow(2) / 8)?;
-                if let Some(due) = later.where_due(at) {
+                let due =
+                    if has_stalls { later.where_most_overdue(at) } else { later.where_due(at) };
+                if let Some(due) = due {
                     self.expire(Origin { zone: Some(&due), ..from }, timer, next)?;
                 }
             } else {
@@ -205,6 +208,9 @@ impl Search<'_> {
             }
         }
         let Some(later) = later else { return Ok(Waiting::Untimed) };
+        if self.polls_between_rounds {
+            return Ok(Waiting::Within(later));
+        }
         Ok(later.where_none_due().map_or(Waiting::Impossible, Waiting::Within))
     }
 

@@ -66,6 +66,25 @@ impl Zone {
         zone
     }
 
+    /// Lets any time pass, even past deadlines.
+    pub fn stalled(&self) -> Self {
+        let mut zone = self.clone();
+        for b in 1..self.points {
+            zone.bounds[b] = UNBOUNDED;
+        }
+        zone
+    }
+
+    /// The part in which `timer` is due, and has been for longest.
+    pub fn where_most_overdue(&self, timer: usize) -> Option<Self> {
+        let point = timer + 1;
+        let mut zone = self.clone().bounded(point, 0, 0)?;
+        for other in 1..self.points {
+            zone = zone.bounded(point, other, if other < point { -1 } else { 0 })?;
+        }
+        Some(zone)
+    }
+
     /// The part in which `timer` is the first that is due.
     pub fn where_due(&self, timer: usize) -> Option<Self> {
         self.clone().bounded(timer + 1, 0, 0)?.where_none_due_of(timer)

@@ -1,7 +1,7 @@
 //! Implements the runtime's traits.
 
 use fsm_core::Machine;
-use fsm_core::chart::Chart;
+use fsm_core::chart::{Chart, Rule, Trigger};
 use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -12,7 +12,7 @@ use crate::emit::signatures::{Level, Signatures};
 use crate::emit::storage::Storage;
 
 pub fn runtime_traits(
-    Machine { chart, .. }: &Machine,
+    Machine { chart, needs_exact_replay, .. }: &Machine,
     storage: &Storage,
     signatures: &Signatures,
 ) -> Vec<TokenStream> {
@@ -31,7 +31,10 @@ pub fn runtime_traits(
     let written_time =
         chart.signature.time_as_written.as_ref().map_or_else(|| time.clone(), |ty| quote!(#(#ty)*));
     let raw = signatures.names.raw_time();
-    let timers_mut = storage.has_timers().then(
+    let may_postpone = storage.has_timers() && !needs_exact_replay;
+    let has_always = (may_postpone && chart.rules.iter().any(is_guarded_always))
+        .then(|| quote!(const __HAS_GUARDED_ALWAYS: #bool = true;));
+    let timers_mut = may_postpone.then(
         || quote!(#[inline] fn __timers_mut(&mut self) -> &mut [#raw] { &mut self.__timers }),
     );
     let mut impls = vec![
@@ -56,11 +59,16 @@ pub fn runtime_traits(
                 #[inline] fn next_timeout(&self) -> ::core::option::Option<#time> { Self::next_timeout(self) }
                 #[inline] fn is_polling(&self) -> #bool { Self::is_polling(self) }
                 #timers_mut
+                #has_always
             }
         },
     ];
     impls.extend((!chart.signature.is_async).then(|| machine_trait(signatures)));
     impls
+}
+
+fn is_guarded_always(rule: &Rule) -> bool {
+    matches!(rule.trigger, Trigger::Always) && rule.guard.is_some()
 }
 
 fn machine_trait(signatures: &Signatures) -> TokenStream {
