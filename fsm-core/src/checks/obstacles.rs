@@ -151,6 +151,7 @@ impl Finder<'_> {
             for &rule in timers {
                 if let (Some(exit), Some(delay)) = (first_exit, model.delay(rule))
                     && exit < (delay, rule)
+                    && !(exit.0 == delay && model.may_fire_early(rule))
                 {
                     self.obstacles[rule.0] = Some(Obstacle::Outrun(exit.1));
                 }

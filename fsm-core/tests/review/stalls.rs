@@ -108,3 +108,12 @@ fn a_machine_that_is_replayed_exactly_keeps_its_errors() {
     let proved = format!("assert never active!(Hot) && active!(Open); {oven}");
     gets(&proved, &[&format!("error {rule}")]);
 }
+
+#[test]
+fn a_timer_of_one_count_may_win_a_tie_after_a_stall() {
+    let tie = |delay| {
+        format!("time: Ticks; state A {{ after {delay} => A; every {delay} do c.beat(); }}")
+    };
+    gets(&tie(1), &["warning dead_rule: every 1"]);
+    gets(&tie(2), &["error dead_rule: every 2"]);
+}

@@ -166,6 +166,11 @@ impl<'c> Model<'c> {
         self.chart.signature.time != TimeKind::Duration
     }
 
+    /// Between rounds, the event loop can't tell a new timer of one count from one that it holds.
+    pub fn may_fire_early(&self, timer: RuleId) -> bool {
+        self.has_stalls && self.has_rounds() && self.delay(timer) == Some(1)
+    }
+
     /// The states whose `active!` a formula depends on, each with its variable.
     pub fn reads(&self, logic: &Logic, formula: Formula) -> Vec<(StateId, usize)> {
         let variables = logic.variables(formula, FIRST_ACTIVE).into_iter();

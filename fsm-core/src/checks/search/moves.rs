@@ -194,8 +194,13 @@ impl Search<'_> {
         for (at, &timer) in timers.iter().enumerate() {
             if let Some(later) = &later {
                 self.budget.spend((at + 1) * timers.len().pow(2) / 8)?;
-                let due =
-                    if has_stalls { later.where_most_overdue(at) } else { later.where_due(at) };
+                let due = if self.model.may_fire_early(timer) {
+                    Some(later.clone())
+                } else if has_stalls {
+                    later.where_most_overdue(at)
+                } else {
+                    later.where_due(at)
+                };
                 if let Some(due) = due {
                     self.expire(Origin { zone: Some(&due), ..from }, timer, next)?;
                 }
