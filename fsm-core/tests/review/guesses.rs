@@ -180,3 +180,10 @@ fn a_doubted_finding_is_a_warning_like_any_other() {
     gets(&format!("#[deny(fsm::all)] {rules}"), &["warning dead_rule: on Go"]);
     gets(&format!("#[allow(warnings)] {rules}"), &[]);
 }
+
+#[test]
+fn equal_comparisons_with_a_clock_hide_each_other_only_by_a_guess() {
+    let rule = "on Go if c.now() > 0 => A;";
+    let chart = format!("#[deny(fsm::all)] state A {{ {rule} {rule} }}");
+    says(&gets(&chart, &["warning shadowed_guard: c.now() > 0"]), "this rests on a guess");
+}

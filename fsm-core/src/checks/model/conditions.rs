@@ -315,7 +315,8 @@ impl<'c, 'l> Translator<'c, 'l> {
             Some(known) if self.guesses.allow(doubt.clone().or_else(|| known.doubt.clone())) => {
                 known.formula
             }
-            Some(_) => self.fresh(code),
+            // With its code, `shadowed_guard` would tie the two together again by their bounds.
+            Some(_) => self.fresh(None),
             None => {
                 let formula = self.fresh(code);
                 self.by_meaning.insert(meaning, Known { formula, lane, doubt });
