@@ -99,7 +99,7 @@ fn rule(chart: &Chart, id: RuleId) -> Value {
     })
 }
 
-fn error(chart: &Chart, mistake: &Diagnostic) -> Value {
+fn mistake(chart: &Chart, mistake: &Diagnostic) -> Value {
     let (state, rule) = match mistake.subject {
         Some(Subject::State(state)) => (Some(&chart[state].name), None),
         Some(Subject::Rule(rule)) => (None, Some(rule.0)),
