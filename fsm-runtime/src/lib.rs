@@ -8,6 +8,7 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+mod arithmetic;
 mod clock;
 mod clocked;
 #[cfg(feature = "std")]
@@ -21,6 +22,7 @@ mod machine;
 mod observer;
 mod outcome;
 mod overdue;
+pub mod prelude;
 mod random;
 #[cfg(feature = "std")]
 mod recorder;

@@ -1,7 +1,8 @@
 //! The three types that a machine can count time in.
 
 use core::fmt::Debug;
-use core::ops::{Add, Sub};
+use core::iter::Sum;
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Sub, SubAssign};
 use core::time::Duration;
 
 use crate::__private::Count;
@@ -57,7 +58,8 @@ macro_rules! counter {
     ($(#[$doc:meta])* $name:ident, $elapsed:expr) => {
         $(#[$doc])*
         ///
-        /// `+` and `-` saturate.
+        /// It has the operators of [`Duration`], and [`Sum`]. They saturate and never panic: a division by
+        /// zero gives the longest time. [`TimeArithmetic`](crate::prelude::TimeArithmetic) has the methods.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub u32);
 
@@ -111,6 +113,73 @@ macro_rules! counter {
             #[inline]
             fn sub(self, other: Self) -> Self {
                 Self(self.0.saturating_sub(other.0))
+            }
+        }
+
+        impl Mul<u32> for $name {
+            type Output = Self;
+
+            #[inline]
+            fn mul(self, factor: u32) -> Self {
+                Self(self.0.saturating_mul(factor))
+            }
+        }
+
+        impl Mul<$name> for u32 {
+            type Output = $name;
+
+            #[inline]
+            fn mul(self, time: $name) -> $name {
+                time * self
+            }
+        }
+
+        impl Div<u32> for $name {
+            type Output = Self;
+
+            #[inline]
+            fn div(self, divisor: u32) -> Self {
+                Self(self.0.checked_div(divisor).unwrap_or(u32::MAX))
+            }
+        }
+
+        impl AddAssign for $name {
+            #[inline]
+            fn add_assign(&mut self, other: Self) {
+                *self = *self + other;
+            }
+        }
+
+        impl SubAssign for $name {
+            #[inline]
+            fn sub_assign(&mut self, other: Self) {
+                *self = *self - other;
+            }
+        }
+
+        impl MulAssign<u32> for $name {
+            #[inline]
+            fn mul_assign(&mut self, factor: u32) {
+                *self = *self * factor;
+            }
+        }
+
+        impl DivAssign<u32> for $name {
+            #[inline]
+            fn div_assign(&mut self, divisor: u32) {
+                *self = *self / divisor;
+            }
+        }
+
+        impl Sum for $name {
+            fn sum<I: Iterator<Item = Self>>(times: I) -> Self {
+                times.fold(Self(0), Add::add)
+            }
+        }
+
+        impl<'a> Sum<&'a Self> for $name {
+            fn sum<I: Iterator<Item = &'a Self>>(times: I) -> Self {
+                times.copied().sum()
             }
         }
     };

@@ -74,3 +74,59 @@ fn the_longest_tick_of_a_narrow_type_loses_no_beat() {
     slow.tick(Ticks(u32::MAX), &mut beats);
     assert_eq!((beats, slow.next_timeout()), (4, Some(Ticks(1_410_065_410))));
 }
+
+#[test]
+fn counts_have_the_operators_of_duration() {
+    let mut time = 2 * Millis(10) * 3 / 7;
+    assert_eq!(time, Millis(8));
+    time += Millis(4);
+    time -= Millis(2);
+    time *= 5;
+    time /= 2;
+    assert_eq!(time, Millis(25));
+    assert_eq!([Ticks(1), Ticks(2)].iter().sum::<Ticks>(), Ticks(3));
+    // A second `Add` or `AddAssign` would leave these types open.
+    time += Default::default();
+    assert_eq!(time + Default::default(), Millis(25));
+}
+
+#[test]
+fn arithmetic_on_counts_saturates() {
+    let longest = Ticks(u32::MAX);
+    assert_eq!([longest * 2, 2 * longest, Ticks(1) / 0], [longest; 3]);
+    assert_eq!([longest, Ticks(1)].into_iter().sum::<Ticks>(), longest);
+    let mut time = Ticks(1);
+    time -= Ticks(2);
+    assert_eq!(time, Ticks(0));
+}
+
+#[test]
+fn the_prelude_gives_counts_the_methods_of_duration() {
+    use fsm_runtime::prelude::*;
+
+    let ten = Ticks(10);
+    assert_eq!([ten.checked_add(Ticks::MAX), ten.checked_sub(Ticks(11))], [None; 2]);
+    assert_eq!([ten.checked_mul(u32::MAX), ten.checked_div(0)], [None; 2]);
+    assert_eq!([ten.checked_div(2), Ticks(2).checked_add(Ticks(3))], [Some(Ticks(5)); 2]);
+    assert_eq!([ten.mul_f32(0.7), ten.div_f32(1.5), Ticks(3).abs_diff(ten)], [Ticks(7); 3]);
+    assert_eq!([ten.mul_f64(-1.0), ten.mul_f64(f64::NAN)], [Ticks::ZERO; 2]);
+    assert_eq!([ten.div_f64(0.0), ten.saturating_mul(u32::MAX)], [Ticks::MAX; 2]);
+    assert_eq!(ten.div_duration_f32(Ticks(4)), 2.5);
+    assert!(ten.saturating_sub(Ticks::MAX).is_zero());
+}
+
+#[test]
+fn methods_of_a_users_own_trait_are_not_hidden() {
+    use fsm_runtime::*;
+
+    trait Mine {
+        const ZERO: &str = "mine";
+
+        fn is_zero(&self) -> &str {
+            "mine"
+        }
+    }
+    impl Mine for Millis {}
+
+    assert_eq!([Millis(0).is_zero(), Millis::ZERO], ["mine"; 2]);
+}
