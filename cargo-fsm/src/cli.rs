@@ -62,6 +62,42 @@ pub struct Packages {
     /// Both --locked and --offline
     #[arg(long, global = true, help_heading = MANIFEST)]
     pub frozen: bool,
+
+    #[command(flatten)]
+    pub configuration: Configuration,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Feature Selection")]
+pub struct Configuration {
+    /// Apply `#[cfg]`, with these features and the default ones [default: show everything]
+    #[arg(short = 'F', long, global = true, value_name = "FEATURES")]
+    pub features: Vec<String>,
+
+    /// Apply `#[cfg]`, with every feature
+    #[arg(long, global = true)]
+    pub all_features: bool,
+
+    /// Apply `#[cfg]`, without the default features
+    #[arg(long, global = true)]
+    pub no_default_features: bool,
+
+    /// Apply `#[cfg]`, with this option on: name or name="value"
+    #[arg(long, global = true, value_name = "SPEC", value_parser = cfg_option)]
+    pub cfg: Vec<String>,
+}
+
+/// Gives `name` or `name="value"`. A shell takes quotes away, so they may be missing.
+fn cfg_option(spec: &str) -> Result<String, &'static str> {
+    let (name, value) = spec.split_once('=').unzip();
+    let name = name.unwrap_or(spec).trim();
+    if name.is_empty() || !name.chars().all(|letter| letter == '_' || letter.is_alphanumeric()) {
+        return Err("write one option, as `name` or `name=\"value\"`, and repeat `--cfg` for more");
+    }
+    Ok(match value {
+        Some(value) => format!("{name}=\"{}\"", value.trim().trim_matches('"')),
+        None => name.to_owned(),
+    })
 }
 
 #[derive(Subcommand)]

@@ -62,8 +62,16 @@ pub fn compile(input: TokenStream) -> Compilation {
 
 /// The same, with no lint above the level `cap`.
 pub fn compile_capped(input: TokenStream, cap: Level) -> Compilation {
+    compile_parsed(syntax::parse(input), cap)
+}
+
+/// The same, from what [`syntax::parse`] gives.
+pub fn compile_parsed(
+    parsed: Vec<(Option<syntax::tree::Machine>, Diagnostics)>,
+    cap: Level,
+) -> Compilation {
     let mut compilation = Compilation { machines: Vec::new(), diagnostics: Vec::new() };
-    for (tree, mut diagnostics) in syntax::parse(input) {
+    for (tree, mut diagnostics) in parsed {
         diagnostics.lint_cap = Some(cap);
         let planned = tree.and_then(|tree| {
             let chart = chart::resolve(tree, &mut diagnostics);

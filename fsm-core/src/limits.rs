@@ -14,6 +14,8 @@ pub const GUARD_DEPTH: usize = 64;
 pub const LETS: usize = 64;
 /// The states that all rules together name or pass through on the way to their targets.
 pub const PLANNED_ENTRIES: usize = 500_000;
+/// In one machine. Each is one more nested call of the macro, of which rustc allows 128.
+pub const CFG_OPTIONS: usize = 64;
 pub const QUEUE: usize = 4_096;
 /// Steps and due timers with no time passing, in one call to a machine.
 pub const STEPS: usize = 1_000;

@@ -7,6 +7,7 @@ mod support;
 mod api;
 mod asynchronous;
 mod attributes;
+mod conditional;
 mod constants;
 mod contexts;
 mod data;

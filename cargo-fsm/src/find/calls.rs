@@ -24,6 +24,7 @@ pub struct MacroCall {
     /// The crate, then the modules and functions around it.
     pub path: Vec<String>,
     pub in_macro_rules: bool,
+    pub switches: Option<Vec<String>>,
 }
 
 struct Rename {
@@ -55,7 +56,7 @@ impl Calls {
 
     pub fn sort_into(self, inventory: &mut Inventory) {
         let aliases = aliases(&self.renames);
-        for MacroCall { name, call, input, path, in_macro_rules } in self.calls {
+        for MacroCall { name, call, input, path, in_macro_rules, switches } in self.calls {
             let has_machine = reads_as_machine(&input);
             // In another file, the same name may be another macro's.
             let is_meant = |alias: &&Rename| {
@@ -63,7 +64,7 @@ impl Calls {
             };
             let is_ours = name == "fsm" || aliases.iter().any(is_meant);
             match (is_ours, in_macro_rules) {
-                (true, false) => inventory.add(call, &path, &input),
+                (true, false) => inventory.add(call, &path, &input, switches.as_deref()),
                 (true, true) => inventory.gaps.push(Gap::Template(call)),
                 (false, _) if has_machine => inventory.gaps.push(Gap::OtherMacro(call)),
                 (false, _) => {}

@@ -2,11 +2,13 @@
 
 mod attributes;
 mod calls;
+mod conditional;
 mod gaps;
 mod include;
 mod modules;
 mod packages;
 mod source;
+mod switches;
 
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -103,8 +105,8 @@ pub fn search(packages: &Packages) -> Result<Inventory, Failure> {
 }
 
 impl Inventory {
-    fn add(&mut self, call: Call, scope: &[String], input: &Group) {
-        let compilation = fsm_core::compile(input.stream());
+    fn add(&mut self, call: Call, scope: &[String], input: &Group, switches: Option<&[String]>) {
+        let compilation = conditional::compile(input.stream(), switches);
         let body_ends: Vec<_> = (input.stream().into_iter())
             .filter_map(|token| Some(as_group(Some(&token), Delimiter::Brace)?.span().end()))
             .collect();

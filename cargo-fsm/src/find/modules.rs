@@ -194,6 +194,7 @@ impl Walker {
                 input: input.clone(),
                 path: scope.context.path.clone(),
                 in_macro_rules: scope.in_macro_rules,
+                switches: scope.context.target.switches.clone(),
             });
             scope.in_macro_input = true;
             scope.context.may_be_off = true;

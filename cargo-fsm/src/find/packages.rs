@@ -17,10 +17,12 @@ pub struct Crate {
     pub is_build_script: bool,
     /// Whether its edition is 2021 or later.
     pub is_modern: bool,
+    /// The `cfg` options that are on, unless everything is to be shown.
+    pub switches: Option<Vec<String>>,
 }
 
 impl Crate {
-    fn new(package: &Package, target: &Target) -> Self {
+    fn new(package: &Package, target: &Target, choice: &Packages) -> Self {
         let manifest = &package.manifest_path;
         Self {
             name: target.name.replace('-', "_"),
@@ -28,6 +30,7 @@ impl Crate {
             package: manifest.parent().unwrap_or(manifest).into(),
             is_build_script: target.is_custom_build(),
             is_modern: target.edition >= Edition::E2021,
+            switches: choice.configuration.switches(package),
         }
     }
 }
@@ -62,9 +65,11 @@ pub fn crates(choice: &Packages) -> Result<(PathBuf, Vec<Crate>), Failure> {
             choice.package.is_empty() && metadata.workspace_default_members.contains(&member.id);
         (choice.workspace || by_default || is_among(&choice.package)) && !is_among(&choice.exclude)
     };
-    let chosen = members.into_iter().filter(is_chosen);
-    let crates =
-        chosen.flat_map(|member| member.targets.iter().map(|it| Crate::new(member, it))).collect();
+    let chosen: Vec<_> = members.into_iter().filter(is_chosen).collect();
+    choice.configuration.check_features(&chosen)?;
+    let crates = (chosen.iter())
+        .flat_map(|member| member.targets.iter().map(|it| Crate::new(member, it, choice)))
+        .collect();
     Ok((metadata.workspace_root.into(), crates))
 }
 

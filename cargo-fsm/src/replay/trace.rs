@@ -90,7 +90,7 @@ fn check_header(machine: &Machine, header: &str) -> Result<(), Mistake> {
             format!(
                 "this trace belongs to another chart called `{name}`, with other states or rules"
             ),
-            "record it again, or check out the source that recorded it",
+            "give the `--features` of the build that recorded it, check out its source, or record it again",
         ),
         ["fsm-trace", version, ..] if version != "1" => (
             format!("this trace has version {version}, and this cargo-fsm reads version 1"),

@@ -9,6 +9,7 @@ mod charts {
 
 mod check;
 mod compiler;
+mod conditional;
 mod doc;
 mod export;
 mod finding;

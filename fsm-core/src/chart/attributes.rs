@@ -16,8 +16,6 @@ pub struct Attributes {
     pub warnings: Option<Level>,
     /// Levels for rustc's and clippy's lints, which go on the item's code.
     pub rust_lints: TokenStream,
-    /// For an event, the attributes that can configure it away.
-    pub cfgs: TokenStream,
     /// The rest, for the generated item that stands for this one.
     pub other: TokenStream,
 }

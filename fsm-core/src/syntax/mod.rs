@@ -1,10 +1,12 @@
 //! Turns tokens into a syntax tree, going on at the next item after each mistake.
 
 mod brackets;
+pub mod conditional;
 mod cursor;
 mod events;
 mod header;
 mod item;
+pub(crate) mod meta;
 mod rule;
 mod rust;
 pub mod tree;

@@ -195,8 +195,7 @@ impl<'a> Events<'a> {
         let arms = self.chart.event_ids().map(|event| {
             let pattern = self.any_payload(event);
             let name = some(tokens::plain_name(&self.chart[event].name));
-            let cfgs = &self.chart[event].attributes.cfgs;
-            quote!(#cfgs #pattern => #name,)
+            quote!(#pattern => #name,)
         });
         let none = none();
         quote!(match __event { #(#arms)* _ => #none })

@@ -12,9 +12,7 @@ fsm! {
             #[cfg_attr(all(), serde(skip))]
             #[cfg_attr(any(), serde(default))]
             pub let pin: u32 = 918273;
-            #[cfg_attr(all(), cfg(any()))]
             on Cancel => Expired;
-            #[cfg_attr(all(), allow(fsm::dead_rule))]
             after 1min => Expired;
         }
         final state Expired;

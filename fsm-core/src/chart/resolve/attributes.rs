@@ -3,11 +3,11 @@
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 
-use super::meta::Meta;
 use super::{Resolver, last_name};
 use crate::chart::{Attributes, Derive, Derived};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::lint::{Level, Lint, Setting};
+use crate::syntax::meta::Meta;
 use crate::{limits, suggest, tokens};
 
 impl Resolver<'_> {
@@ -23,23 +23,11 @@ impl Resolver<'_> {
         attributes
     }
 
-    /// The attributes of `events`, whose derives are the real ones and may read the rest.
+    /// The attributes of `events` and of each event, whose derives are the real ones and may read the rest.
     pub(super) fn enum_attributes(&mut self, brackets: &[Group]) -> Attributes {
         let mut attributes = Attributes::default();
         for meta in Meta::all(brackets) {
             self.sort_inside(&meta, &mut attributes);
-        }
-        attributes
-    }
-
-    pub(super) fn variant_attributes(&mut self, brackets: &[Group]) -> Attributes {
-        let mut attributes = Attributes::default();
-        for meta in Meta::all(brackets) {
-            if meta.name == "cfg" && !meta.conditions.is_empty() {
-                attributes.cfgs.extend(meta.attribute());
-            } else {
-                self.sort_inside(&meta, &mut attributes);
-            }
         }
         attributes
     }
@@ -79,9 +67,6 @@ impl Resolver<'_> {
                 "cfg" => self.chart.signature.cfgs.extend(meta.attribute()),
                 "serde" => self.refuse_serde(&meta),
                 "derive" => self.derives(&meta, &mut attributes.other),
-                _ if is_ours_by_condition(&meta) => {
-                    self.error(&meta.tokens[..], OURS_BY_CONDITION, ON_ITS_OWN)
-                }
                 "fsm" => self.options(&meta),
                 _ => self.sort(&meta, &mut attributes),
             }
@@ -91,13 +76,13 @@ impl Resolver<'_> {
 
     fn sort_inside(&mut self, meta: &Meta, attributes: &mut Attributes) {
         match meta.name.as_str() {
-            "cfg" => self.refuse(
-                meta,
-                "`#[cfg]` can't be used inside a machine, since the chart is checked as a whole",
-                "guard the rule with `if cfg!(…)`, or put `#[cfg]` on the whole machine and write one for each case",
-            ),
             "fsm" => self.refuse(meta, "`#[fsm(…)]` belongs on the machine", "move it before `machine`"),
-            _ if is_ours_by_condition(meta) => self.refuse(meta, OURS_BY_CONDITION, ON_ITS_OWN),
+            // Those on items were applied before parsing.
+            _ if meta.shapes_the_chart() => self.refuse(
+                meta,
+                "only a whole item or event can depend on `cfg`, and a parameter can't",
+                "write the state or machine once for each case, each with its `#[cfg]`, or use a `let`",
+            ),
             _ => self.sort(meta, attributes),
         }
     }
@@ -237,19 +222,6 @@ impl Resolver<'_> {
             }
         }
     }
-}
-
-const OURS_BY_CONDITION: &str = "the options and lint levels of `fsm!` can't depend on `cfg_attr`";
-const ON_ITS_OWN: &str = "write this attribute on its own";
-
-fn is_ours_by_condition(meta: &Meta) -> bool {
-    let is_level = ["allow", "expect", "warn", "deny", "forbid"].contains(&meta.name.as_str());
-    let is_our_lint = |path: &Vec<TokenTree>| match &path[..] {
-        [name] => Lint::ALL.iter().any(|lint| tokens::is_word(Some(name), lint.name())),
-        _ => tokens::is_word(path.first(), "fsm"),
-    };
-    !meta.conditions.is_empty()
-        && (meta.name == "fsm" || (is_level && meta.list.iter().any(is_our_lint)))
 }
 
 fn derived(name: &str) -> Option<Derived> {

@@ -140,7 +140,7 @@ impl Resolver<'_> {
                     |token| if let TokenTree::Group(group) = token { Some(group) } else { None },
                 )
                 .collect();
-            let attributes = self.variant_attributes(&brackets);
+            let attributes = self.enum_attributes(&brackets);
             self.events.insert(name, EventId(self.chart.events.len()));
             let brackets = match variant.fields {
                 syn::Fields::Named(_) => Some(Delimiter::Brace),

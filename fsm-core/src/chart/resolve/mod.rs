@@ -8,7 +8,6 @@ mod code;
 mod delay;
 mod guards;
 mod headers;
-mod meta;
 mod misuses;
 mod patterns;
 mod payloads;

@@ -30,8 +30,7 @@ pub fn event_enum(chart: &Chart) -> Option<TokenStream> {
         let docs = documented(&event.attributes.doc_tokens, " An event.");
         let lints = &event.attributes.rust_lints;
         let other = &event.attributes.other;
-        let cfgs = &event.attributes.cfgs;
-        quote!(#docs #cfgs #lints #other #variant,)
+        quote!(#docs #lints #other #variant,)
     });
     let docs =
         documented(&attributes.doc_tokens, &format!(" The events of `{}`.", chart.root().name));

@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
+use crate::lint::Lint;
 use crate::tokens;
 
 /// The inside of `#[…]`.
@@ -62,6 +63,26 @@ impl Meta {
 
     pub fn attribute(&self) -> TokenStream {
         self.in_its_place(self.tokens.iter().cloned().collect())
+    }
+
+    /// The attribute without the `cfg_attr`s around it.
+    pub fn unconditional(&self) -> TokenStream {
+        let inside = &self.tokens;
+        quote_spanned!(self.span()=> #[#(#inside)*])
+    }
+
+    /// Whether the chart or its checks depend on a predicate here, which rustc can't be left to apply.
+    pub fn shapes_the_chart(&self) -> bool {
+        let is_our_lint = |path: &Vec<TokenTree>| match &path[..] {
+            [name] => Lint::ALL.iter().any(|lint| tokens::is_word(Some(name), lint.name())),
+            _ => tokens::is_word(path.first(), "fsm"),
+        };
+        match self.name.as_str() {
+            "cfg" => true,
+            _ if self.conditions.is_empty() => false,
+            "allow" | "expect" | "warn" | "deny" | "forbid" => self.list.iter().any(is_our_lint),
+            name => name == "fsm",
+        }
     }
 
     /// An attribute that applies when this one does.
