@@ -10,6 +10,11 @@ ROOT = Path(__file__).resolve().parent
 FILE = ROOT / "src" / "lib.rs"
 SOURCE = FILE.read_text()
 
+# A machine with `cfg` inside is expanded by nested calls, which the editor has to follow.
+if "--cfg" in sys.argv:
+    ITEMS = '#[cfg(target_os = "none")] state Bare; #[cfg(panic = "unwind")] initial Patrol;'
+    SOURCE = SOURCE.replace("guard player_near", f"{ITEMS}\nguard player_near")
+
 # Text of the file, and something that hovering must show.
 HOVERS = [
     ("= body.dis|tance() < 6", "How far away the player is."),
@@ -167,6 +172,7 @@ def failures(editor):
 
 def main():
     editor = Editor(ROOT, FILE)
+    editor.show(SOURCE)
     found = list(failures(editor))
     editor.close()
     cases = len(HOVERS) + len(DEFINITIONS) + len(COMPLETIONS) + len(REPORTS)

@@ -2,6 +2,7 @@
 
 mod assertions;
 mod budget;
+mod conditional;
 mod dead_rules;
 mod guards;
 mod guesses;

@@ -40,7 +40,7 @@ fn states_of_the_wrong_kind() {
         ["final state A { on Go => A; }", "on", "holds only data, `entry` and `exit`"],
         ["state A { history H; }", "H", "no states inside it to remember"],
         ["state A { when c.x do c.y(); }", "when c.x", "needs a target"],
-        ["#[cfg(test)] state A;", "cfg(test)", "guard the rule with `if cfg!(…)`"],
+        ["state A { on Go => B(1); } state B(#[cfg(test)] y: u8);", "cfg(test)", "a parameter"],
     ]);
 }
 

@@ -10,6 +10,8 @@ crate::fsm! {
         events<'e> { Load(Part), Mark { digit: &'e Number }, Stop, Resume, Echo }
         assert never active!(Cutting) && active!(Paused);
         guard is_busy = bench.notes > 0 && !active!(Paused);
+        #[cfg(all(unix, not(unix)))]
+        on Echo do missing();
         on Echo do bench.note(9);
 
         state Idle {
