@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fsm_core::chart::{Argument, Chart, Code, Condition, Delay, GuardId, Mention, StateId};
+use fsm_core::chart::{Argument, Chart, Code, Condition, GuardId, Mention, StateId};
 use fsm_core::tokens::{as_group, contents, is_punct, is_word, operator};
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
@@ -24,7 +24,7 @@ pub fn reads(chart: &Chart, id: StateId) -> BTreeSet<String> {
     for rule in state.rules.iter().map(|&rule| &chart[rule]) {
         rule.guard.iter().for_each(|guard| reads.condition(&guard.condition));
         rule.action.iter().for_each(|code| reads.code(code, true));
-        if let Some(Delay::Computed(code)) = rule.timer().map(|timer| &timer.delay) {
+        if let Some(code) = rule.timer().and_then(|timer| timer.delay.code()) {
             reads.code(code, false);
         }
         for arm in &rule.arms {

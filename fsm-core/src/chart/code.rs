@@ -2,7 +2,7 @@
 
 use proc_macro2::{Group, Ident, Span, TokenTree};
 
-use super::{EventId, FieldId, GuardId, StateId};
+use super::{EventId, FieldId, GuardId, StateId, TimerUse};
 
 /// An expression, or the inside of a block.
 #[derive(Default)]
@@ -17,12 +17,23 @@ pub struct Code {
     pub raises: Vec<Raise>,
     /// The states of its `active!`s, in written order.
     pub actives: Vec<StateId>,
+    /// In written order.
+    pub timers: Vec<TimerUse>,
     pub uses_elapsed: bool,
+    /// It has a time with a unit, such as `250ms`.
+    pub has_unit_literal: bool,
     pub has_return: bool,
     /// It has a `?`, a `break`, a `continue` or a macro, any of which might jump out of it.
     pub may_jump: bool,
     /// It has an `.await`, or a macro that might hide one.
     pub may_await: bool,
+}
+
+impl Code {
+    /// Whether it might return an error, in a machine that has errors.
+    pub fn may_fail(&self) -> bool {
+        self.has_return || self.may_jump
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Chart, Event, Field, History, NamedGuard, Rule, State, Target};
+use super::{Chart, Event, Field, History, NamedGuard, NamedTimer, Rule, State, Target};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident: $list:ident of $element:ty, all by $all:ident;)*) => {$(
@@ -40,6 +40,7 @@ ids! {
     RuleId: rules of Rule, all by rule_ids;
     FieldId: fields of Field, all by field_ids;
     GuardId: guards of NamedGuard, all by guard_ids;
+    TimerId: timers of NamedTimer, all by timer_ids;
     EventId: events of Event, all by event_ids;
     TargetId: targets of Target, all by target_ids;
 }

@@ -1,6 +1,6 @@
 //! A chart's parts as text, for messages, observers and diagrams.
 
-use super::{Argument, Chart, Delay, Node, RuleId, TargetId, Trigger};
+use super::{Argument, Chart, Delay, Node, RuleId, TargetId, Timer, TimerKind, Trigger};
 use crate::tokens::print;
 
 impl Chart {
@@ -10,12 +10,20 @@ impl Chart {
         let guard = rule.guard.as_ref().map(|guard| print(&guard.tokens));
         let trigger = match &rule.trigger {
             Trigger::When => return format!("when {}", guard.unwrap_or_default()),
-            Trigger::On(pattern) => format!("on {}", print(&pattern.tokens)),
-            Trigger::Timer(timer) => {
-                let keyword = if timer.repeats { "every" } else { "after" };
-                match &timer.delay {
-                    Delay::Literal { text, .. } => format!("{keyword} {text}"),
-                    Delay::Computed(code) => format!("{keyword} {}", print(&code.tokens)),
+            Trigger::On(pattern) => format!("{} {}", rule.response.word(), print(&pattern.tokens)),
+            Trigger::Catch(pattern) => format!("catch {}", print(&pattern.tokens)),
+            Trigger::Timeout(timer) => format!("timeout {}", self[*timer].name),
+            Trigger::Timer(Timer { kind, delay }) => {
+                let time = match delay {
+                    Delay::Literal { text, .. } => text.clone(),
+                    _ => delay.code().map(|code| print(&code.tokens)).unwrap_or_default(),
+                };
+                let mark = if matches!(delay, Delay::Optional(_)) { "?" } else { "" };
+                match *kind {
+                    TimerKind::After => format!("after{mark} {time}"),
+                    TimerKind::Every => format!("every{mark} {time}"),
+                    TimerKind::Named(timer) if time.is_empty() => format!("timer {}", self[timer].name),
+                    TimerKind::Named(timer) => format!("timer {} = {time}", self[timer].name),
                 }
             }
             Trigger::Always => "always".to_owned(),

@@ -6,6 +6,7 @@ mod ids;
 mod label;
 mod resolve;
 mod rule;
+mod timer;
 mod uses;
 
 use std::collections::BTreeSet;
@@ -14,10 +15,12 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 pub use self::attributes::{Attributes, Derive, Derived};
 pub use self::code::{Binding, Code, Condition, Guard, Mention, Raise};
-pub use self::ids::{EventId, FieldId, GuardId, HistoryId, RuleId, StateId, TargetId};
+pub use self::ids::{EventId, FieldId, GuardId, HistoryId, RuleId, StateId, TargetId, TimerId};
+pub use self::resolve::unit_literal;
 pub(crate) use self::resolve::{resolve, unit_meant_by};
+pub use self::timer::{Delay, NamedTimer, Timer, TimerKind, TimerUse, TimerUseKind};
 pub use self::rule::{
-    Alternative, Argument, Arm, Delay, Node, Pattern, Rule, Target, Timer, Trigger,
+    Alternative, Argument, Arm, Node, Pattern, Response, Rule, Target, Trigger,
 };
 use crate::diagnostic::{Diagnostic, Location};
 
@@ -29,7 +32,8 @@ pub struct Chart {
     pub rules: Vec<Rule>,
     pub fields: Vec<Field>,
     pub guards: Vec<NamedGuard>,
-    /// The declared variants or, for an existing enum, those that the chart mentions.
+    pub timers: Vec<NamedTimer>,
+    /// The internal events, and the declared variants or, for an existing enum, those that the chart mentions.
     pub events: Vec<Event>,
     pub targets: Vec<Target>,
     pub assertions: Vec<Assertion>,
@@ -48,11 +52,15 @@ pub struct Signature {
     pub generics: syn::Generics,
     pub context: Option<Context>,
     pub events: Option<EventType>,
+    /// Never `Existing`.
+    pub internal_events: Option<EventType>,
     pub time: TimeKind,
     /// The time type as the user wrote it, if they did.
     pub time_as_written: Option<Vec<TokenTree>>,
     pub error: Option<Vec<TokenTree>>,
     pub queue: usize,
+    /// The room for deferred events, if the machine has a `defer`.
+    pub deferred: usize,
     /// The derives that reach the machine's private parts.
     pub derives: Vec<Derive>,
     /// The machine's `#[cfg]` attributes, which go on every generated item.
@@ -71,7 +79,6 @@ pub enum EventType {
         keyword: Span,
         attributes: Box<Attributes>,
         generics: syn::Generics,
-        variants: Vec<syn::Variant>,
     },
     Existing(Vec<TokenTree>),
 }
@@ -80,6 +87,11 @@ pub struct Event {
     pub name: Ident,
     /// Those of its payload: as declared, or as the chart first writes them.
     pub brackets: Option<Delimiter>,
+    /// Without its attributes. `None` for a variant of an existing enum.
+    pub declaration: Option<syn::Variant>,
+    pub is_internal: bool,
+    /// Whether it is declared, and a `defer` may store it.
+    pub is_deferred: bool,
     pub attributes: Attributes,
 }
 
@@ -276,7 +288,7 @@ impl Chart {
     /// Whether an event's name could be a constant of an existing enum, which may stand for any
     /// variant. A constant has no brackets, and rustc warns unless its name is in capitals.
     pub fn may_be_constant(&self, event: EventId) -> bool {
-        if !matches!(self.signature.events, Some(EventType::Existing(_))) {
+        if self[event].declaration.is_some() {
             return false;
         }
         let name = crate::tokens::plain_name(&self[event].name);
@@ -302,6 +314,23 @@ impl Chart {
     pub fn argument(&self, target: TargetId, field: FieldId) -> &Argument {
         let fields = &self[self[field].state].fields;
         &self[target].arguments[fields.partition_point(|other| other.0 < field.0)]
+    }
+
+    pub fn has_catch(&self) -> bool {
+        self.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Catch(_)))
+    }
+
+    pub fn has_defer(&self) -> bool {
+        self.rules.iter().any(|rule| rule.response == Response::Defer)
+    }
+
+    /// Whether a `defer` may store events of an existing enum.
+    pub fn defers_existing(&self) -> bool {
+        let is_public = |it: &Alternative| !matches!(*it, Alternative::Variant { event, .. } if self[event].is_internal);
+        let defers_public = |rule: &Rule| {
+            rule.response == Response::Defer && rule.pattern().is_some_and(|it| it.alternatives.iter().any(is_public))
+        };
+        matches!(self.signature.events, Some(EventType::Existing(_))) && self.rules.iter().any(defers_public)
     }
 
     /// The top-level final states, which end the machine.

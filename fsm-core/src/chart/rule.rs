@@ -2,7 +2,7 @@
 
 use proc_macro2::{Group, Ident, Span, TokenTree};
 
-use super::{Attributes, Binding, Code, EventId, FieldId, Guard, HistoryId, StateId, TargetId};
+use super::{Attributes, Binding, Code, EventId, FieldId, Guard, HistoryId, StateId, TargetId, Timer, TimerId};
 use crate::diagnostic::Location;
 
 pub struct Rule {
@@ -11,10 +11,11 @@ pub struct Rule {
     pub head: Location,
     pub source: StateId,
     pub trigger: Trigger,
+    pub response: Response,
     /// For `when`, the condition.
     pub guard: Option<Guard>,
     pub reenter: bool,
-    /// One arm, or one for each arm of a `random`.
+    /// One arm, or one for each arm of a `random`. A named timer's declaration has none.
     pub arms: Vec<Arm>,
     /// The keyword `random`, if the rule has it.
     pub random: Option<Span>,
@@ -22,9 +23,19 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// One that does nothing yet.
+    pub fn new(attributes: Attributes, head: Location, source: StateId, trigger: Trigger) -> Self {
+        Self { attributes, head, source, trigger, response: Response::Fire, guard: None, reenter: false, arms: Vec::new(), random: None, action: None }
+    }
+
+    pub fn has_target(&self) -> bool {
+        self.arms.first().is_some_and(|arm| !arm.targets.is_empty())
+    }
+
+    /// For the event, or for the error.
     pub fn pattern(&self) -> Option<&Pattern> {
         match &self.trigger {
-            Trigger::On(pattern) => Some(pattern),
+            Trigger::On(pattern) | Trigger::Catch(pattern) => Some(pattern),
             _ => None,
         }
     }
@@ -40,24 +51,30 @@ impl Rule {
 pub enum Trigger {
     On(Pattern),
     Timer(Timer),
+    Timeout(TimerId),
+    /// The pattern is plain Rust, for the error.
+    Catch(Pattern),
     When,
     Always,
     Done,
 }
 
-pub struct Timer {
-    /// `every`, not `after`.
-    pub repeats: bool,
-    pub delay: Delay,
+/// What a picked `on` rule does with its event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Response {
+    Fire,
+    Ignore,
+    Defer,
 }
 
-pub enum Delay {
-    /// `count` is in nanoseconds, milliseconds or ticks, as the machine's time type has it.
-    Literal {
-        count: u64,
-        text: String,
-    },
-    Computed(Code),
+impl Response {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fire => "on",
+            Self::Ignore => "ignore",
+            Self::Defer => "defer",
+        }
+    }
 }
 
 pub struct Pattern {
@@ -84,7 +101,7 @@ pub enum Alternative {
     Any,
     /// `payload` is the `( … )` or `{ … }` after the name.
     Variant { event: EventId, payload: Option<Group> },
-    /// A literal, a range or the like, for an event type that is not an enum.
+    /// A literal, a range or the like, for an error or an event type that is not an enum.
     Other(Vec<TokenTree>),
 }
 

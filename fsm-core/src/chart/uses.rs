@@ -1,6 +1,6 @@
 //! What a rule's code uses of its guard's bindings, and of time.
 
-use super::{Argument, Binding, Chart, Code, Condition, RuleId};
+use super::{Argument, Binding, Chart, Code, Condition, RuleId, TimerUseKind};
 
 impl Chart {
     /// The code of the arguments that a rule gives to its targets.
@@ -39,10 +39,10 @@ impl Chart {
         used
     }
 
-    /// By rule: whether its guard reads `elapsed!()`, if only through named guards.
+    /// By rule: whether its guard reads `elapsed!()` or a timer's time, if only through named guards.
     pub fn guards_reading_elapsed(&self) -> Vec<bool> {
         let mut reads = vec![false; self.rules.len()];
-        if self.states.iter().any(|state| state.is_timed) {
+        if !self.timers.is_empty() || self.states.iter().any(|state| state.is_timed) {
             let mut named = vec![None; self.guards.len()];
             for rule in self.rule_ids() {
                 let guard = self[rule].guard.as_ref();
@@ -65,7 +65,8 @@ impl Chart {
                 named[guard.0] = Some(reads);
                 reads
             }),
-            Condition::Opaque(code) | Condition::Let { value: code, .. } => code.uses_elapsed,
+            Condition::Opaque(code) | Condition::Let { value: code, .. } => {
+ code.uses_elapsed || code.timers.iter().any(|it| it.kind == TimerUseKind::Remaining) }
             Condition::Constant(_) | Condition::Active(..) => false,
         }
     }

@@ -61,9 +61,9 @@ pub fn rule(chart: &Chart, id: RuleId, priority: Option<usize>, in_box: bool) ->
     let rule = &chart[id];
     let mut lines = Vec::new();
     let tone = match rule.trigger {
-        Trigger::On(_) => Tone::Event,
+        Trigger::On(_) | Trigger::Catch(_) => Tone::Event,
         Trigger::When => Tone::Condition,
-        Trigger::Timer(_) => Tone::Timer,
+        Trigger::Timer(_) | Trigger::Timeout(_) => Tone::Timer,
         Trigger::Always | Trigger::Done => Tone::Automatic,
     };
     let mut trigger = chart.trigger_text(id);

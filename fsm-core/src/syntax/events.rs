@@ -12,6 +12,20 @@ use crate::tokens::{self, is_punct};
 impl Parser {
     /// Parses what follows `events`, unless that is `: Type`.
     pub(super) fn declared_events(&mut self, cursor: &mut Cursor) -> Parsed<Header> {
+        let (generics, variants) = self.event_enum(cursor)?;
+        Ok(Header::DeclaredEvents(generics, variants))
+    }
+
+    pub(super) fn internal_events(&mut self, cursor: &mut Cursor) -> Parsed<Header> {
+        if cursor.sees(":") {
+            let help = "the machine declares its internal events: `internal events { First, Second }`";
+            return Err(cursor.expected("`{`").help(help).into());
+        }
+        let (generics, variants) = self.event_enum(cursor)?;
+        Ok(Header::InternalEvents(generics, variants))
+    }
+
+    fn event_enum(&mut self, cursor: &mut Cursor) -> Parsed<(syn::Generics, Vec<syn::Variant>)> {
         let generics = rust::generics(cursor)?;
         if !cursor.sees_group(Delimiter::Brace) {
             let help = "declare events with `events { First, Second }`, or use an enum of yours with `events: Enum;`";
@@ -30,7 +44,7 @@ impl Parser {
             self.diagnostics.push(mistake.help(help).harmless_to_code());
             Ok::<_, Box<Diagnostic>>(variants)
         })?;
-        Ok(Header::DeclaredEvents(generics, variants))
+        Ok((generics, variants))
     }
 }
 

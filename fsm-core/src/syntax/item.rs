@@ -10,10 +10,10 @@ use crate::diagnostic::Diagnostic;
 use crate::{limits, suggest, tokens};
 
 /// The commonest first.
-const KEYWORDS: [&str; 22] = [
+const KEYWORDS: [&str; 28] = [
     "on", "state", "when", "after", "every", "always", "done", "entry", "exit", "tick", "let",
     "guard", "parallel", "final", "history", "deep", "initial", "context", "events", "time",
-    "error", "assert",
+    "error", "assert", "catch", "timer", "timeout", "ignore", "defer", "internal",
 ];
 
 /// Whether these tokens look like the start of an item, and not of Rust code.
@@ -74,7 +74,7 @@ impl Parser {
             self.diagnostics.push(mistake.help(help).harmless_to_code());
         }
         let kind = match word {
-            "on" | "when" | "after" | "every" | "always" | "done" => {
+            "on" | "when" | "after" | "every" | "always" | "done" | "timeout" | "catch" | "ignore" | "defer" => {
                 ItemKind::Rule(self.rule(cursor, word)?)
             }
             "state" => self.state(cursor, StateKind::Plain, depth)?,
@@ -109,6 +109,11 @@ impl Parser {
                 cursor.name("the guard's name")?,
                 self.definition(cursor, "a condition", "guard name = condition;")?,
             ),
+            "timer" => self.timer(cursor)?,
+            "internal" => {
+                self.second_word(cursor, word, "events");
+                ItemKind::Header(self.internal_events(cursor)?)
+            }
             "entry" => ItemKind::Entry(hook(cursor, word)?),
             "exit" => ItemKind::Exit(hook(cursor, word)?),
             "tick" => ItemKind::Tick(tick_parameter(cursor)?, hook(cursor, word)?),
@@ -129,14 +134,13 @@ impl Parser {
             format!("expected a state, a rule or another item, found `{word}`"),
         );
         let meant = match word {
-            "defer" | "use" | "choose" => {
+            "use" | "choose" => {
                 let mistake = Diagnostic::error(
                     written,
                     format!("`{word}` is kept for a later version of `fsm!`"),
                 );
                 return Err(mistake
                     .help(match word {
-                        "defer" => "keep the event in a state's data, and `raise!` it on exit",
                         "use" => "put imports outside `fsm!`: a machine sees the names around it",
                         _ => "write several rules with guards: the first that holds fires",
                     })
@@ -240,6 +244,18 @@ impl Parser {
         };
         self.refusal =
             Some(Diagnostic::error(name, message).help("split the chart into several machines"));
+    }
+
+    fn timer(&mut self, cursor: &mut Cursor) -> Parsed<ItemKind> {
+        self.count_rule(cursor);
+        let name = cursor.name("the timer's name")?;
+        if cursor.sees(":") {
+            let help = format!("write `timer {name} = time;`, or `timer {name};` to start it later");
+            return Err(cursor.expected("`=` or `;`").help(help).into());
+        }
+        let time = if cursor.eat("=") { Some(super::rule::duration(cursor)?) } else { None };
+        self.semicolon(cursor)?;
+        Ok(ItemKind::Timer(name, time))
     }
 
     fn history(&mut self, cursor: &mut Cursor, deep: bool) -> Parsed<ItemKind> {

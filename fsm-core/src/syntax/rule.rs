@@ -6,6 +6,7 @@ use super::cursor::Cursor;
 use super::item::starts_item;
 use super::tree::{Argument, Destination, Rule, Target, Tokens, Trigger};
 use super::{Parsed, Parser};
+use crate::chart::Response;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::{limits, tokens};
 
@@ -14,18 +15,18 @@ impl Parser {
     pub(super) fn rule(&mut self, cursor: &mut Cursor, word: &str) -> Parsed<Rule> {
         let start = cursor.position();
         let keyword = cursor.previous_span();
-        self.rules += 1;
-        if self.rules > limits::RULES {
-            let mistake = Diagnostic::error(
-                keyword,
-                format!("a machine has at most {} rules", limits::RULES),
-            );
-            self.refusal = Some(mistake.help("split the chart into several machines"));
-        }
+        self.count_rule(cursor);
         let trigger = match word {
-            "on" => Trigger::On(pattern(cursor)?),
-            "after" => Trigger::After(duration(cursor)?),
-            "every" => Trigger::Every(duration(cursor)?),
+            "on" => Trigger::On(pattern(cursor, "an event")?, Response::Fire),
+            "ignore" => Trigger::On(pattern(cursor, "an event")?, Response::Ignore),
+            "defer" => Trigger::On(pattern(cursor, "an event")?, Response::Defer),
+            "catch" => Trigger::Catch(pattern(cursor, "a pattern for the error, such as `_`")?),
+            "timeout" => Trigger::Timeout(timer_name(cursor)?),
+            "after" | "every" => {
+                let is_optional = cursor.eat("?");
+                let trigger = if word == "after" { Trigger::After } else { Trigger::Every };
+                trigger(duration(cursor)?, is_optional)
+            }
             "when" => Trigger::When,
             "always" => Trigger::Always,
             _ => Trigger::Done,
@@ -49,6 +50,15 @@ impl Parser {
             }
         }
         Ok(rule)
+    }
+
+    pub(super) fn count_rule(&mut self, cursor: &Cursor) {
+        self.rules += 1;
+        if self.rules > limits::RULES {
+            let message = format!("a machine has at most {} rules", limits::RULES);
+            let mistake = Diagnostic::error(cursor.previous_span(), message);
+            self.refusal = Some(mistake.help("split the chart into several machines"));
+        }
     }
 
     fn guard(&mut self, cursor: &mut Cursor, trigger: &Trigger) -> Parsed<Option<Tokens>> {
@@ -79,6 +89,13 @@ impl Parser {
     }
 
     fn consequences(&mut self, cursor: &mut Cursor, rule: &mut Rule) -> Parsed<()> {
+        if let Trigger::On(_, response @ (Response::Ignore | Response::Defer)) = rule.trigger
+            && (cursor.sees("=>") || cursor.sees_word("do"))
+        {
+            let message = format!("`{}` has no target and no action", response.word());
+            let help = "to do anything with the event, write `on` in its place";
+            return Err(Diagnostic::error(cursor.upcoming(), message).help(help).into());
+        }
         let has_arrow = self.arrow(cursor);
         if has_arrow {
             if cursor.sees_word("reenter")
@@ -200,7 +217,12 @@ fn misplaced(cursor: &Cursor, after_targets: bool) -> Parsed<Diagnostic> {
     Err(mistake.help(help).into())
 }
 
-fn pattern(cursor: &mut Cursor) -> Parsed<Tokens> {
+fn timer_name(cursor: &mut Cursor) -> Parsed<proc_macro2::Ident> {
+    let help = "`timeout` is for a timer declared with `timer name = time;`; for a time since the state was entered, write `after`";
+    cursor.name("a timer's name").map_err(|mistake| mistake.help(help).into())
+}
+
+fn pattern(cursor: &mut Cursor, what: &str) -> Parsed<Tokens> {
     let rest = cursor.rest();
     let follows_operand = |at: usize| {
         let last = rest.get(at.wrapping_sub(1));
@@ -221,7 +243,7 @@ fn pattern(cursor: &mut Cursor) -> Parsed<Tokens> {
     };
     let len = (0..rest.len()).find(ends_pattern).unwrap_or(rest.len());
     if len == 0 {
-        return Err(cursor.expected("an event"));
+        return Err(cursor.expected(what));
     }
     let pattern = cursor.take(len);
     if cursor.sees(",") && !starts_item(&cursor.rest()[1..]) {
@@ -233,7 +255,7 @@ fn pattern(cursor: &mut Cursor) -> Parsed<Tokens> {
     Ok(pattern)
 }
 
-fn duration(cursor: &mut Cursor) -> Parsed<Tokens> {
+pub fn duration(cursor: &mut Cursor) -> Parsed<Tokens> {
     let duration = cursor.expression("a time, such as `500ms`")?;
     if let ([TokenTree::Literal(number)], Some(TokenTree::Ident(unit))) =
         (&duration[..], cursor.peek())

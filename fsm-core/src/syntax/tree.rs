@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Group, Ident, Span, TokenTree};
 
-use crate::chart::{AssertionKind, StateKind};
+use crate::chart::{AssertionKind, Response, StateKind};
 use crate::diagnostic::Location;
 
 pub type Tokens = Vec<TokenTree>;
@@ -51,12 +51,14 @@ pub enum ItemKind {
     Entry(Tokens),
     Exit(Tokens),
     Tick(Option<Ident>, Tokens),
+    Timer(Ident, Option<Tokens>),
     Rule(Rule),
 }
 
 pub enum Header {
     Context(Ident, Tokens),
     DeclaredEvents(syn::Generics, Vec<syn::Variant>),
+    InternalEvents(syn::Generics, Vec<syn::Variant>),
     ExistingEvents(Tokens),
     Time(Tokens),
     Error(Tokens),
@@ -74,9 +76,13 @@ pub struct Rule {
 }
 
 pub enum Trigger {
-    On(Tokens),
-    After(Tokens),
-    Every(Tokens),
+    /// `on`, `ignore` or `defer`.
+    On(Tokens, Response),
+    /// The time, and whether a `?` came before it.
+    After(Tokens, bool),
+    Every(Tokens, bool),
+    Timeout(Ident),
+    Catch(Tokens),
     When,
     Always,
     Done,

@@ -39,8 +39,7 @@ impl Resolver<'_> {
                         other.name, self.chart[other.state].name
                     ))
                 }
-                None => METHODS
-                    .contains(&method.as_str())
+                None => (METHODS.contains(&method.as_str()) || (method == "deferred" && self.chart.has_defer()))
                     .then(|| format!("every machine already has `{method}`")),
             });
             if let Some(clash) = clash {

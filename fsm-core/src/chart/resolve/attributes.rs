@@ -176,9 +176,11 @@ impl Resolver<'_> {
             self.error(&meta.tokens[..], "expected an option", &help);
         }
         for option in &meta.list {
+            let is_store = tokens::is_word(option.first(), "deferred");
+            let help = if is_store { help.replace("queue", "deferred") } else { help.clone() };
             let size = match &option[..] {
                 [name, equals, size]
-                    if tokens::is_word(Some(name), "queue")
+                    if (is_store || tokens::is_word(Some(name), "queue"))
                         && tokens::is_punct(Some(equals), '=') =>
                 {
                     size
@@ -186,7 +188,7 @@ impl Resolver<'_> {
                 _ => {
                     return self.error(
                         &option[..],
-                        "the only option is `queue`, and it takes a number",
+                        "the options are `queue` and `deferred`, and each takes a number",
                         help,
                     );
                 }
@@ -194,6 +196,8 @@ impl Resolver<'_> {
             let literal = matches!(size, TokenTree::Literal(_))
                 .then(|| syn::parse2::<syn::LitInt>(size.clone().into()));
             match literal.and_then(|size| size.and_then(|size| size.base10_parse()).ok()) {
+                Some(size @ 1..=limits::QUEUE) if is_store => self.chart.signature.deferred = size,
+                _ if is_store => self.error(size.span(), "there can't be room for this many deferred events", &help),
                 Some(size @ 1..=limits::QUEUE) => self.chart.signature.queue = size,
                 _ => self.error(size.span(), "the queue can't have this size", &help),
             }

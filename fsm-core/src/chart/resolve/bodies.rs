@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident};
 
 use super::Resolver;
 use super::code::{Role, Scope};
-use crate::chart::{FieldId, GuardId, HistoryId, Hook, StateId};
+use crate::chart::{FieldId, GuardId, HistoryId, Hook, StateId, TimerId};
 use crate::syntax::tree::{self, Header, Item, ItemKind, Tokens};
 use crate::tokens::plain_name;
 
@@ -13,6 +13,7 @@ pub enum Pending {
     Initialiser(FieldId, Tokens),
     Guard(GuardId, Tokens),
     Default(HistoryId, Vec<tree::Target>),
+    Timer(TimerId, Option<Tokens>, Vec<Group>),
     Item(Item),
 }
 
@@ -30,6 +31,7 @@ impl Resolver<'_> {
                     Pending::Guard(id, condition) => {
                         self.chart[id].guard = self.guard(condition, state, None)
                     }
+                    Pending::Timer(id, time, attributes) => self.define_timer(id, time, &attributes),
                     Pending::Default(history, targets) => self.history_default(history, targets),
                     Pending::Item(Item {
                         kind: ItemKind::Header(Header::Assert(kind, formula)),
@@ -80,6 +82,7 @@ impl Resolver<'_> {
             ItemKind::Header(_)
             | ItemKind::State(_)
             | ItemKind::History { .. }
+            | ItemKind::Timer(..)
             | ItemKind::Let(..)
             | ItemKind::Guard(..) => {}
         }

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, TokenTree};
 
 use super::misuses::FirstUse;
 use super::{Resolver, delay};
-use crate::chart::{Code, FieldId, Mention, Node, Raise, StateId};
+use crate::chart::{Code, FieldId, Mention, Node, Raise, StateId, TimerUse, TimerUseKind};
 use crate::tokens::{self, is_punct, macro_arguments};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -176,12 +176,19 @@ impl Resolver<'_> {
                             || tokens::as_group(before.last(), Delimiter::Brace).is_some();
                         let in_path = before.len() > 1
                             && tokens::operator(&before[before.len() - 2..]) == "::";
+                        let is_statement = place.is_top && starts_statement;
+                        if !in_path && !self.chart.timers.is_empty() {
+                            let inside = Place { is_top: false, ..place };
+                            if self.timer_use(&tokens[at - 3..], is_statement, scope, inside, scan) {
+                                continue;
+                            }
+                        }
                         let is_ours = !in_path
                             && self.intrinsic(
                                 name,
                                 arguments,
                                 scope,
-                                place.is_top && starts_statement,
+                                is_statement,
                                 scan,
                             );
                         if !is_ours {
@@ -279,10 +286,24 @@ impl Resolver<'_> {
                     scan.names.entry(name.to_owned()).or_insert(Mention::Possible);
                 }
             }
-        } else if let Some(spelling) = delay::as_rust(&text, self.chart.signature.time) {
-            let message = "a time with a unit can only stand alone, after `after` or `every`";
-            self.error(literal.span(), message, format!("write `{spelling}`"));
+        } else if delay::has_unit(&text) {
+            self.count(literal);
+            scan.code.has_unit_literal = true;
         }
+    }
+
+    /// Takes in the `start!`, `stop!` or `remaining!` that `call` starts with; false for any other macro.
+    fn timer_use(&mut self, call: &[TokenTree], is_statement: bool, scope: &Scope, inside: Place, scan: &mut Scan) -> bool {
+        let [TokenTree::Ident(name), _, TokenTree::Group(brackets), after @ ..] = call else { return false };
+        let arguments = tokens::contents(brackets);
+        let Some((timer, kind)) = self.timer_macro(name, &arguments, after, scope) else { return false };
+        let at = scan.code.timers.len();
+        scan.code.timers.push(TimerUse { timer, kind, span: name.span(), is_certain: false });
+        if kind == TimerUseKind::Start(None) {
+            self.scan(&arguments[1..], scope, inside, scan);
+        }
+        scan.code.timers[at].is_certain = is_statement && !scan.code.may_fail() && !scan.has_attributes;
+        true
     }
 
     /// Takes in `active!`, `raise!` or `elapsed!`; false for any other macro.
@@ -295,10 +316,10 @@ impl Resolver<'_> {
         scan: &mut Scan,
     ) -> bool {
         match name.to_string().as_str() {
-            "active" if scope.role == Role::Guard => scan.code.actives.extend(self.active(arguments)),
+            "active" if matches!(scope.role, Role::Guard | Role::Weight | Role::Delay) => scan.code.actives.extend(self.active(arguments)),
             "active" => self.error(
                 name,
-                "`active!` can only be used in a guard",
+                "`active!` can only be used in a guard, a weight or a time",
                 "while actions run, the states are changing: write two rules, one of them with `if active!(…)`",
             ),
             "raise" if scope.role == Role::Action => {

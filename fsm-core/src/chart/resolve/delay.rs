@@ -1,10 +1,10 @@
-//! Converts the literal times of `after` and `every`, exactly.
+//! Converts literal times, exactly.
 
-use proc_macro2::TokenTree;
+use proc_macro2::{Literal, TokenTree};
 
 use super::Resolver;
 use super::code::{Role, Scope};
-use crate::chart::{Delay, StateId, TimeKind, Timer};
+use crate::chart::{Delay, StateId, TimeKind, Timer, TimerKind, Trigger};
 use crate::diagnostic::Diagnostic;
 use crate::tokens;
 
@@ -56,24 +56,15 @@ fn scaled(digits: &str, scale: u128, divisor: u128) -> Option<(u128, bool)> {
     Some((value / divisor, value % divisor == 0))
 }
 
-/// How to write a literal with a unit as a Rust expression; `None` if it has no unit.
-pub fn as_rust(literal: &str, time: TimeKind) -> Option<String> {
-    if !literal.ends_with(['s', 'n', 'h']) {
-        return None;
-    }
-    let (digits, suffix) = number(literal)?;
-    let (nanos, _) = scaled(&digits, UNITS.iter().find(|unit| unit.0 == suffix)?.1, 1)?;
-    Some(match time {
-        TimeKind::Millis => format!("Millis({})", nanos / 1_000_000),
-        TimeKind::Ticks => "Ticks(…)".to_owned(),
-        TimeKind::Duration if nanos % 1_000_000_000 == 0 => {
-            format!("Duration::from_secs({})", nanos / 1_000_000_000)
-        }
-        TimeKind::Duration if nanos % 1_000_000 == 0 => {
-            format!("Duration::from_millis({})", nanos / 1_000_000)
-        }
-        TimeKind::Duration => format!("Duration::from_nanos({nanos})"),
-    })
+/// Whether a literal is a number with one of our units.
+pub fn has_unit(literal: &str) -> bool {
+    literal.ends_with(['s', 'n', 'h'])
+        && number(literal).is_some_and(|(_, suffix)| UNITS.iter().any(|unit| unit.0 == suffix))
+}
+
+/// A literal with a unit, in the machine's own unit.
+pub fn unit_literal(literal: &str, time: TimeKind) -> Option<u64> {
+    has_unit(literal).then(|| count(literal, time).ok())?
 }
 
 /// The literal in the machine's own unit, or the mistake and its mend.
@@ -123,35 +114,40 @@ fn count(text: &str, time: TimeKind) -> Result<u64, (String, String)> {
 }
 
 impl Resolver<'_> {
-    pub(super) fn timer(
-        &mut self,
-        written: Vec<TokenTree>,
-        repeats: bool,
-        state: StateId,
-    ) -> Timer {
+    pub(super) fn timer(&mut self, kind: TimerKind, written: Vec<TokenTree>, is_optional: bool, state: StateId) -> Trigger {
+        if is_optional && let [TokenTree::Literal(literal)] = &written[..] {
+            let message = "after a `?` stands an `Option` of a time, and this is always there";
+            self.error(literal.span(), message, "remove the `?`");
+        }
+        let delay = match self.delay(written, kind == TimerKind::Every, state) {
+            Delay::Computed(code) if is_optional => Delay::Optional(code),
+            delay => delay,
+        };
+        Trigger::Timer(Timer { kind, delay })
+    }
+
+    pub(super) fn delay(&mut self, written: Vec<TokenTree>, repeats: bool, state: StateId) -> Delay {
         let [TokenTree::Literal(literal)] = &written[..] else {
-            return Timer {
-                repeats,
-                delay: Delay::Computed(self.code(written, &Scope::new(state, Role::Delay))),
-            };
+            return Delay::Computed(self.code(written, &Scope::new(state, Role::Delay)));
         };
         let text = tokens::print(&written);
-        let counted = count(&text, self.chart.signature.time).and_then(|count| match count {
-            0 if repeats => Err((
-                format!("`every {text}` would fire for ever"),
-                "use `tick { … }` for work on every frame".to_owned(),
-            )),
-            count => Ok(count),
-        });
-        let count = counted.unwrap_or_else(|(message, help)| {
+        let mut count = self.count(literal);
+        if repeats && count == 0 {
+            let mistake = Diagnostic::error(literal.span(), format!("`every {text}` would fire for ever"));
+            self.report(mistake.help("use `tick { … }` for work on every frame").harmless_to_code());
+            count = 1;
+        }
+        Delay::Literal { count, text }
+    }
+
+    /// A literal time in the machine's own unit. One that is no such time is reported.
+    pub(super) fn count(&mut self, literal: &Literal) -> u64 {
+        count(&literal.to_string(), self.chart.signature.time).unwrap_or_else(|(message, help)| {
             if !(self.was_skipped("time") && self.diagnostics.has_errors()) {
-                self.report(
-                    Diagnostic::error(literal.span(), message).help(help).harmless_to_code(),
-                );
+                self.report(Diagnostic::error(literal.span(), message).help(help).harmless_to_code());
             }
             1
-        });
-        Timer { repeats, delay: Delay::Literal { count, text } }
+        })
     }
 }
 

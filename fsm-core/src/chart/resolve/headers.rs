@@ -16,12 +16,13 @@ impl Resolver<'_> {
         let is_repeated = match &header {
             Header::Context(..) => signature.context.is_some(),
             Header::DeclaredEvents(..) | Header::ExistingEvents(_) => signature.events.is_some(),
+            Header::InternalEvents(..) => signature.internal_events.is_some(),
             Header::Time(_) => signature.time_as_written.is_some(),
             Header::Error(_) => signature.error.is_some(),
             Header::Assert(..) => false,
         };
         if is_repeated {
-            if let Header::DeclaredEvents(_, variants) = &header {
+            if let Header::DeclaredEvents(_, variants) | Header::InternalEvents(_, variants) = &header {
                 variants.iter().for_each(|variant| self.note_in_mistake(&variant.ident));
             }
             let help = match header {
@@ -31,7 +32,14 @@ impl Resolver<'_> {
             return self.error(keyword, format!("a machine has only one `{keyword}`"), help);
         }
         if let Header::DeclaredEvents(generics, variants) = header {
-            return self.declared_events(keyword, generics, variants, attributes);
+            let declared = self.declared_events(keyword, generics, variants, attributes, false);
+            self.chart.signature.events = Some(declared);
+            return;
+        }
+        if let Header::InternalEvents(generics, variants) = header {
+            let declared = self.declared_events(keyword, generics, variants, attributes, true);
+            self.chart.signature.internal_events = Some(declared);
+            return;
         }
         self.docs_and_lints(attributes);
         match header {
@@ -45,7 +53,7 @@ impl Resolver<'_> {
             }
             Header::Time(ty) => self.time(ty),
             Header::Error(ty) => self.chart.signature.error = Some(ty),
-            Header::DeclaredEvents(..) | Header::Assert(..) => {}
+            Header::DeclaredEvents(..) | Header::InternalEvents(..) | Header::Assert(..) => {}
         }
     }
 
@@ -94,7 +102,8 @@ impl Resolver<'_> {
         mut generics: syn::Generics,
         written: Vec<syn::Variant>,
         attributes: &[Group],
-    ) {
+        is_internal: bool,
+    ) -> EventType {
         let machine = &self.chart.signature.generics;
         let name_of = |parameter: &syn::GenericParam| match parameter {
             syn::GenericParam::Type(parameter) => Some(parameter.ident.clone()),
@@ -123,7 +132,6 @@ impl Resolver<'_> {
             .iter()
             .filter(|parameter| name_of(parameter).is_some_and(|name| strangers.contains(&name)));
         self.chart.signature.generics.params.extend(mended.cloned());
-        let mut variants = Vec::new();
         for mut variant in written {
             let name = tokens::plain_name(&variant.ident);
             if let Some(&first) = self.events.get(&name) {
@@ -147,15 +155,13 @@ impl Resolver<'_> {
                 syn::Fields::Unnamed(_) => Some(Delimiter::Parenthesis),
                 syn::Fields::Unit => None,
             };
-            self.chart.events.push(Event { name: variant.ident.clone(), brackets, attributes });
-            variants.push(variant);
+            self.chart.events.push(Event { name: variant.ident.clone(), brackets, declaration: Some(variant), is_internal, is_deferred: false, attributes });
         }
         let attributes = self.enum_attributes(attributes);
-        self.chart.signature.events = Some(EventType::Declared {
+        EventType::Declared {
             keyword: keyword.span(),
             attributes: Box::new(attributes),
             generics,
-            variants,
-        });
+        }
     }
 }

@@ -5,6 +5,7 @@ mod accessors;
 mod attributes;
 mod bodies;
 mod code;
+mod deferring;
 mod delay;
 mod guards;
 mod headers;
@@ -14,11 +15,12 @@ mod payloads;
 mod rules;
 mod states;
 mod targets;
+mod timers;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
-pub use self::delay::unit_meant_by;
-use super::{Chart, EventId, FieldId, GuardId, Node, Signature, StateId, TimeKind};
+pub use self::delay::{unit_literal, unit_meant_by};
+use super::{Chart, EventId, FieldId, GuardId, Node, Signature, StateId, TimeKind, TimerId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Location};
 use crate::hash::Map;
 use crate::syntax::tree;
@@ -33,6 +35,7 @@ struct Resolver<'d> {
     /// A state that has a field of each name.
     field_owners: Map<String, StateId>,
     guards: Map<(StateId, String), GuardId>,
+    timers: Map<(StateId, String), TimerId>,
     context_name: Option<String>,
 }
 
@@ -44,10 +47,12 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         generics: machine.generics,
         context: None,
         events: None,
+        internal_events: None,
         time: TimeKind::Duration,
         time_as_written: None,
         error: None,
         queue: 16,
+        deferred: 8,
         derives: Vec::new(),
         cfgs: TokenStream::new(),
         conditional_reports: Vec::new(),
@@ -59,20 +64,21 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         rules: Vec::new(),
         fields: Vec::new(),
         guards: Vec::new(),
+        timers: Vec::new(),
         events: Vec::new(),
         targets: Vec::new(),
         assertions: Vec::new(),
         lanes: Vec::new(),
         names_in_mistakes: machine.skipped_names,
     };
-    let (nodes, events, fields, field_owners, guards, context_name) = Default::default();
+    let (nodes, events, fields, field_owners, guards, timers, context_name) = Default::default();
     let mut resolver =
-        Resolver { chart, diagnostics, nodes, events, fields, field_owners, guards, context_name };
+        Resolver { chart, diagnostics, nodes, events, fields, field_owners, guards, timers, context_name };
     let attributes = resolver.machine_attributes(&machine.attributes);
     let mut bodies = Vec::new();
     resolver.declare_state(machine.root, attributes, None, &mut bodies);
-    resolver.check_accessors();
     resolver.define(bodies);
+    resolver.check_accessors();
     resolver.chart
 }
 

@@ -26,7 +26,11 @@ impl Resolver<'_> {
         for alternative in tokens::split(tokens, '|') {
             let (binder, alternative) = tokens::split_binder(alternative);
             pattern.bindings.extend(collect_bindings(binder));
+            let first = pattern.alternatives.len();
             is_whole &= self.alternative(alternative, tokens, pattern).is_some();
+            if !binder.is_empty() {
+                self.check_one_type(binder, &pattern.alternatives[first..]);
+            }
         }
         if pattern.alternatives.is_empty() && is_whole {
             self.error(
@@ -39,13 +43,40 @@ impl Resolver<'_> {
         is_whole.then_some(())
     }
 
+    /// A name can't stand for both an internal event and a public one.
+    fn check_one_type(&mut self, binder: &[TokenTree], bound: &[Alternative]) {
+        let is_internal = |it: &&Alternative| matches!(**it, Alternative::Variant { event, .. } if self.chart[event].is_internal);
+        if (1..bound.len()).contains(&bound.iter().filter(is_internal).count()) {
+            let message = "internal and public events have different types, so one name can't bind both";
+            self.error(binder, message, "write a rule for each kind");
+        }
+    }
+
+    /// The pattern of a `catch`, which is plain Rust.
+    pub(super) fn error_pattern(&mut self, tokens: Vec<TokenTree>) -> Option<Pattern> {
+        if self.chart.signature.error.is_none() {
+            if self.chart.names_in_mistakes.insert("error".to_owned()) {
+                let help = "add `error: Type;` to the machine, whose actions may then use `?`";
+                self.error(&tokens[..], "`catch` needs a machine that can fail", help);
+            }
+            return None;
+        }
+        let mut bindings: Vec<Binding> = Vec::new();
+        for binding in collect_bindings(&tokens) {
+            if bindings.iter().all(|earlier| earlier.name != binding.name) {
+                bindings.push(binding);
+            }
+        }
+        Some(Pattern { alternatives: vec![Alternative::Other(tokens.clone())], bindings, tokens })
+    }
+
     fn alternative(
         &mut self,
         tokens: &[TokenTree],
         whole: &[TokenTree],
         pattern: &mut Pattern,
     ) -> Option<()> {
-        let is_declared = matches!(self.chart.signature.events, Some(EventType::Declared { .. }));
+        let is_declared = !matches!(self.chart.signature.events, Some(EventType::Existing(_)));
         let word =
             if let [TokenTree::Ident(word)] = tokens { word.to_string() } else { String::new() };
         let alternative = match tokens {
@@ -97,7 +128,7 @@ impl Resolver<'_> {
     }
 
     fn check_has_events(&mut self, at: Location, user: &str) -> Option<()> {
-        if self.chart.signature.events.is_some() {
+        if self.chart.signature.events.is_some() || self.chart.signature.internal_events.is_some() {
             return Some(());
         }
         if self.chart.names_in_mistakes.insert("events".to_owned()) {
@@ -118,6 +149,9 @@ impl Resolver<'_> {
             self.chart.events.push(Event {
                 name: ident.clone(),
                 brackets: payload.map(Group::delimiter),
+                declaration: None,
+                is_internal: false,
+                is_deferred: false,
                 attributes: Attributes::default(),
             });
             self.events.insert(name, id);

@@ -5,7 +5,7 @@
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 
 use super::Resolver;
-use crate::chart::{EventId, EventType};
+use crate::chart::EventId;
 use crate::diagnostic::Diagnostic;
 use crate::{suggest, tokens};
 
@@ -24,10 +24,7 @@ impl Resolver<'_> {
     }
 
     fn declared_fields(&self, event: EventId) -> Option<&syn::Fields> {
-        match &self.chart.signature.events {
-            Some(EventType::Declared { variants, .. }) => Some(&variants[event.0].fields),
-            _ => None,
-        }
+        self.chart[event].declaration.as_ref().map(|variant| &variant.fields)
     }
 
     /// Gives a lifetime to each payload that borrows without one.

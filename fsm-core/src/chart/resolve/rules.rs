@@ -4,23 +4,32 @@ use proc_macro2::Group;
 
 use super::Resolver;
 use super::code::{Role, Scope};
-use crate::chart::{Arm, Rule, RuleId, StateId, Trigger};
+use crate::chart::{Arm, Response, Rule, RuleId, StateId, TimerKind, Trigger};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::tree::{self, Destination};
 
 impl Resolver<'_> {
     pub(super) fn rule(&mut self, source: StateId, written: tree::Rule, attributes: &[Group]) {
         let attributes = self.docs_and_lints(attributes);
+        let mut response = Response::Fire;
         let trigger = match written.trigger {
-            tree::Trigger::On(pattern) => self.pattern(pattern).map(Trigger::On),
-            tree::Trigger::After(delay) => Some(Trigger::Timer(self.timer(delay, false, source))),
-            tree::Trigger::Every(delay) => Some(Trigger::Timer(self.timer(delay, true, source))),
+            tree::Trigger::On(pattern, written) => {
+                response = written;
+                self.pattern(pattern).map(Trigger::On)
+            }
+            tree::Trigger::Catch(pattern) => self.error_pattern(pattern).map(Trigger::Catch),
+            tree::Trigger::Timeout(name) => self.timeout(&name, source).map(Trigger::Timeout),
+            tree::Trigger::After(time, is_optional) => Some(self.timer(TimerKind::After, time, is_optional, source)),
+            tree::Trigger::Every(time, is_optional) => Some(self.timer(TimerKind::Every, time, is_optional, source)),
             tree::Trigger::When => Some(Trigger::When),
             tree::Trigger::Always => Some(Trigger::Always),
             tree::Trigger::Done => Some(Trigger::Done),
         };
         let mut bindings = Vec::new();
-        if let Some(Trigger::On(pattern)) = &trigger {
+        if let Some(Trigger::On(pattern) | Trigger::Catch(pattern)) = &trigger {
+            if response == Response::Defer {
+ self.defer(pattern);
+ }
             bindings.extend(pattern.bindings.iter().map(|binding| binding.name.clone()));
         }
         let guard = written.guard.map(|guard| self.guard(guard, source, Some(&bindings)));
@@ -75,19 +84,15 @@ impl Resolver<'_> {
         let arms = arms.into_iter().map(arm).collect();
         let action = written.action.map(|action| self.code(action, &scope(Role::Action)));
         if let Some(trigger) = trigger {
-            let id = RuleId(self.chart.rules.len());
-            self.chart.rules.push(Rule {
-                attributes,
-                head: written.head,
-                source,
-                trigger,
-                guard,
-                reenter,
-                arms,
-                random,
-                action,
-            });
-            self.chart[source].rules.push(id);
+            let rule = Rule::new(attributes, written.head, source, trigger);
+            self.add_rule(Rule { response, guard, reenter, arms, random, action, ..rule });
         }
+    }
+
+    pub(super) fn add_rule(&mut self, rule: Rule) -> RuleId {
+        let id = RuleId(self.chart.rules.len());
+        self.chart[rule.source].rules.push(id);
+        self.chart.rules.push(rule);
+        id
     }
 }

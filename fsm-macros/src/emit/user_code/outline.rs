@@ -118,7 +118,7 @@ impl<'g> Outline<'g, '_> {
                 self.targets(targets)
             }
             ItemKind::Rule(rule) => self.rule(rule),
-            ItemKind::Header(_) | ItemKind::State(_) => return None,
+            ItemKind::Header(_) | ItemKind::State(_) | ItemKind::Timer(..) => return None,
         })
     }
 
@@ -129,13 +129,13 @@ impl<'g> Outline<'g, '_> {
         let mut pattern = quote!(_);
         let mut bound = rule.guard.as_deref().map(names_bound_by_lets).unwrap_or_default();
         match &rule.trigger {
-            Trigger::On(written) => {
+            Trigger::On(written, _) => {
                 let ty = signatures.events.ty_for("'_");
                 event = quote!(::core::convert::identity::<#ty>(loop {}));
                 pattern = signatures.events.qualify(written);
                 tokens::each_name(written.iter().cloned(), &mut |name| bound.push(name.clone()));
             }
-            Trigger::After(code) | Trigger::Every(code)
+            Trigger::After(code, _) | Trigger::Every(code, _)
                 if !matches!(code[..], [TokenTree::Literal(_)]) =>
             {
                 delay = Some(self.initialiser(code, &signatures.names.time_type()));

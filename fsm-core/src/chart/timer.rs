@@ -1,0 +1,91 @@
+//! Timers: those of `after` and `every`, and those with a name.
+
+use proc_macro2::{Ident, Span};
+
+use super::{Chart, Code, Rule, RuleId, StateId, TimerId};
+
+pub struct Timer {
+    pub kind: TimerKind,
+    pub delay: Delay,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TimerKind {
+    After,
+    Every,
+    /// `timer name`. It stands among the rules, for its place in a tie, but has no arm of its own.
+    Named(TimerId),
+}
+
+pub enum Delay {
+    /// `count` is in nanoseconds, milliseconds or ticks, as the machine's time type has it.
+    Literal {
+        count: u64,
+        text: String,
+    },
+    Computed(Code),
+    /// After `after?` or `every?`: an `Option` of the time.
+    Optional(Code),
+    /// A named timer that is stopped at first.
+    Unset,
+}
+
+impl Delay {
+    pub fn literal(&self) -> Option<u64> {
+        if let Self::Literal { count, .. } = *self { Some(count) } else { None }
+    }
+
+    pub fn code(&self) -> Option<&Code> {
+        if let Self::Computed(code) | Self::Optional(code) = self { Some(code) } else { None }
+    }
+}
+
+pub struct NamedTimer {
+    pub ident: Ident,
+    pub name: String,
+    pub state: StateId,
+    /// Its declaration.
+    pub rule: RuleId,
+    pub has_time: bool,
+}
+
+/// A `start!`, `stop!` or `remaining!`.
+pub struct TimerUse {
+    pub timer: TimerId,
+    pub kind: TimerUseKind,
+    pub span: Span,
+    /// It is a statement of the action itself, with no way out of the action before its end.
+    pub is_certain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TimerUseKind {
+    /// With the declared time.
+    Restart,
+    /// With a time of its own, which is known if it is a literal.
+    Start(Option<u64>),
+    Stop,
+    /// `remaining!(t).is_some()` or `.is_none()`, which time alone doesn't change.
+    IsRunning,
+    Remaining,
+}
+
+impl TimerUseKind {
+    pub fn only_reads(self) -> bool {
+        matches!(self, Self::IsRunning | Self::Remaining)
+    }
+}
+
+impl Rule {
+    /// The named timer that this declares.
+    pub fn declared_timer(&self) -> Option<TimerId> {
+        if let TimerKind::Named(timer) = self.timer()?.kind { Some(timer) } else { None }
+    }
+}
+
+impl Chart {
+    /// The time that a named timer is declared with.
+    pub fn declared_delay(&self, timer: TimerId) -> &Delay {
+        self[self[timer].rule].timer().map_or(&Delay::Unset, |timer| &timer.delay)
+    }
+}
