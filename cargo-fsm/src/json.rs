@@ -2,7 +2,7 @@
 
 use fsm_core::Machine;
 use fsm_core::chart::{
-    Attributes, Chart, Code, Delay, Hook, RuleId, StateId, StateKind, TargetId, Trigger,
+    Attributes, Chart, Code, Delay, Hook, RuleId, StateId, StateKind, TargetId, TimerKind, Trigger,
 };
 use fsm_core::diagnostic::{Diagnostic, Severity, Subject};
 use fsm_core::tokens::print;
@@ -72,13 +72,20 @@ fn state(chart: &Chart, id: StateId) -> Value {
 fn rule(chart: &Chart, id: RuleId) -> Value {
     let rule = &chart[id];
     let (trigger, operand) = match &rule.trigger {
-        Trigger::On(pattern) => ("on", Some(print(&pattern.tokens))),
+        Trigger::On(pattern) => (rule.response.word(), Some(print(&pattern.tokens))),
+        Trigger::Catch(pattern) => ("catch", Some(print(&pattern.tokens))),
+        Trigger::Timeout(timer) => ("timeout", Some(chart[*timer].name.clone())),
         Trigger::Timer(timer) => {
             let delay = match &timer.delay {
-                Delay::Literal { text, .. } => text.clone(),
-                Delay::Computed(code) => text(code),
+                Delay::Literal { text, .. } => Some(text.clone()),
+                other => other.code().map(text),
             };
-            (if timer.repeats { "every" } else { "after" }, Some(delay))
+            let word = match timer.kind {
+                TimerKind::After => "after",
+                TimerKind::Every => "every",
+                TimerKind::Named(_) => "timer",
+            };
+            (word, delay)
         }
         Trigger::When => ("when", None),
         Trigger::Always => ("always", None),

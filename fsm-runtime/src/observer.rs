@@ -44,6 +44,8 @@ pub trait Observer<S> {
     fn exited(&mut self, state: S) {}
 
     /// `rule` fired. A step's rules come after its exits, in written order.
+    ///
+    /// An `ignore` fires too, and so does a `defer` when it stores a new event.
     fn fired(&mut self, rule: Rule<S>) {}
 
     /// `state` was entered. A step's entries come last, outermost and first-written first.
@@ -61,7 +63,7 @@ pub trait Observer<S> {
     /// Time passed. A tick is cut at each timer, so the pieces add up to the time of every step.
     fn waited(&mut self, time: Elapsed) {}
 
-    /// The call is stopping early.
+    /// The call is stopping early, or has dropped an event that it had no room to defer.
     fn overran(&mut self, cause: Overrun) {}
 }
 

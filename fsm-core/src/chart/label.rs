@@ -22,7 +22,9 @@ impl Chart {
                 match *kind {
                     TimerKind::After => format!("after{mark} {time}"),
                     TimerKind::Every => format!("every{mark} {time}"),
-                    TimerKind::Named(timer) if time.is_empty() => format!("timer {}", self[timer].name),
+                    TimerKind::Named(timer) if time.is_empty() => {
+                        format!("timer {}", self[timer].name)
+                    }
                     TimerKind::Named(timer) => format!("timer {} = {time}", self[timer].name),
                 }
             }

@@ -18,10 +18,8 @@ pub use self::code::{Binding, Code, Condition, Guard, Mention, Raise};
 pub use self::ids::{EventId, FieldId, GuardId, HistoryId, RuleId, StateId, TargetId, TimerId};
 pub use self::resolve::unit_literal;
 pub(crate) use self::resolve::{resolve, unit_meant_by};
+pub use self::rule::{Alternative, Argument, Arm, Node, Pattern, Response, Rule, Target, Trigger};
 pub use self::timer::{Delay, NamedTimer, Timer, TimerKind, TimerUse, TimerUseKind};
-pub use self::rule::{
-    Alternative, Argument, Arm, Node, Pattern, Response, Rule, Target, Trigger,
-};
 use crate::diagnostic::{Diagnostic, Location};
 
 pub struct Chart {
@@ -75,11 +73,7 @@ pub struct Context {
 }
 
 pub enum EventType {
-    Declared {
-        keyword: Span,
-        attributes: Box<Attributes>,
-        generics: syn::Generics,
-    },
+    Declared { keyword: Span, attributes: Box<Attributes>, generics: syn::Generics },
     Existing(Vec<TokenTree>),
 }
 
@@ -328,9 +322,11 @@ impl Chart {
     pub fn defers_existing(&self) -> bool {
         let is_public = |it: &Alternative| !matches!(*it, Alternative::Variant { event, .. } if self[event].is_internal);
         let defers_public = |rule: &Rule| {
-            rule.response == Response::Defer && rule.pattern().is_some_and(|it| it.alternatives.iter().any(is_public))
+            rule.response == Response::Defer
+                && rule.pattern().is_some_and(|it| it.alternatives.iter().any(is_public))
         };
-        matches!(self.signature.events, Some(EventType::Existing(_))) && self.rules.iter().any(defers_public)
+        matches!(self.signature.events, Some(EventType::Existing(_)))
+            && self.rules.iter().any(defers_public)
     }
 
     /// The top-level final states, which end the machine.

@@ -2,7 +2,10 @@
 
 use proc_macro2::{Group, Ident, Span, TokenTree};
 
-use super::{Attributes, Binding, Code, EventId, FieldId, Guard, HistoryId, StateId, TargetId, Timer, TimerId};
+use super::{
+    Attributes, Binding, Code, EventId, FieldId, Guard, HistoryId, StateId, TargetId, Timer,
+    TimerId,
+};
 use crate::diagnostic::Location;
 
 pub struct Rule {
@@ -25,7 +28,18 @@ pub struct Rule {
 impl Rule {
     /// One that does nothing yet.
     pub fn new(attributes: Attributes, head: Location, source: StateId, trigger: Trigger) -> Self {
-        Self { attributes, head, source, trigger, response: Response::Fire, guard: None, reenter: false, arms: Vec::new(), random: None, action: None }
+        Self {
+            attributes,
+            head,
+            source,
+            trigger,
+            response: Response::Fire,
+            guard: None,
+            reenter: false,
+            arms: Vec::new(),
+            random: None,
+            action: None,
+        }
     }
 
     pub fn has_target(&self) -> bool {

@@ -47,6 +47,11 @@ pub struct NamedTimer {
     /// Its declaration.
     pub rule: RuleId,
     pub has_time: bool,
+    /// Whether a `start!` gives it a time of its own, and whether that might be zero.
+    pub has_other_times: bool,
+    pub may_start_at_zero: bool,
+    /// Whether code that may run while states are being made reads it.
+    pub is_read_on_entry: bool,
 }
 
 /// A `start!`, `stop!` or `remaining!`.
@@ -84,6 +89,15 @@ impl Rule {
 }
 
 impl Chart {
+    /// Whether a timer might be started with no time to run.
+    pub fn may_be_zero(&self, rule: RuleId) -> bool {
+        let Some(timer) = self[rule].timer() else { return false };
+        let is_started_at_zero =
+            matches!(timer.kind, TimerKind::Named(it) if self[it].may_start_at_zero);
+        is_started_at_zero
+            || !matches!(timer.delay, Delay::Literal { count: 1.., .. } | Delay::Unset)
+    }
+
     /// The time that a named timer is declared with.
     pub fn declared_delay(&self, timer: TimerId) -> &Delay {
         self[self[timer].rule].timer().map_or(&Delay::Unset, |timer| &timer.delay)

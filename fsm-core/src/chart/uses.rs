@@ -66,7 +66,8 @@ impl Chart {
                 reads
             }),
             Condition::Opaque(code) | Condition::Let { value: code, .. } => {
- code.uses_elapsed || code.timers.iter().any(|it| it.kind == TimerUseKind::Remaining) }
+                code.uses_elapsed || code.timers.iter().any(|it| it.kind == TimerUseKind::Remaining)
+            }
             Condition::Constant(_) | Condition::Active(..) => false,
         }
     }

@@ -75,14 +75,20 @@ impl Liveness {
 
     /// Whether the rule is worth a report of its own, which it is not inside an unreachable state.
     pub fn is_asked(&self, chart: &Chart, rule: RuleId) -> bool {
-        self.is_entered[chart[rule].source.0] != Answer::No
+        self.is_entered[chart[rule].source.0] != Answer::No && !chart[rule].arms.is_empty()
     }
 
     /// By rule: the timers that can make a difference to the states.
     pub fn effective_timers(&self, model: &Model) -> Vec<bool> {
         let is_effective = |rule: RuleId| {
             self.obstacles[rule.0].is_none()
-                && (model.has_target(rule) || !model.raises[rule.0].is_empty())
+                && (model.has_target(rule)
+                    || !model.raises[rule.0].is_empty()
+                    || model.chart[rule].declared_timer().is_some()
+                    || model.chart[rule]
+                        .action
+                        .as_ref()
+                        .is_some_and(|it| model.acts_on_machine(it)))
         };
         model.chart.rule_ids().map(is_effective).collect()
     }
@@ -117,6 +123,7 @@ impl Liveness {
         }
         chart
             .rule_ids()
+            .filter(|&id| !chart[id].arms.is_empty())
             .for_each(|id| want(&mut self.fires[id.0], Lint::DeadRule, Place::Rule(id)));
         explorer.begin_lint();
         let mut followed = self.effective_timers(model);

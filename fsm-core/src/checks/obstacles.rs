@@ -55,6 +55,9 @@ struct Remainder {
 
 impl Finder<'_> {
     fn check_handlers(&mut self, state: StateId) {
+        let internal = self.model.chart.signature.internal_events.as_ref();
+        let count_internal = |_| self.model.chart.events.iter().filter(|it| it.is_internal).count();
+        let public_kinds = self.model.event_kinds - internal.map_or(0, count_internal);
         let mut remainders: Map<TriggerKind, Remainder> = Map::default();
         let whole = Remainder { formula: Formula::TRUE, taker: None };
         let (mut by_wildcards, mut events_taken, mut last_rule) = (whole, 0, None);
@@ -67,9 +70,7 @@ impl Finder<'_> {
                 }
                 trigger => (remainders.entry(trigger).or_insert(whole), whole),
             };
-            if handler.trigger == TriggerKind::Event(ANY_EVENT)
-                && events_taken == self.model.event_kinds
-            {
+            if handler.trigger == TriggerKind::Event(ANY_EVENT) && events_taken == public_kinds {
                 other.formula = Formula::FALSE;
             }
             let left = self.logic.and(own.formula, other.formula).unwrap_or(Formula::TRUE);
@@ -90,6 +91,9 @@ impl Finder<'_> {
                 }
                 (earlier, _) => obstacle.and(earlier),
             };
+            if self.model.can_be_cancelled(handler.trigger) {
+                continue;
+            }
             own.formula = self.logic.and(own.formula, !enabled).unwrap_or(own.formula);
             own.taker = own.taker.or((enabled == Formula::TRUE).then_some(handler.rule));
             if own.formula == Formula::FALSE && self.always_picks.insert((state, handler.trigger)) {
@@ -103,7 +107,8 @@ impl Finder<'_> {
         let chart = self.model.chart;
         let is_active = |&target: &StateId| is_active_with(chart, target, state) == Some(true);
         match handler.trigger {
-            TriggerKind::Event(_) => {
+            TriggerKind::Catch => None,
+            TriggerKind::Event(_) | TriggerKind::Internal(_) | TriggerKind::Timeout(_) => {
                 self.is_overridden(state, handler.trigger).then_some(Obstacle::Overridden)
             }
             TriggerKind::Done => (!can_finish(chart, state)).then_some(Obstacle::NeverFinished),
@@ -125,7 +130,8 @@ impl Finder<'_> {
             let ends_machine = state == StateId::ROOT && chart[child].is_final();
             ends_machine
                 || self.always_picks.contains(&(child, trigger))
-                || self.always_picks.contains(&(child, TriggerKind::Event(ANY_EVENT)))
+                || (matches!(trigger, TriggerKind::Event(_))
+                    && self.always_picks.contains(&(child, TriggerKind::Event(ANY_EVENT))))
                 || self.is_overridden(child, trigger)
         };
         if chart[state].is_parallel() { children.any(picks) } else { children.all(picks) }
@@ -141,7 +147,10 @@ impl Finder<'_> {
             for &rule in timers {
                 match (self.within(state, model.guards[rule.0]), model.delay(rule)) {
                     (Formula::FALSE, _) => self.obstacles[rule.0] = Some(Obstacle::Impossible),
-                    (Formula::TRUE, Some(delay)) if model.leaves_source(rule) => {
+                    // A rule that fails is spent if its error is caught.
+                    (Formula::TRUE, Some(delay))
+                        if model.leaves_source(rule) && model.program.recovery.is_none() =>
+                    {
                         first_exit =
                             Some(first_exit.map_or((delay, rule), |it| it.min((delay, rule))));
                     }
@@ -151,6 +160,7 @@ impl Finder<'_> {
             for &rule in timers {
                 if let (Some(exit), Some(delay)) = (first_exit, model.delay(rule))
                     && exit < (delay, rule)
+                    && chart[rule].declared_timer().is_none()
                     && !(exit.0 == delay && model.may_fire_early(rule))
                 {
                     self.obstacles[rule.0] = Some(Obstacle::Outrun(exit.1));

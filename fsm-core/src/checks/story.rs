@@ -37,17 +37,23 @@ fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge) -> String {
     let fired = edge.fired.iter().map(|&arm| &model.plan[arm]);
     let mut line = list(fired.map(|it| arm_in_state(chart, it.rule, it.arm)), "and");
     let trigger = match edge.cause {
+        Cause::Timer(timer) if edge.fired.is_empty() && chart[timer].arms.is_empty() => {
+            return format!("{} is due, and no rule takes it", rule_in_state(chart, timer));
+        }
         Cause::Timer(timer) if edge.fired.is_empty() => {
             return format!("{} is due, and its guard is false", rule_in_state(chart, timer));
         }
-        Cause::Timer(_) | Cause::Bookkeeping => return line,
-        Cause::Event(kind) | Cause::Raised(kind) => TriggerKind::Event(kind),
+        Cause::Error => return format!("an error is caught: {line}"),
+        Cause::Timer(_) | Cause::Start | Cause::Work | Cause::Bookkeeping => return line,
+        Cause::Event(kind) | Cause::Raised(kind) | Cause::Released(kind) => model.trigger_of(kind),
         Cause::Done(_) => TriggerKind::Done,
         Cause::Always => TriggerKind::Always,
         Cause::When => TriggerKind::When,
     };
     if let Cause::Raised(_) = edge.cause {
         line.insert_str(0, "raised: ");
+    } else if let Cause::Released(_) = edge.cause {
+        line.insert_str(0, "no longer deferred: ");
     }
     let active = &from.situation.machine.active;
     let handlers = active.iter().flat_map(|state| &model.states[state.0].handlers);

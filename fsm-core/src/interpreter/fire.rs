@@ -8,11 +8,17 @@ use crate::program::{CodeId, Op, Phase, Program, Trigger};
 
 /// Stands for the user's code, and keeps the queue and the time.
 pub trait Effects {
-    fn run(&mut self, code: CodeId, configuration: &Configuration) -> Result<(), Failed>;
+    /// The code may start and stop named timers.
+    fn run(&mut self, code: CodeId, machine: &mut Configuration) -> Result<(), Failed>;
+
+    /// The same, but an error ends only its own block.
+    fn attempt(&mut self, code: CodeId, machine: &mut Configuration) -> Result<(), Failed> {
+        self.run(code, machine)
+    }
 
     fn queue_done(&mut self, state: StateId);
 
-    /// Computes a timer's time, to take effect at the next commit. False leaves the timer out.
+    /// Computes a timer's time, to take effect at the next commit. False leaves it stopped.
     fn start_timer(&mut self, timer: RuleId, configuration: &Configuration) -> bool;
 
     /// Takes effect at the next commit.
@@ -44,6 +50,9 @@ pub struct Interpreter<'a> {
     made: Configuration,
     left: Vec<StateId>,
     blocks_run: usize,
+    blamed: StateId,
+    has_kept_error: bool,
+    has_written: bool,
 }
 
 impl<'a> Interpreter<'a> {
@@ -56,12 +65,15 @@ impl<'a> Interpreter<'a> {
             made: Configuration::default(),
             left: Vec::new(),
             blocks_run: 0,
+            blamed: StateId::ROOT,
+            has_kept_error: false,
+            has_written: false,
         }
     }
 
-    /// The states that the last step entered, in order.
+    /// The states that the last step entered, in order. None, if it failed before its write.
     pub fn entered(&self) -> &[StateId] {
-        &self.made.active
+        if self.has_written { &self.made.active } else { &[] }
     }
 
     /// Makes the first states of a machine that has none, and enters them.
@@ -72,11 +84,12 @@ impl<'a> Interpreter<'a> {
     ) -> Result<(), Failed> {
         machine.memory = vec![0; self.chart.histories.len()];
         self.begin_step(machine);
-        for phase in Phase::ORDER {
+        let result = Phase::ORDER.into_iter().try_for_each(|phase| {
             self.execute(&self.program.initial[phase], machine, effects)?;
             self.end_phase(phase, &[], machine, effects);
-        }
-        Ok(())
+            Ok(())
+        });
+        self.note_result(result, machine)
     }
 
     /// Does what comes before the rules are picked for `trigger`.
@@ -89,14 +102,48 @@ impl<'a> Interpreter<'a> {
         if let Trigger::Timer(rule) = trigger
             && let Some(timer) = self.program.timer(rule)
         {
+            self.made.timers.clear();
             self.execute(&timer.when_due, machine, effects)?;
+            if let [restarted] = self.made.timers[..] {
+                machine.start_timer(restarted);
+            }
             effects.commit();
         }
         Ok(())
     }
 
-    /// Drops the picked rules that lose a conflict, and fires the others.
+    /// Drops the picked rules that lose to another, and fires the rest. After an error that a `catch`
+    /// may take, [`Configuration::failed`] says where to ask.
     pub fn fire(
+        &mut self,
+        trigger: Trigger,
+        picked: &mut Vec<TransitionId>,
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<(), Failed> {
+        if matches!(trigger, Trigger::Error) {
+            machine.marks().failed = None;
+            let result = self.take_step(trigger, picked, machine, effects);
+            machine.tidy_marks();
+            return result;
+        }
+        let result = self.take_step(trigger, picked, machine, effects);
+        self.note_result(result, machine)
+    }
+
+    fn note_result(
+        &self,
+        result: Result<(), Failed>,
+        machine: &mut Configuration,
+    ) -> Result<(), Failed> {
+        if self.program.recovery.is_some() {
+            machine.marks().failed = result.is_err().then_some(self.blamed);
+            machine.tidy_marks();
+        }
+        result
+    }
+
+    fn take_step(
         &mut self,
         trigger: Trigger,
         picked: &mut Vec<TransitionId>,
@@ -111,6 +158,8 @@ impl<'a> Interpreter<'a> {
             return self.execute(ops, machine, effects);
         }
         if picked.len() > 1 {
+            let losers = program.passive_losers(picked);
+            picked.retain(|arm| !losers.contains(arm));
             self.drop_conflicts(picked);
         }
         let mut finishing = Vec::new();
@@ -134,20 +183,27 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    /// Runs the `tick` blocks, and says whether there were any.
+    /// Runs the `tick` blocks, or the rest of them after a caught error, and says whether there were any.
     pub fn work(
         &mut self,
         machine: &mut Configuration,
         effects: &mut dyn Effects,
     ) -> Result<bool, Failed> {
         self.blocks_run = 0;
+        let mut result = Ok(());
         if !machine.is_done(self.chart) {
-            self.execute(&self.program.work, machine, effects)?;
+            result = self.execute(&self.program.work, machine, effects);
         }
-        Ok(self.blocks_run > 0)
+        let has_worked = self.blocks_run > 0 || machine.is_working();
+        if self.program.recovery.is_some() {
+            machine.marks().worked_up_to = result.is_err().then_some(self.blamed);
+        }
+        self.note_result(result, machine).map(|()| has_worked)
     }
 
     fn begin_step(&mut self, machine: &Configuration) {
+        self.has_written = false;
+        self.has_kept_error = false;
         self.left.clear();
         self.made.active.clear();
         self.made.timers.clear();
@@ -165,6 +221,7 @@ impl<'a> Interpreter<'a> {
     ) {
         if matches!(phase, Phase::Write) {
             std::mem::swap(&mut machine.memory, &mut self.made.memory);
+            self.has_written = true;
             effects.commit();
             effects.written(&self.left, fired, &self.made.active);
         }
@@ -226,6 +283,17 @@ impl<'a> Interpreter<'a> {
                 Op::IfRemembered { history, ref children, .. } => {
                     branch_among(children, &self.memories[self.made.memory[history.0]])
                 }
+                Op::IfOpen(state, ref body) if machine.is_open(state) => body,
+                Op::UnlessOpen(state, ref body) if !machine.is_open(state) => body,
+                Op::UnlessWorked(state, ref body) if machine.marks().worked_up_to < Some(state) => {
+                    body
+                }
+                Op::RunThen(code, ref after) => {
+                    let result = effects.run(code, machine);
+                    self.execute(after, machine, effects)?;
+                    result?;
+                    continue;
+                }
                 _ => {
                     self.execute_simple(op, machine, effects)?;
                     continue;
@@ -257,10 +325,14 @@ impl<'a> Interpreter<'a> {
             Op::ResetElapsed(state) => effects.reset_elapsed(state),
             Op::Write(domain) => self.write(domain.0 + 1, self.chart[domain].end.0, machine),
             Op::WriteMachine => self.write(0, usize::MAX, machine),
-            Op::StopTimer(timer) => machine.timers.retain(|&running| running != timer),
+            Op::StopTimer(timer) => machine.stop_timer(timer),
             Op::QueueDone(state) if machine.has_finished(self.chart, state) => {
                 effects.queue_done(state);
             }
+            Op::Blame(state) => self.blamed = state,
+            Op::Attempt(code) => self.has_kept_error |= effects.attempt(code, machine).is_err(),
+            Op::ReturnKeptError if self.has_kept_error => return Err(Failed),
+            _ if self.program.recovery.is_some() => machine.mark(self.chart, self.program, op),
             _ => {}
         }
         Ok(())

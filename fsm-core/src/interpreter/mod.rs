@@ -7,6 +7,7 @@
 mod fire;
 mod pick;
 mod position;
+mod recovery;
 #[cfg(feature = "inspect")]
 mod run;
 
@@ -31,6 +32,8 @@ pub(crate) struct Configuration {
     pub timers: Vec<RuleId>,
     /// By history, a position in `Interpreter::memories`.
     pub memory: Vec<usize>,
+    /// `None` unless an error has left a mark in this call.
+    marks: Option<Box<recovery::Marks>>,
 }
 
 impl Configuration {
@@ -43,7 +46,17 @@ impl Configuration {
             return chart[state].children.iter().all(|&region| self.has_finished(chart, region));
         }
         let child = self.active.get(count_before(&self.active, state.0 + 1));
-        child.is_some_and(|&child| chart[child].parent == Some(state) && chart[child].is_final())
+        child.is_some_and(|&child| {
+            chart[child].parent == Some(state) && chart[child].is_final() && self.is_open(child)
+        })
+    }
+
+    pub fn start_timer(&mut self, timer: RuleId) {
+        crate::hash::insert_sorted(&mut self.timers, timer);
+    }
+
+    pub fn stop_timer(&mut self, timer: RuleId) {
+        self.timers.retain(|&running| running != timer);
     }
 }
 

@@ -74,7 +74,12 @@ impl Picker<'_> {
             Trigger::Event => self.whole(&program.on_event)?,
             Trigger::Always => self.whole(&program.on_always)?,
             Trigger::When => self.whole(&program.on_when)?,
-            Trigger::Timer(rule) => self.rules(&[rule])?,
+            Trigger::Error => self.tree(&program.on_error)?,
+            Trigger::Timer(rule) => match program.timer(rule).and_then(|it| it.on_timeout.as_ref())
+            {
+                Some(tree) => self.whole(tree)?,
+                None => self.rules(&[rule])?,
+            },
             Trigger::Done(state) if self.configuration.has_finished(chart, state) => {
                 self.tree(branch_among(&program.on_done, &[state]))?
             }
@@ -107,6 +112,13 @@ impl Picker<'_> {
         match node {
             Node::Rules(rules) => return self.rules(rules),
             Node::IfActive(branches) => return self.tree(branch_among(branches, active)),
+            Node::IfFailedIn(branches) => {
+                let failed = self.configuration.failed();
+                let mut branches = branches.iter();
+                let around =
+                    branches.find(|it| failed.is_some_and(|at| self.chart.contains(it.state, at)));
+                return around.map_or(Ok(None), |branch| self.tree(&branch.body));
+            }
             Node::Gather(body) => return self.tree(body),
             // The rules of the other arms don't match the event.
             Node::IfEvent(arms) => {
@@ -142,6 +154,9 @@ impl Picker<'_> {
             && !matches!(unasked, Formula::FALSE)
         {
             rules = later;
+            if self.configuration.is_cancelled(rule) {
+                continue;
+            }
             let enabled = self.guards.enabled(rule, self.logic)?;
             if matches!(enabled, Formula::FALSE) {
                 continue;

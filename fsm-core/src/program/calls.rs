@@ -34,7 +34,7 @@ pub enum Task {
     Conditions,
     /// Runs [`Program::work`](super::Program::work).
     Work,
-    /// If none of these rules can fire in the tick's time, lets that time pass and skips stages.
+    /// If no event is stored and none of these rules can fire in the tick's time, lets that time pass and skips stages.
     SkipIfIdle { rules: Tree, stages: usize },
 }
 
@@ -45,6 +45,7 @@ pub enum Settle {
     /// Only if one of the tests finds something to do.
     If {
         queued: bool,
+        stored: bool,
         always_enabled: bool,
     },
 }
@@ -55,4 +56,6 @@ pub enum Source {
     Always,
     /// The oldest raised event or `done`.
     Queue,
+    /// The oldest stored event that is not deferred again.
+    Deferred,
 }

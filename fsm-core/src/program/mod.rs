@@ -18,7 +18,7 @@ pub use self::calls::{Call, Settle, Source, Stage, Task};
 pub(crate) use self::lower::lower;
 pub use self::operations::{CodeId, Op, Routine, RoutineId, RoutineKind};
 pub use self::tree::{Branch, EventArm, Node, Precedence, Tree, count_rules, rules_of};
-use crate::chart::{self, Chart, RuleId, StateId};
+use crate::chart::{self, Chart, Response, RuleId, StateId};
 use crate::plan::TransitionId;
 
 pub struct Program {
@@ -31,10 +31,17 @@ pub struct Program {
     /// How many steps and due timers with no time passing make an overrun.
     pub step_limit: Option<u16>,
     pub queue: Queue,
+    /// The room for deferred events; 0 for a machine without `defer`.
+    pub deferred: usize,
+    /// `None` for a machine without `catch`.
+    pub recovery: Option<Recovery>,
 
     pub on_event: Tree,
     pub on_always: Tree,
     pub on_when: Tree,
+    /// Asked after any step, entry or work that fails, unless it is a catch's own. If a rule fires, the
+    /// call goes on as after that step.
+    pub on_error: Tree,
     /// The states that have `done` rules. A state's are asked only if it is still finished.
     pub on_done: Vec<Branch<Node>>,
     /// Of two timers that are due together, the one that comes first here fires first.
@@ -48,6 +55,14 @@ pub struct Program {
     pub transitions: Vec<Transition>,
     /// A routine calls only earlier ones.
     pub routines: Vec<Routine>,
+}
+
+/// What a call keeps track of, so that it can go on after an error.
+pub struct Recovery {
+    /// The states for which it matters whether they are open, in order.
+    pub states: Vec<StateId>,
+    /// The rules that are not asked while they are cancelled, in order.
+    pub rules: Vec<RuleId>,
 }
 
 /// The room that a call's queue needs.
@@ -72,6 +87,7 @@ pub enum Trigger {
     When,
     Done(StateId),
     Timer(RuleId),
+    Error,
 }
 
 pub struct Rule {
@@ -87,7 +103,9 @@ pub struct Timer {
     pub rule: RuleId,
     /// Runs before the guard is asked, and takes effect at once.
     pub when_due: Vec<Op>,
-    /// Runs if the guard is false.
+    /// For a named timer, its `timeout` rules. Any other asks only its own rule.
+    pub on_timeout: Option<Tree>,
+    /// Runs if no rule is picked.
     pub if_refused: Vec<Op>,
     /// Whether it can be stopped while its state stays active.
     pub can_stop: bool,
@@ -98,6 +116,8 @@ pub struct Transition {
     /// Every active state inside this one is left. Of two picks that would leave the same state,
     /// only the first fires.
     pub domain: Option<StateId>,
+    /// An `ignore` or a `defer` has no operations, and gives way to any other rule that is picked.
+    pub response: Response,
     pub phases: Phases,
     /// The parallel states around the domain that this may finish, innermost first. Each gets its
     /// `done` after the step's last entry inside it.
@@ -107,6 +127,8 @@ pub struct Transition {
 /// A part of a step. Every rule that fires goes through one phase before any begins the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// Runs none of the user's code.
+    Begin,
     Exit,
     Act,
     /// Makes the new states on the side. This is the last phase in which an error leaves the
@@ -118,7 +140,8 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub const ORDER: [Self; 5] = [Self::Exit, Self::Act, Self::Prepare, Self::Write, Self::Enter];
+    pub const ORDER: [Self; 6] =
+        [Self::Begin, Self::Exit, Self::Act, Self::Prepare, Self::Write, Self::Enter];
 
     /// Whether the rule that is written last goes first.
     pub fn is_reversed(self) -> bool {
@@ -128,7 +151,7 @@ impl Phase {
 
 /// The operations of each phase.
 #[derive(Default)]
-pub struct Phases([Vec<Op>; 5]);
+pub struct Phases([Vec<Op>; 6]);
 
 impl Index<Phase> for Phases {
     type Output = Vec<Op>;
@@ -168,8 +191,31 @@ impl Program {
         match chart[rule].trigger {
             chart::Trigger::When => true,
             chart::Trigger::Always => self.rules[rule.0].reads_elapsed,
-            _ => false,
+            _ => chart[rule].response == Response::Defer && self.rules[rule.0].reads_elapsed,
         }
+    }
+
+    /// What becomes of an event for which these were picked. With none, it is ignored.
+    pub fn response(&self, picked: &[TransitionId]) -> Response {
+        let mut response = Response::Ignore;
+        for &arm in picked {
+            match self[arm].response {
+                Response::Fire => return Response::Fire,
+                Response::Defer => response = Response::Defer,
+                Response::Ignore => {}
+            }
+        }
+        response
+    }
+
+    /// The picks that give way, since they are an `ignore` or a `defer` and another is not.
+    pub fn passive_losers(&self, picked: &[TransitionId]) -> Vec<TransitionId> {
+        let mut losers = Vec::new();
+        if picked.len() > 1 && self.response(picked) == Response::Fire {
+            losers.extend_from_slice(picked);
+            losers.retain(|&arm| self[arm].response != Response::Fire);
+        }
+        losers
     }
 
     pub fn has_always(&self) -> bool {

@@ -43,8 +43,10 @@ pub enum Op {
         parent: StateId,
         children: Vec<Branch<Op>>,
     },
-    /// Computes the timer's time, and sets it running.
+    /// Computes the timer's time, and sets it running unless that is `None`.
     StartTimer(RuleId),
+    /// Makes a timer that is not running.
+    MakeStopped(RuleId),
     ResetElapsed(StateId),
 
     /// Replaces the states inside this one, their data and their timers, by those that were made.
@@ -55,6 +57,31 @@ pub enum Op {
 
     /// Queues the state's `done`, if it has finished and none is waiting.
     QueueDone(StateId),
+
+    // The rest are only in a machine with `catch` rules.
+    /// An error of the code that follows is this state's.
+    Blame(StateId),
+    /// A state is open from the start of its `entry` to the start of its `exit`. A final state has
+    /// finished its parent only while it is open.
+    Open(StateId),
+    Close(StateId),
+    IfOpen(StateId, Vec<Op>),
+    UnlessOpen(StateId, Vec<Op>),
+    /// The states inside this one are new: none is open, and none of their rules is cancelled.
+    Renew(StateId),
+    /// Counts the rule as cancelled for the rest of the call, unless its write undoes that.
+    Cancel(RuleId),
+    Uncancel(RuleId),
+    /// Stops the timer of a cancelled `after`.
+    SpendCancelled,
+    /// Runs the operations even if the code fails, and then hands its error on.
+    RunThen(CodeId, Vec<Op>),
+    /// Runs the code. An error ends only its block, and the first such error is kept.
+    Attempt(CodeId),
+    /// Ends the call with the error that was kept, if there is one.
+    ReturnKeptError,
+    /// Runs unless the work has got past this state, in a tick in which a block has failed.
+    UnlessWorked(StateId, Vec<Op>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,4 +112,8 @@ pub enum RoutineKind {
     DefaultEntries,
     /// Runs the entries of the active states.
     Entries,
+    /// Runs the exits of the open states, whatever fails.
+    OpenExits,
+    /// Runs the entries of the active states that are not open, whatever fails.
+    MissingEntries,
 }

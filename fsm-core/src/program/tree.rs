@@ -13,6 +13,8 @@ pub enum Node {
     IfActive(Vec<Branch<Node>>),
     /// Asks every region, whatever the others have picked.
     Regions(Vec<Branch<Node>>),
+    /// Asks the branch whose state contains the one whose code has failed.
+    IfFailedIn(Vec<Branch<Node>>),
     /// Asks the arm that the event belongs to.
     IfEvent(Vec<EventArm>),
     /// What this picks is gathered, and then fires as one step. Outside it, a rule fires alone as
@@ -109,7 +111,7 @@ fn add_rules(tree: &[Node], rules: &mut Vec<RuleId>) {
     for node in tree {
         match node {
             Node::Rules(own) => rules.extend_from_slice(own),
-            Node::IfActive(branches) | Node::Regions(branches) => {
+            Node::IfActive(branches) | Node::Regions(branches) | Node::IfFailedIn(branches) => {
                 for branch in branches {
                     add_rules(&branch.body, rules);
                 }

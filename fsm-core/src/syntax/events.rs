@@ -18,7 +18,8 @@ impl Parser {
 
     pub(super) fn internal_events(&mut self, cursor: &mut Cursor) -> Parsed<Header> {
         if cursor.sees(":") {
-            let help = "the machine declares its internal events: `internal events { First, Second }`";
+            let help =
+                "the machine declares its internal events: `internal events { First, Second }`";
             return Err(cursor.expected("`{`").help(help).into());
         }
         let (generics, variants) = self.event_enum(cursor)?;

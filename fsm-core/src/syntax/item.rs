@@ -74,9 +74,8 @@ impl Parser {
             self.diagnostics.push(mistake.help(help).harmless_to_code());
         }
         let kind = match word {
-            "on" | "when" | "after" | "every" | "always" | "done" | "timeout" | "catch" | "ignore" | "defer" => {
-                ItemKind::Rule(self.rule(cursor, word)?)
-            }
+            "on" | "when" | "after" | "every" | "always" | "done" | "timeout" | "catch"
+            | "ignore" | "defer" => ItemKind::Rule(self.rule(cursor, word)?),
             "state" => self.state(cursor, StateKind::Plain, depth)?,
             "parallel" | "final" => {
                 self.second_word(cursor, word, "state");
@@ -250,7 +249,8 @@ impl Parser {
         self.count_rule(cursor);
         let name = cursor.name("the timer's name")?;
         if cursor.sees(":") {
-            let help = format!("write `timer {name} = time;`, or `timer {name};` to start it later");
+            let help =
+                format!("write `timer {name} = time;`, or `timer {name};` to start it later");
             return Err(cursor.expected("`=` or `;`").help(help).into());
         }
         let time = if cursor.eat("=") { Some(super::rule::duration(cursor)?) } else { None };

@@ -149,14 +149,20 @@ pub fn macro_arguments<'a>(name: &Ident, after: &'a [TokenTree]) -> Option<&'a G
 }
 
 /// The timer's name and the time in `start!`, `stop!` or `remaining!`, if the call has that form.
-pub fn timer_arguments<'a>(name: &Ident, arguments: &'a [TokenTree]) -> Option<(&'a Ident, &'a [TokenTree])> {
+pub fn timer_arguments<'a>(
+    name: &Ident,
+    arguments: &'a [TokenTree],
+) -> Option<(&'a Ident, &'a [TokenTree])> {
     if !["start", "stop", "remaining"].iter().any(|word| name == word) {
         return None;
     }
-    let arguments = if is_punct(arguments.last(), ',') { &arguments[..arguments.len() - 1] } else { arguments };
+    let arguments =
+        if is_punct(arguments.last(), ',') { &arguments[..arguments.len() - 1] } else { arguments };
     match arguments {
         [TokenTree::Ident(timer)] => Some((timer, &[])),
-        [TokenTree::Ident(timer), comma, time @ ..] if is_punct(Some(comma), ',') => Some((timer, time)),
+        [TokenTree::Ident(timer), comma, time @ ..] if is_punct(Some(comma), ',') => {
+            Some((timer, time))
+        }
         _ => None,
     }
 }

@@ -1,19 +1,25 @@
 //! The type of the events, and the patterns that match it.
 
+use std::collections::HashSet;
+
 use fsm_core::chart::{self, Chart, EventId};
 use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Lifetime;
 
-use super::names::named_after;
+use super::names::{Names, named_after};
 use super::rust::{generated, near, none, path_token, regroup, some};
 use crate::editor;
 
 pub struct Events<'a> {
     chart: &'a Chart,
-    /// `None` for a machine without events.
-    events: Option<EventType>,
+    private: &'a TokenStream,
+    public: Option<EventType>,
+    internal: Option<EventType>,
+    internal_names: HashSet<String>,
+    /// Those of both types.
+    lifetimes: Vec<Lifetime>,
 }
 
 struct EventType {
@@ -21,12 +27,16 @@ struct EventType {
     path: Vec<TokenTree>,
     /// The whole type, with a name for each of its own lifetimes.
     ty: Vec<TokenTree>,
-    lifetimes: Vec<Lifetime>,
 }
 
 impl EventType {
-    fn new(chart: &Chart) -> Option<Self> {
-        let written: Vec<_> = match chart.signature.events.as_ref()? {
+    fn new(
+        chart: &Chart,
+        written: &chart::EventType,
+        name: &Ident,
+        lifetimes: &mut Vec<Lifetime>,
+    ) -> Self {
+        let written: Vec<_> = match written {
             chart::EventType::Existing(ty) => ty.clone(),
             chart::EventType::Declared { generics, .. } => {
                 let argument = |parameter: &syn::GenericParam| match parameter {
@@ -34,7 +44,6 @@ impl EventType {
                     syn::GenericParam::Type(parameter) => parameter.ident.to_token_stream(),
                     syn::GenericParam::Const(parameter) => parameter.ident.to_token_stream(),
                 };
-                let name = named_after(chart, "Event");
                 let arguments = generics.params.iter().map(argument);
                 if generics.params.is_empty() {
                     quote!(#name)
@@ -50,7 +59,6 @@ impl EventType {
         while is_punct(path.last(), ':') {
             path.pop();
         }
-        let mut lifetimes = Vec::new();
         let is_known = |name: &Ident| {
             name == "static"
                 || chart.signature.generics.lifetimes().any(|it| it.lifetime.ident == *name)
@@ -64,8 +72,12 @@ impl EventType {
                 lifetimes[lifetimes.len() - 1].clone()
             })
         });
-        Some(Self { path, ty, lifetimes })
+        Self { path, ty }
     }
+}
+
+pub fn internal_enum(chart: &Chart) -> Ident {
+    format_ident!("__{}Internal", chart.root().name)
 }
 
 /// Offers each lifetime for replacement; `None` is the elided one of a `&`.
@@ -102,46 +114,87 @@ fn rename_lifetimes(
 }
 
 impl<'a> Events<'a> {
-    pub fn new(chart: &'a Chart) -> Self {
-        Self { chart, events: EventType::new(chart) }
+    pub fn new(Names { chart, private, .. }: &'a Names) -> Self {
+        let mut lifetimes = Vec::new();
+        let mut event_type = |written: &Option<chart::EventType>, name: Ident| {
+            written.as_ref().map(|written| EventType::new(chart, written, &name, &mut lifetimes))
+        };
+        let public = event_type(&chart.signature.events, named_after(chart, "Event"));
+        let internal = event_type(&chart.signature.internal_events, internal_enum(chart));
+        let mut internal_names = HashSet::new();
+        for event in chart.events.iter().filter(|event| event.is_internal) {
+            internal_names.insert(tokens::plain_name(&event.name));
+        }
+        Self { chart, private, public, internal, internal_names, lifetimes }
     }
 
-    /// The event type, for functions that declare [`Self::lifetimes`].
-    pub fn ty(&self) -> TokenStream {
-        self.events.as_ref().map_or_else(
+    fn public_type(&self) -> TokenStream {
+        self.public.as_ref().map_or_else(
             || quote!(::core::convert::Infallible),
             |events| events.ty.iter().cloned().collect(),
         )
     }
 
-    /// The event type with one lifetime for all of its own.
+    /// The type of all events, public or internal, for functions that declare [`Self::lifetimes`].
+    pub fn ty(&self) -> TokenStream {
+        let public = self.public_type();
+        let Some(EventType { ty, .. }) = &self.internal else { return public };
+        let private = self.private;
+        quote!(#private::Event<#public, #(#ty)*>)
+    }
+
+    /// The same, with one lifetime for all of its own.
     pub fn ty_for(&self, lifetime: &str) -> TokenStream {
-        let ty: Vec<_> = self.ty().into_iter().collect();
-        let is_own = |name: &Ident| {
-            self.events.iter().flat_map(|events| &events.lifetimes).any(|own| own.ident == *name)
-        };
-        let renamed = rename_lifetimes(&ty, &mut |name| {
+        self.with_lifetime(self.ty(), lifetime)
+    }
+
+    pub fn public_type_for(&self, lifetime: &str) -> TokenStream {
+        self.with_lifetime(self.public_type(), lifetime)
+    }
+
+    fn with_lifetime(&self, ty: TokenStream, lifetime: &str) -> TokenStream {
+        if self.lifetimes.is_empty() {
+            return ty;
+        }
+        let is_own = |name: &Ident| self.lifetimes.iter().any(|own| own.ident == *name);
+        let renamed = rename_lifetimes(&Vec::from_iter(ty), &mut |name| {
             name.is_some_and(is_own).then(|| Lifetime::new(lifetime, Span::call_site()))
         });
         renamed.into_iter().collect()
     }
 
     pub fn lifetimes(&self) -> &[Lifetime] {
-        self.events.as_ref().map_or(&[], |events| &events.lifetimes)
+        &self.lifetimes
     }
 
-    pub fn path(&self) -> &[TokenTree] {
-        self.events.as_ref().map_or(&[], |events| &events.path)
+    /// The public enum, or the internal one.
+    pub fn path(&self, is_internal: bool) -> &[TokenTree] {
+        let events = if is_internal { &self.internal } else { &self.public };
+        events.as_ref().map_or(&[], |events| &events.path)
+    }
+
+    pub fn is_internal(&self, variant: &Ident) -> bool {
+        self.internal.is_some() && self.internal_names.contains(&tokens::plain_name(variant))
+    }
+
+    /// A public or an internal event, or a pattern for one, as [`Self::ty`].
+    pub fn wrap(&self, event: TokenStream, is_internal: bool) -> TokenStream {
+        let private = self.private;
+        match (&self.internal, is_internal) {
+            (None, _) => event,
+            (Some(_), true) => quote!(#private::Event::Internal(#event)),
+            (Some(_), false) => quote!(#private::Event::Public(#event)),
+        }
     }
 
     /// `DroneEvent::Shot`, placed at the variant's name as the user wrote it.
     pub fn variant_path(&self, variant: &Ident) -> TokenStream {
+        let path = self.path(self.is_internal(variant));
         if editor::is_rust_analyzer() {
-            let path = self.path();
             return quote!(#(#path)*::#variant);
         }
         let place = |token| path_token(token, variant.span());
-        let path = self.path().iter().map(place);
+        let path = path.iter().map(place);
         let name = generated(variant);
         quote_spanned!(near(variant.span())=> #(#path)*::#name)
     }
@@ -151,11 +204,12 @@ impl<'a> Events<'a> {
         let name = &self.chart[event].name;
         let path = self.variant_path(name);
         // In the rule's own brackets, a misspelt variant gives rustc the same error, which it drops.
-        match self.chart[event].brackets {
+        let pattern = match self.chart[event].brackets {
             None => path,
             Some(Delimiter::Parenthesis) => quote_spanned!(near(name.span())=> #path(..)),
             Some(_) => quote_spanned!(near(name.span())=> #path { .. }),
-        }
+        };
+        self.wrap(pattern, self.chart[event].is_internal)
     }
 
     /// Matches these variants, whatever their payloads.
@@ -166,6 +220,32 @@ impl<'a> Events<'a> {
 
     /// The user's pattern, with the enum's name put in.
     pub fn qualify(&self, pattern: &[TokenTree]) -> TokenStream {
+        if self.internal.is_none() {
+            return self.qualify_unwrapped(pattern);
+        }
+        let mut alternatives = Vec::new();
+        for alternative in tokens::split(pattern, '|') {
+            alternatives.push(match alternative {
+                [TokenTree::Group(group)] if tokens::is_grouping(group) => {
+                    self.qualify(&tokens::contents(group))
+                }
+                _ => self
+                    .wrap(self.qualify_unwrapped(alternative), self.starts_internal(alternative)),
+            });
+        }
+        quote!(#(#alternatives)|*)
+    }
+
+    /// Whether the first variant that a pattern names is internal.
+    fn starts_internal(&self, pattern: &[TokenTree]) -> bool {
+        match tokens::split(pattern, '|').next().map(|first| tokens::split_binder(first).1) {
+            Some([TokenTree::Group(group)]) => self.starts_internal(&tokens::contents(group)),
+            Some([TokenTree::Ident(variant), ..]) => self.is_internal(variant),
+            _ => false,
+        }
+    }
+
+    fn qualify_unwrapped(&self, pattern: &[TokenTree]) -> TokenStream {
         let alternatives = tokens::split(pattern, '|').map(|alternative| {
             let (binder, matcher) = tokens::split_binder(alternative);
             let matcher = match matcher {
@@ -173,7 +253,7 @@ impl<'a> Events<'a> {
                     word.to_token_stream()
                 }
                 [TokenTree::Group(group)] if tokens::is_grouping(group) => {
-                    let inner = self.qualify(&tokens::contents(group));
+                    let inner = self.qualify_unwrapped(&tokens::contents(group));
                     quote_spanned!(near(group.span())=> (#inner))
                 }
                 [TokenTree::Ident(variant)] => self.variant_path(variant),

@@ -37,15 +37,16 @@ pub fn items(
 ) -> Vec<TokenStream> {
     let Machine { chart, program, .. } = machine;
     let names = Names::new(chart, runtime);
-    let events = Events::new(chart);
+    let events = Events::new(&names);
     let storage = Storage::new(&names, program);
-    let signatures = Signatures::new(&names, &events, program.queue);
+    let signatures = Signatures::new(&names, &events, program);
     let has_bodies = machine.can_be_generated() && !editor::is_rust_analyzer();
 
     let mut items = Vec::new();
     items.extend(tree.map(|root| user_code::outline(&signatures, root)));
     items.extend(storage.types(machine));
-    items.extend(api::event_enum(chart));
+    items.extend(api::event_enums(chart));
+    items.extend(storage.stored_enum(&events));
     items.extend(api::state_enum(&names, &machine.plan));
     let public = api::calls(machine, &storage, &signatures, has_bodies);
     let queries = api::queries(&storage, program);

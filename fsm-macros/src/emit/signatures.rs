@@ -3,7 +3,7 @@
 //! `async` and `error` change only what is here, which is why one emitter serves all machines.
 
 use fsm_core::chart::Chart;
-use fsm_core::program::Queue;
+use fsm_core::program::Program;
 use fsm_core::tokens;
 use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::quote;
@@ -19,7 +19,9 @@ pub enum Level {
     Context,
     /// And the queue.
     Action,
-    /// And the observer.
+    /// And what a `catch` needs to know.
+    Routine,
+    /// And the observer, and what `defer` has done.
     Step,
 }
 
@@ -27,12 +29,12 @@ pub struct Signatures<'a> {
     pub chart: &'a Chart,
     pub names: &'a Names<'a>,
     pub events: &'a Events<'a>,
-    queue: Queue,
+    program: &'a Program,
 }
 
 impl<'a> Signatures<'a> {
-    pub fn new(names: &'a Names, events: &'a Events, queue: Queue) -> Self {
-        Self { chart: names.chart, names, events, queue }
+    pub fn new(names: &'a Names, events: &'a Events, program: &'a Program) -> Self {
+        Self { chart: names.chart, names, events, program }
     }
 
     /// The context's type, fit to follow a `&`.
@@ -74,8 +76,8 @@ impl<'a> Signatures<'a> {
 
     pub fn queue_type(&self, event: &TokenStream) -> TokenStream {
         let private = &self.names.private;
-        let events = number(self.queue.events);
-        let room = number(self.queue.events + self.queue.dones);
+        let events = number(self.program.queue.events);
+        let room = number(self.program.queue.events + self.program.queue.dones);
         quote!(#private::Queue<#event, #events, #room>)
     }
 
@@ -87,19 +89,41 @@ impl<'a> Signatures<'a> {
 
     /// The parameters after the context's.
     pub fn lent_parameters(&self, level: Level) -> TokenStream {
-        let queue = (level >= Level::Action && self.queue.is_used()).then(|| {
+        let queue = (level >= Level::Action && self.program.queue.is_used()).then(|| {
             let ty = self.queue_type(&self.events.ty());
             quote!(__queue: &mut #ty,)
         });
         let observer = (level >= Level::Step).then(|| quote!(__observer: &mut __O,));
-        quote!(#queue #observer)
+        let recovery = self
+            .recovery_type()
+            .filter(|_| level >= Level::Routine)
+            .map(|ty| quote!(__recovery: &mut #ty,));
+        let private = &self.names.private;
+        let deferral = (level >= Level::Step && self.program.deferred > 0)
+            .then(|| quote!(__deferral: &mut #private::Deferral,));
+        quote!(#queue #recovery #deferral #observer)
+    }
+
+    /// `None` for a machine without `catch`.
+    pub fn recovery_type(&self) -> Option<TokenStream> {
+        let recovery = self.program.recovery.as_ref()?;
+        let error = self.chart.signature.error.as_ref()?;
+        let private = &self.names.private;
+        let words =
+            number((recovery.states.len() + recovery.rules.len()).div_ceil(u32::BITS as usize));
+        Some(quote!(#private::Recovery<#(#error)*, #words>))
     }
 
     pub fn arguments(&self, level: Level) -> TokenStream {
         let context = self.names.context.iter();
-        let queue = (level >= Level::Action && self.queue.is_used()).then(|| quote!(__queue,));
+        let queue =
+            (level >= Level::Action && self.program.queue.is_used()).then(|| quote!(__queue,));
         let observer = (level >= Level::Step).then(|| quote!(__observer,));
-        quote!(#(#context,)* #queue #observer)
+        let recovery = (level >= Level::Routine && self.program.recovery.is_some())
+            .then(|| quote!(__recovery,));
+        let deferral =
+            (level >= Level::Step && self.program.deferred > 0).then(|| quote!(__deferral,));
+        quote!(#(#context,)* #queue #recovery #deferral #observer)
     }
 
     /// The head of a method that runs actions: it takes `own`, then what `level` lends.
@@ -157,13 +181,24 @@ impl<'a> Signatures<'a> {
     /// Runs `body` as a function's body, with a frame and a `return` of its own, and hands an
     /// error on.
     pub fn enclosed(&self, body: &TokenStream, returns: &TokenStream, awaits: bool) -> TokenStream {
+        let result = self.try_enclosed(body, returns, awaits);
+        let finish = self.finish_call(false);
+        quote!(#result #finish)
+    }
+
+    /// The same, but it comes to the `Result`.
+    pub fn try_enclosed(
+        &self,
+        body: &TokenStream,
+        returns: &TokenStream,
+        awaits: bool,
+    ) -> TokenStream {
         let private = &self.names.private;
         let returns = self.result_type(returns);
-        let finish = self.finish_call(awaits);
         if awaits {
-            quote!(#private::returning::<#returns, _>(async { #body }) #finish)
+            quote!(#private::returning::<#returns, _>(async { #body }).await)
         } else {
-            quote!(#private::scoped(|| -> #returns { #body }) #finish)
+            quote!(#private::scoped(|| -> #returns { #body }))
         }
     }
 

@@ -1,6 +1,6 @@
 //! Tells whether the user's own Rust in a chart parses. The macro passes it on without looking.
 
-use fsm_core::chart::{Argument, Attributes, Chart, Code, Condition, Delay, EventType, Guard};
+use fsm_core::chart::{Argument, Attributes, Chart, Code, Condition, EventType, Guard};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
@@ -41,7 +41,7 @@ pub fn parses_in(chart: &Chart) -> bool {
         rule.pattern().iter().for_each(|pattern| items.pattern(&pattern.tokens));
         rule.guard.iter().for_each(|guard| items.guard(guard));
         rule.arms.iter().flat_map(|arm| &arm.weight).for_each(|code| items.expression(code));
-        if let Some(Delay::Computed(code)) = rule.timer().map(|timer| &timer.delay) {
+        if let Some(code) = rule.timer().and_then(|timer| timer.delay.code()) {
             items.expression(code);
         }
     }

@@ -1,18 +1,22 @@
 //! What generated code calls. Nothing here is part of the public API.
 
 mod configuration;
+mod deferred;
 mod observer_adapter;
 mod outcome;
 mod queue;
+mod recovery;
 #[cfg(feature = "serde")]
 pub mod save;
 mod timers;
 
 pub use configuration::{Lanes, List, Tables, active, contains, is_in, parent};
+pub use deferred::{Deferral, Deferred, Stored};
 pub use fsm_macros::fsm;
 pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved};
 pub use outcome::{CallResult, CountedOutcome, merge};
 pub use queue::{Queue, Queued};
+pub use recovery::Recovery;
 pub use timers::{Count, earliest};
 
 pub use crate::__fsm_if_serde as if_serde;
@@ -30,6 +34,12 @@ macro_rules! __fsm_if_serde {
 #[macro_export]
 macro_rules! __fsm_if_serde {
     ($with:tt else { $($without:tt)* }) => { $($without)* };
+}
+
+/// An event of a machine that has internal ones.
+pub enum Event<P, I> {
+    Public(P),
+    Internal(I),
 }
 
 /// `T`, where clippy should not remark on it.

@@ -91,16 +91,27 @@ pub trait CallResult {
     fn followed_by(self, next: impl FnOnce() -> Self) -> Self;
 }
 
+/// `Deferred` weighs more than `Ignored`, and less than the rest.
+#[inline]
+fn of_both(first: Outcome, second: Outcome) -> Outcome {
+    match (first, second) {
+        (Outcome::Deferred, other) | (other, Outcome::Deferred) if other != Outcome::Ignored => {
+            other
+        }
+        _ => merge(first, second),
+    }
+}
+
 impl CallResult for Outcome {
     #[inline]
     fn followed_by(self, next: impl FnOnce() -> Self) -> Self {
-        merge(self, next())
+        of_both(self, next())
     }
 }
 
 impl<E> CallResult for Result<Outcome, E> {
     #[inline]
     fn followed_by(self, next: impl FnOnce() -> Self) -> Self {
-        Ok(merge(self?, next()?))
+        Ok(of_both(self?, next()?))
     }
 }

@@ -39,8 +39,9 @@ impl Resolver<'_> {
                         other.name, self.chart[other.state].name
                     ))
                 }
-                None => (METHODS.contains(&method.as_str()) || (method == "deferred" && self.chart.has_defer()))
-                    .then(|| format!("every machine already has `{method}`")),
+                None => (METHODS.contains(&method.as_str())
+                    || (method == "deferred" && self.chart.has_defer()))
+                .then(|| format!("every machine already has `{method}`")),
             });
             if let Some(clash) = clash {
                 let mistake = Diagnostic::error(

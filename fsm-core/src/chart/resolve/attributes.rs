@@ -197,7 +197,11 @@ impl Resolver<'_> {
                 .then(|| syn::parse2::<syn::LitInt>(size.clone().into()));
             match literal.and_then(|size| size.and_then(|size| size.base10_parse()).ok()) {
                 Some(size @ 1..=limits::QUEUE) if is_store => self.chart.signature.deferred = size,
-                _ if is_store => self.error(size.span(), "there can't be room for this many deferred events", &help),
+                _ if is_store => self.error(
+                    size.span(),
+                    "there can't be room for this many deferred events",
+                    &help,
+                ),
                 Some(size @ 1..=limits::QUEUE) => self.chart.signature.queue = size,
                 _ => self.error(size.span(), "the queue can't have this size", &help),
             }

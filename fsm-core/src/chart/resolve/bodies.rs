@@ -31,7 +31,9 @@ impl Resolver<'_> {
                     Pending::Guard(id, condition) => {
                         self.chart[id].guard = self.guard(condition, state, None)
                     }
-                    Pending::Timer(id, time, attributes) => self.define_timer(id, time, &attributes),
+                    Pending::Timer(id, time, attributes) => {
+                        self.define_timer(id, time, &attributes)
+                    }
                     Pending::Default(history, targets) => self.history_default(history, targets),
                     Pending::Item(Item {
                         kind: ItemKind::Header(Header::Assert(kind, formula)),

@@ -179,18 +179,13 @@ impl Resolver<'_> {
                         let is_statement = place.is_top && starts_statement;
                         if !in_path && !self.chart.timers.is_empty() {
                             let inside = Place { is_top: false, ..place };
-                            if self.timer_use(&tokens[at - 3..], is_statement, scope, inside, scan) {
+                            if self.timer_use(&tokens[at - 3..], is_statement, scope, inside, scan)
+                            {
                                 continue;
                             }
                         }
-                        let is_ours = !in_path
-                            && self.intrinsic(
-                                name,
-                                arguments,
-                                scope,
-                                is_statement,
-                                scan,
-                            );
+                        let is_ours =
+                            !in_path && self.intrinsic(name, arguments, scope, is_statement, scan);
                         if !is_ours {
                             scan.code.may_jump = true;
                             scan.code.may_await = true;
@@ -293,16 +288,28 @@ impl Resolver<'_> {
     }
 
     /// Takes in the `start!`, `stop!` or `remaining!` that `call` starts with; false for any other macro.
-    fn timer_use(&mut self, call: &[TokenTree], is_statement: bool, scope: &Scope, inside: Place, scan: &mut Scan) -> bool {
-        let [TokenTree::Ident(name), _, TokenTree::Group(brackets), after @ ..] = call else { return false };
+    fn timer_use(
+        &mut self,
+        call: &[TokenTree],
+        is_statement: bool,
+        scope: &Scope,
+        inside: Place,
+        scan: &mut Scan,
+    ) -> bool {
+        let [TokenTree::Ident(name), _, TokenTree::Group(brackets), after @ ..] = call else {
+            return false;
+        };
         let arguments = tokens::contents(brackets);
-        let Some((timer, kind)) = self.timer_macro(name, &arguments, after, scope) else { return false };
+        let Some((timer, kind)) = self.timer_macro(name, &arguments, after, scope) else {
+            return false;
+        };
         let at = scan.code.timers.len();
         scan.code.timers.push(TimerUse { timer, kind, span: name.span(), is_certain: false });
         if kind == TimerUseKind::Start(None) {
             self.scan(&arguments[1..], scope, inside, scan);
         }
-        scan.code.timers[at].is_certain = is_statement && !scan.code.may_fail() && !scan.has_attributes;
+        scan.code.timers[at].is_certain =
+            is_statement && !scan.code.may_fail() && !scan.has_attributes;
         true
     }
 

@@ -44,7 +44,11 @@ impl Resolver<'_> {
         }
         if self.borrows(&Vec::from_iter(variant.fields.to_token_stream()), false) {
             let message = format!("`{}` can't be deferred, since it borrows", variant.ident);
-            self.error(at, message, "a stored event outlives its call: let its payload own its data");
+            self.error(
+                at,
+                message,
+                "a stored event outlives its call: let its payload own its data",
+            );
         }
         self.chart[event].is_deferred = true;
     }

@@ -114,7 +114,13 @@ fn count(text: &str, time: TimeKind) -> Result<u64, (String, String)> {
 }
 
 impl Resolver<'_> {
-    pub(super) fn timer(&mut self, kind: TimerKind, written: Vec<TokenTree>, is_optional: bool, state: StateId) -> Trigger {
+    pub(super) fn timer(
+        &mut self,
+        kind: TimerKind,
+        written: Vec<TokenTree>,
+        is_optional: bool,
+        state: StateId,
+    ) -> Trigger {
         if is_optional && let [TokenTree::Literal(literal)] = &written[..] {
             let message = "after a `?` stands an `Option` of a time, and this is always there";
             self.error(literal.span(), message, "remove the `?`");
@@ -126,15 +132,23 @@ impl Resolver<'_> {
         Trigger::Timer(Timer { kind, delay })
     }
 
-    pub(super) fn delay(&mut self, written: Vec<TokenTree>, repeats: bool, state: StateId) -> Delay {
+    pub(super) fn delay(
+        &mut self,
+        written: Vec<TokenTree>,
+        repeats: bool,
+        state: StateId,
+    ) -> Delay {
         let [TokenTree::Literal(literal)] = &written[..] else {
             return Delay::Computed(self.code(written, &Scope::new(state, Role::Delay)));
         };
         let text = tokens::print(&written);
         let mut count = self.count(literal);
         if repeats && count == 0 {
-            let mistake = Diagnostic::error(literal.span(), format!("`every {text}` would fire for ever"));
-            self.report(mistake.help("use `tick { … }` for work on every frame").harmless_to_code());
+            let mistake =
+                Diagnostic::error(literal.span(), format!("`every {text}` would fire for ever"));
+            self.report(
+                mistake.help("use `tick { … }` for work on every frame").harmless_to_code(),
+            );
             count = 1;
         }
         Delay::Literal { count, text }
@@ -144,7 +158,9 @@ impl Resolver<'_> {
     pub(super) fn count(&mut self, literal: &Literal) -> u64 {
         count(&literal.to_string(), self.chart.signature.time).unwrap_or_else(|(message, help)| {
             if !(self.was_skipped("time") && self.diagnostics.has_errors()) {
-                self.report(Diagnostic::error(literal.span(), message).help(help).harmless_to_code());
+                self.report(
+                    Diagnostic::error(literal.span(), message).help(help).harmless_to_code(),
+                );
             }
             1
         })

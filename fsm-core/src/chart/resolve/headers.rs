@@ -22,7 +22,9 @@ impl Resolver<'_> {
             Header::Assert(..) => false,
         };
         if is_repeated {
-            if let Header::DeclaredEvents(_, variants) | Header::InternalEvents(_, variants) = &header {
+            if let Header::DeclaredEvents(_, variants) | Header::InternalEvents(_, variants) =
+                &header
+            {
                 variants.iter().for_each(|variant| self.note_in_mistake(&variant.ident));
             }
             let help = match header {
@@ -155,13 +157,16 @@ impl Resolver<'_> {
                 syn::Fields::Unnamed(_) => Some(Delimiter::Parenthesis),
                 syn::Fields::Unit => None,
             };
-            self.chart.events.push(Event { name: variant.ident.clone(), brackets, declaration: Some(variant), is_internal, is_deferred: false, attributes });
+            self.chart.events.push(Event {
+                name: variant.ident.clone(),
+                brackets,
+                declaration: Some(variant),
+                is_internal,
+                is_deferred: false,
+                attributes,
+            });
         }
         let attributes = self.enum_attributes(attributes);
-        EventType::Declared {
-            keyword: keyword.span(),
-            attributes: Box::new(attributes),
-            generics,
-        }
+        EventType::Declared { keyword: keyword.span(), attributes: Box::new(attributes), generics }
     }
 }

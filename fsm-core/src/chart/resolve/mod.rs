@@ -72,8 +72,17 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         names_in_mistakes: machine.skipped_names,
     };
     let (nodes, events, fields, field_owners, guards, timers, context_name) = Default::default();
-    let mut resolver =
-        Resolver { chart, diagnostics, nodes, events, fields, field_owners, guards, timers, context_name };
+    let mut resolver = Resolver {
+        chart,
+        diagnostics,
+        nodes,
+        events,
+        fields,
+        field_owners,
+        guards,
+        timers,
+        context_name,
+    };
     let attributes = resolver.machine_attributes(&machine.attributes);
     let mut bodies = Vec::new();
     resolver.declare_state(machine.root, attributes, None, &mut bodies);

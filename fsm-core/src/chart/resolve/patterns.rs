@@ -47,7 +47,8 @@ impl Resolver<'_> {
     fn check_one_type(&mut self, binder: &[TokenTree], bound: &[Alternative]) {
         let is_internal = |it: &&Alternative| matches!(**it, Alternative::Variant { event, .. } if self.chart[event].is_internal);
         if (1..bound.len()).contains(&bound.iter().filter(is_internal).count()) {
-            let message = "internal and public events have different types, so one name can't bind both";
+            let message =
+                "internal and public events have different types, so one name can't bind both";
             self.error(binder, message, "write a rule for each kind");
         }
     }

@@ -19,8 +19,12 @@ impl Resolver<'_> {
             }
             tree::Trigger::Catch(pattern) => self.error_pattern(pattern).map(Trigger::Catch),
             tree::Trigger::Timeout(name) => self.timeout(&name, source).map(Trigger::Timeout),
-            tree::Trigger::After(time, is_optional) => Some(self.timer(TimerKind::After, time, is_optional, source)),
-            tree::Trigger::Every(time, is_optional) => Some(self.timer(TimerKind::Every, time, is_optional, source)),
+            tree::Trigger::After(time, is_optional) => {
+                Some(self.timer(TimerKind::After, time, is_optional, source))
+            }
+            tree::Trigger::Every(time, is_optional) => {
+                Some(self.timer(TimerKind::Every, time, is_optional, source))
+            }
             tree::Trigger::When => Some(Trigger::When),
             tree::Trigger::Always => Some(Trigger::Always),
             tree::Trigger::Done => Some(Trigger::Done),
@@ -28,8 +32,8 @@ impl Resolver<'_> {
         let mut bindings = Vec::new();
         if let Some(Trigger::On(pattern) | Trigger::Catch(pattern)) = &trigger {
             if response == Response::Defer {
- self.defer(pattern);
- }
+                self.defer(pattern);
+            }
             bindings.extend(pattern.bindings.iter().map(|binding| binding.name.clone()));
         }
         let guard = written.guard.map(|guard| self.guard(guard, source, Some(&bindings)));

@@ -152,9 +152,11 @@ impl Resolver<'_> {
             ItemKind::Guard(name, condition) => {
                 Some(Pending::Guard(self.declare_guard(state, name, &attributes)?, condition))
             }
-            ItemKind::Timer(name, time) => {
-                Some(Pending::Timer(self.declare_timer(state, name, time.is_some())?, time, attributes))
-            }
+            ItemKind::Timer(name, time) => Some(Pending::Timer(
+                self.declare_timer(state, name, time.is_some())?,
+                time,
+                attributes,
+            )),
             ItemKind::Header(header) => {
                 if state != StateId::ROOT {
                     let help =

@@ -20,11 +20,25 @@ impl Resolver<'_> {
         let id = TimerId(self.chart.timers.len());
         let name = tokens::plain_name(&ident);
         if let Some(&first) = self.timers.get(&(state, name.clone())) {
-            self.duplicate(&ident, &self.chart[first].ident.clone(), "a timer", "rename one of them");
+            self.duplicate(
+                &ident,
+                &self.chart[first].ident.clone(),
+                "a timer",
+                "rename one of them",
+            );
             return None;
         }
         self.timers.insert((state, name.clone()), id);
-        self.chart.timers.push(NamedTimer { ident, name, state, rule: RuleId(0), has_time });
+        self.chart.timers.push(NamedTimer {
+            ident,
+            name,
+            state,
+            rule: RuleId(0),
+            has_time,
+            has_other_times: false,
+            may_start_at_zero: false,
+            is_read_on_entry: false,
+        });
         Some(id)
     }
 
@@ -55,14 +69,17 @@ impl Resolver<'_> {
         let chart = &self.chart;
         if let Some(hidden) = chart.timers.iter().find(|timer| timer.name == name) {
             let shared = &chart[chart.common_ancestor(hidden.state, state)].name;
-            let message = format!("the timer `{name}` exists only inside `{}`", chart[hidden.state].name);
+            let message =
+                format!("the timer `{name}` exists only inside `{}`", chart[hidden.state].name);
             self.error(ident, message, format!("declare it in `{shared}`"));
             return None;
         }
         let visible = chart.timers.iter().filter(|timer| chart.contains(timer.state, state));
         let help = match suggest::nearest(&name, visible.map(|timer| timer.name.as_str())) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("declare it with `timer {name} = 5s;`, or `timer {name};` to start it later"),
+            None => format!(
+                "declare it with `timer {name} = 5s;`, or `timer {name};` to start it later"
+            ),
         };
         self.error(ident, format!("there is no timer `{name}`"), help);
         None
@@ -80,7 +97,9 @@ impl Resolver<'_> {
         let timer = self.visible_timer(&tokens::plain_name(first), scope.state)?;
         let kind = match (name.to_string().as_str(), time) {
             ("start", []) => TimerUseKind::Restart,
-            ("start", [TokenTree::Literal(literal)]) => TimerUseKind::Start(Some(self.count(literal))),
+            ("start", [TokenTree::Literal(literal)]) => {
+                TimerUseKind::Start(Some(self.count(literal)))
+            }
             ("start", _) => TimerUseKind::Start(None),
             ("stop", _) => TimerUseKind::Stop,
             _ if ["is_some", "is_none"].iter().any(|it| tokens::is_word(after.get(1), it)) => {
@@ -88,6 +107,12 @@ impl Resolver<'_> {
             }
             _ => TimerUseKind::Remaining,
         };
+        self.chart[timer].is_read_on_entry |=
+            matches!(scope.role, Role::Initialiser | Role::Delay | Role::Argument);
+        if let TimerUseKind::Start(time) = kind {
+            self.chart[timer].has_other_times = true;
+            self.chart[timer].may_start_at_zero |= matches!(time, None | Some(0));
+        }
         if !kind.only_reads() && scope.role != Role::Action {
             let message = format!("`{name}!` can only be used in an action");
             self.error(name, message, "move it to `do`, `entry`, `exit` or `tick`");
@@ -95,7 +120,8 @@ impl Resolver<'_> {
             let message = format!("`{name}!` takes only the timer's name");
             self.error(time, message, format!("write `{name}!({first})`"));
         } else if kind == TimerUseKind::Restart && !self.chart[timer].has_time {
-            let help = format!("write `start!({first}, time)`, or declare it as `timer {first} = time;`");
+            let help =
+                format!("write `start!({first}, time)`, or declare it as `timer {first} = time;`");
             self.error(first, format!("the timer `{first}` is declared without a time"), help);
         }
         Some((timer, kind))

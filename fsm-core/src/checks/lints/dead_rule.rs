@@ -133,6 +133,17 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
     if matches!(trigger, Trigger::Done) {
         causes.push(format!("`{name}` has not finished"));
     }
+    match *trigger {
+        Trigger::Catch(_) => causes
+            .push(format!("no code of `{name}` or inside it fails with an error that gets there")),
+        Trigger::Timeout(timer) => causes.push(format!("`{}` is not due", chart[timer].name)),
+        _ if handlers().all(|it| matches!(it.trigger, TriggerKind::Internal(_)))
+            && handlers().next().is_some() =>
+        {
+            causes.push("its internal event is not raised then".to_owned());
+        }
+        _ => {}
+    }
     if chart[rule].guard.is_some() {
         causes.push("its guard is false".to_owned());
     }

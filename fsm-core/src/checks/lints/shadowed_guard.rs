@@ -24,7 +24,9 @@ pub fn shadows(model: &Model, logic: &mut Logic) -> Vec<Option<RuleId>> {
     for behaviour in &model.states {
         let mut earlier: Map<TriggerKind, Vec<&Handler>> = Map::default();
         let rules = behaviour.handlers.chunk_by(|a, b| a.rule == b.rule);
-        for handlers in rules.filter(|handlers| chart[handlers[0].rule].guard.is_some()) {
+        for handlers in rules.filter(|handlers| {
+            chart[handlers[0].rule].guard.is_some() && !model.can_be_cancelled(handlers[0].trigger)
+        }) {
             let mut shadow_of = |later: &Handler| {
                 let wildcard = matches!(later.trigger, TriggerKind::Event(_))
                     .then_some(TriggerKind::Event(ANY_EVENT));

@@ -67,7 +67,7 @@ pub fn dead_ends(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter) {
         // A way out that never fires has a report of its own.
         let has_dead_exit = || {
             state.rules.iter().any(|&rule| {
-                !chart[rule].arms[0].targets.is_empty()
+                chart[rule].has_target()
                     && reporter.level(Lint::DeadRule, Place::Rule(rule)) == crate::lint::Level::Deny
             })
         };

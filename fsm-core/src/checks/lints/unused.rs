@@ -1,6 +1,6 @@
 //! `unused_event` and `unused_guard`.
 
-use crate::chart::{Chart, Condition, EventType};
+use crate::chart::{Chart, Condition};
 use crate::checks::liveness::{Answer, Liveness};
 use crate::checks::model::{ANY_EVENT, Model, TriggerKind};
 use crate::checks::report::{Place, Reporter};
@@ -9,20 +9,21 @@ use crate::lint::Lint;
 
 pub fn unused_events(model: &Model, reporter: &mut Reporter) {
     let chart = model.chart;
-    if !matches!(chart.signature.events, Some(EventType::Declared { .. })) {
-        return;
-    }
     let mut is_used = vec![false; chart.events.len()];
+    let mut has_wildcard = false;
     for handler in model.states.iter().flat_map(|state| &state.handlers) {
         match handler.trigger {
-            TriggerKind::Event(ANY_EVENT) => return,
-            TriggerKind::Event(kind) => is_used[kind] = true,
+            TriggerKind::Event(ANY_EVENT) => has_wildcard = true,
+            TriggerKind::Event(kind) | TriggerKind::Internal(kind) => is_used[kind] = true,
             _ => {}
         }
     }
     let raised = chart.actions().flat_map(|action| &action.raises).filter_map(|raise| raise.event);
     raised.for_each(|event| is_used[event.0] = true);
     for event in chart.event_ids().filter(|event| !is_used[event.0]) {
+        if chart[event].declaration.is_none() || (has_wildcard && !chart[event].is_internal) {
+            continue;
+        }
         reporter.report(Lint::UnusedEvent, Place::Event(event), || {
             let name = &chart[event].name;
             Diagnostic::error(name, format!("the event `{name}` is never used"))

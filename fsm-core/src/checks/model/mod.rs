@@ -11,7 +11,7 @@ pub use self::conditions::{Variables, spell};
 pub use self::guesses::{Guess, Trust};
 pub use self::queue::{ANY_EVENT, EventKind, Queued};
 use crate::chart::{
-    Chart, Delay, EventType, HistoryId, Hook, Node, RuleId, StateId, TimeKind, Trigger,
+    Chart, Code, EventType, HistoryId, Hook, Node, RuleId, StateId, TimeKind, TimerId, Trigger,
 };
 use crate::interpreter::is_among;
 pub use crate::logic::{Formula, Logic};
@@ -22,6 +22,10 @@ use crate::program::Program;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TriggerKind {
     Event(EventKind),
+    /// An internal event, which `_` doesn't match.
+    Internal(EventKind),
+    Timeout(TimerId),
+    Catch,
     When,
     Always,
     Done,
@@ -32,10 +36,7 @@ impl TriggerKind {
     pub fn covers(self, given: Self) -> bool {
         match (self, given) {
             (Self::Event(own), Self::Event(given)) => own == given || own == ANY_EVENT,
-            (Self::When, Self::When) | (Self::Always, Self::Always) | (Self::Done, Self::Done) => {
-                true
-            }
-            _ => false,
+            _ => self == given,
         }
     }
 }
@@ -144,7 +145,7 @@ impl<'c> Model<'c> {
     }
 
     pub fn has_target(&self, rule: RuleId) -> bool {
-        !self.chart[rule].arms[0].targets.is_empty()
+        self.chart[rule].has_target()
     }
 
     /// Whether firing the rule always leaves the state that it is written in.
@@ -153,12 +154,27 @@ impl<'c> Model<'c> {
         self.has_target(rule) && self.changes(rule).all(|change| change.domain != source)
     }
 
-    /// A timer's delay, if it is a literal.
+    /// A timer's delay, if it is always the same literal.
     pub fn delay(&self, rule: RuleId) -> Option<u64> {
-        match self.chart[rule].timer()?.delay {
-            Delay::Literal { count, .. } => Some(count),
-            Delay::Computed(_) => None,
-        }
+        let has_others =
+            self.chart[rule].declared_timer().is_some_and(|it| self.chart[it].has_other_times);
+        self.chart[rule].timer()?.delay.literal().filter(|_| !has_others)
+    }
+
+    pub fn trigger_of(&self, kind: EventKind) -> TriggerKind {
+        trigger_of(self.chart, kind)
+    }
+
+    /// Whether running the code can matter to the states, other than by what it raises.
+    pub fn acts_on_machine(&self, code: &Code) -> bool {
+        code.timers.iter().any(|it| !it.kind.only_reads())
+            || (self.program.recovery.is_some() && code.may_fail())
+    }
+
+    /// Whether a failure can let later rules of the same state be asked.
+    pub fn can_be_cancelled(&self, trigger: TriggerKind) -> bool {
+        self.program.recovery.is_some()
+            && matches!(trigger, TriggerKind::Always | TriggerKind::Done)
     }
 
     /// Whether the event loop fires overdue timers in rounds, with a tick for each.
@@ -190,6 +206,11 @@ impl<'c> Model<'c> {
     }
 }
 
+fn trigger_of(chart: &Chart, kind: EventKind) -> TriggerKind {
+    let is_internal = chart.events.get(kind).is_some_and(|event| event.is_internal);
+    if is_internal { TriggerKind::Internal(kind) } else { TriggerKind::Event(kind) }
+}
+
 fn behaviour(
     chart: &Chart,
     id: StateId,
@@ -213,9 +234,15 @@ fn behaviour(
             Trigger::On(pattern) => {
                 for alternative in &pattern.alternatives {
                     let (kind, enabled) = translator.matching(alternative, guard);
-                    handle(TriggerKind::Event(kind), enabled);
+                    handle(trigger_of(chart, kind), enabled);
                 }
             }
+            Trigger::Catch(pattern) => {
+                for alternative in &pattern.alternatives {
+                    handle(TriggerKind::Catch, translator.matching(alternative, guard).1);
+                }
+            }
+            Trigger::Timeout(timer) => handle(TriggerKind::Timeout(*timer), guard),
             Trigger::When => handle(TriggerKind::When, guard),
             Trigger::Always => handle(TriggerKind::Always, guard),
             Trigger::Done => {

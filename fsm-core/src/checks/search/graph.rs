@@ -51,11 +51,19 @@ pub struct Edge {
 pub enum Cause {
     Event(EventKind),
     Raised(EventKind),
+    /// A stored event is no longer deferred.
+    Released(EventKind),
+    /// Code has failed.
+    Error,
+    /// One of several ways in which the machine can start.
+    Start,
+    /// The `tick` blocks run.
+    Work,
     Done(StateId),
     Always,
     Timer(RuleId),
     When,
-    /// The `tick` blocks run, or a queue turns out to hold no more.
+    /// A queue turns out to hold no more, or a call ends.
     Bookkeeping,
 }
 

@@ -3,6 +3,8 @@
 //! Every run without a fault or an overrun is a path in the graph that a finished search leaves.
 //! Where the chart has no opaque code and no deadline is blurred, every path is also a run.
 
+mod abstraction;
+mod deferred;
 mod explorer;
 mod graph;
 mod moves;
@@ -49,7 +51,7 @@ pub struct Search<'a> {
     budget: &'a mut Budget,
     mode: Mode,
     stepper: Stepper<'a>,
-    /// Whether the `tick` blocks can raise events.
+    /// Whether the `tick` blocks can make a difference to the states.
     has_work: bool,
     /// Whether a `when` or a `tick` block can act while timers are overdue.
     polls_between_rounds: bool,
@@ -75,7 +77,10 @@ impl<'a> Search<'a> {
         let chart = model.chart;
         budget.spend(chart.states.len() + chart.rules.len())?;
         let mut kept = chart.state_ids().filter(|&state| slice.has(chart, state));
-        let has_work = kept.any(|state| !model.states[state.0].on_tick.is_empty());
+        let has_work = kept.any(|state| {
+            !model.states[state.0].on_tick.is_empty()
+                || chart[state].tick.iter().any(|block| model.acts_on_machine(&block.code))
+        });
         let is_when =
             |rule: &Rule| matches!(rule.trigger, Trigger::When) && slice.has(chart, rule.source);
         let mut search = Self {
@@ -96,7 +101,12 @@ impl<'a> Search<'a> {
             sightings: vec![0; chart.states.len()],
         };
         let started = Position::first(model.program, Call::Start).advance(model.program, true);
-        let start = search.stepper.start(started.settled());
+        let mut start = search.stepper.start(started.settled());
+        if search.stepper.has_other_way() {
+            // The first node then only leads to each of them.
+            search.stepper.forget_ways();
+            start.position = Position::first(model.program, Call::Start);
+        }
         let zone = Zone::without_timers();
         search.visit(start, (mode != Mode::Untimed).then_some(&zone), None)?;
         search.waiting[0].push_back(0);
@@ -136,20 +146,31 @@ impl<'a> Search<'a> {
         if !self.has_work && matches!(position.next(program), Next::Task(Task::Work)) {
             position = position.advance(program, false);
         }
-        for Choice { assumed, mut picked } in choices {
-            let next = self.stepper.fire(from.situation, cause.trigger(), &mut picked, position);
-            let (to, is_as_found) = self.visit(next, from.zone, Some(from.node))?;
-            let edge = Edge { to, cause, fired: picked, assumed };
-            let (nodes, is_notable) = (&mut self.graph.nodes[..], edge.is_notable());
-            let distance = nodes[from.node].distance + usize::from(is_notable);
-            nodes[from.node].edges.push(edge);
-            if is_as_found && distance < nodes[to].distance {
-                nodes[to].distance = distance;
-                nodes[to].came_by = Some((from.node, nodes[from.node].edges.len() - 1));
-                self.schedule(to, is_notable);
+        for Choice { assumed, picked } in choices {
+            loop {
+                let mut fired = picked.clone();
+                let next = self.stepper.step(from.situation, cause, &mut fired, position);
+                let (to, is_as_found) = self.visit(next, from.zone, Some(from.node))?;
+                self.add_edge(from.node, Edge { to, cause, fired, assumed }, is_as_found);
+                if !self.stepper.has_other_way() {
+                    break;
+                }
             }
         }
         Ok(())
+    }
+
+    fn add_edge(&mut self, from: usize, edge: Edge, is_as_found: bool) {
+        let nodes = &mut self.graph.nodes[..];
+        let to = edge.to;
+        let is_notable = edge.is_notable();
+        let distance = nodes[from].distance + usize::from(is_notable);
+        nodes[from].edges.push(edge);
+        if is_as_found && distance < nodes[to].distance {
+            nodes[to].distance = distance;
+            nodes[to].came_by = Some((from, nodes[from].edges.len() - 1));
+            self.schedule(to, is_notable);
+        }
     }
 
     /// The node for the stepper's last step, and whether it stands for no more than that step.

@@ -21,14 +21,33 @@ pub struct Origin<'a> {
     pub zone: Option<&'a Zone>,
 }
 
-const NO_RULE: Choice = Choice { assumed: Formula::TRUE, picked: Vec::new() };
+pub const NO_RULE: Choice = Choice { assumed: Formula::TRUE, picked: Vec::new() };
 
 impl Search<'_> {
     pub(super) fn add_moves(&mut self, from: Origin) -> Result<Status, Exhausted> {
         let program = self.model.program;
         let situation = from.situation;
+        if let Next::Task(Task::Start) = situation.position.next(program) {
+            self.follow(
+                from,
+                Cause::Start,
+                vec![NO_RULE],
+                situation.position.advance(program, true),
+            )?;
+            return Ok(Status::Transient);
+        }
+        if situation.machine.failed().is_some() {
+            // An error that no `catch` takes ends the call, and such runs are not covered.
+            let picks = self.pick(situation, Cause::Error)?;
+            self.follow(from, Cause::Error, picks.choices, situation.position)?;
+            return Ok(Status::Transient);
+        }
         if situation.machine.is_done(self.model.chart) {
             return Ok(Status::Settled);
+        }
+        if situation.machine.is_working() {
+            self.follow(from, Cause::Work, vec![NO_RULE], situation.position)?;
+            return Ok(Status::Transient);
         }
         // Even a settled machine may find an `always` enabled, since the context can change.
         let mut position = situation.position.settling();
@@ -48,10 +67,20 @@ impl Search<'_> {
                     return Ok(Status::Transient);
                 }
                 (Source::Queue, None) => {}
+                (Source::Deferred, _) => {
+                    if !self.release(from, after_step)? {
+                        return Ok(Status::Transient);
+                    }
+                }
             }
             position = position.advance(program, false);
         }
-        if situation.position == Position::RETURN {
+        if situation.position == Position::RETURN && situation.machine.has_marks() {
+            let mut returned = situation.clone();
+            returned.machine.clear_marks();
+            let returned = Origin { situation: &returned, ..from };
+            self.follow(returned, Cause::Bookkeeping, vec![NO_RULE], Position::RETURN)?;
+        } else if situation.position == Position::RETURN {
             self.add_tasks(from, Position::first(program, Call::Step))?;
             self.add_tasks(from, Position::first(program, Call::Tick))?;
         } else {
@@ -71,7 +100,7 @@ impl Search<'_> {
             let next = position.advance(program, true);
             match position.next(program) {
                 Next::Task(Task::Event) => {
-                    for kind in self.heard_events(&from.situation.machine.active) {
+                    for kind in self.heard_events(&from.situation.machine.active, false) {
                         let picks = self.pick(from.situation, Cause::Event(kind))?;
                         self.follow(now, Cause::Event(kind), picks.choices, next)?;
                     }
@@ -89,9 +118,7 @@ impl Search<'_> {
                     assumed = picks.nothing;
                 }
                 Next::Task(Task::Work) if position == from.situation.position => {
-                    let worked = self.stepper.work(from.situation);
-                    let worked = Origin { situation: &worked, ..from };
-                    return self.follow(worked, Cause::Bookkeeping, vec![NO_RULE], next);
+                    return self.follow(from, Cause::Work, vec![NO_RULE], next);
                 }
                 Next::Task(Task::Work) if self.has_work => break,
                 Next::Return => break,
@@ -107,10 +134,13 @@ impl Search<'_> {
         self.follow(Origin { zone, ..from }, Cause::When, choices, position)
     }
 
-    fn pick(&mut self, situation: &Situation, cause: Cause) -> Result<Picks, Exhausted> {
+    pub(super) fn pick(&mut self, situation: &Situation, cause: Cause) -> Result<Picks, Exhausted> {
         let model = self.model;
         let event = match cause {
-            Cause::Event(kind) | Cause::Raised(kind) => Some(kind),
+            Cause::Event(kind) | Cause::Raised(kind) | Cause::Released(kind) => {
+                Some(model.trigger_of(kind))
+            }
+            Cause::Error => Some(TriggerKind::Catch),
             _ => None,
         };
         let mut picker = Picker {
@@ -127,19 +157,29 @@ impl Search<'_> {
     }
 
     /// The events that an active state names, and one other if `on _` would take it.
-    fn heard_events(&self, active: &[StateId]) -> Vec<EventKind> {
+    fn heard_events(&self, active: &[StateId], with_internal: bool) -> Vec<EventKind> {
         let mut kinds = Vec::new();
         for state in active {
             for handler in &self.model.states[state.0].handlers {
-                if let TriggerKind::Event(kind) = handler.trigger {
-                    kinds.push(kind);
+                match handler.trigger {
+                    TriggerKind::Event(kind) => kinds.push(kind),
+                    TriggerKind::Internal(kind) if with_internal => kinds.push(kind),
+                    _ => {}
                 }
             }
         }
         kinds.sort_unstable();
         kinds.dedup();
         if kinds.pop_if(|kind| *kind == ANY_EVENT).is_some() {
-            kinds.extend((0..self.model.event_kinds).find(|&at| kinds.get(at) != Some(&at)));
+            let is_other = |kind: &EventKind| {
+                self.model.trigger_of(*kind) == TriggerKind::Event(*kind)
+                    && kinds.binary_search(kind).is_err()
+            };
+            // Which event was stored matters later, where other states may name it.
+            let wanted = if self.model.program.deferred > 0 { usize::MAX } else { 1 };
+            let others: Vec<_> =
+                (0..self.model.event_kinds).filter(is_other).take(wanted).collect();
+            kinds.extend(others);
         }
         kinds
     }
@@ -168,7 +208,7 @@ impl Search<'_> {
 
     fn deliver(&mut self, from: Origin, cause: Cause, next: Position) -> Result<(), Exhausted> {
         if cause == Cause::Raised(ANY_EVENT) {
-            for kind in self.heard_events(&from.situation.machine.active) {
+            for kind in self.heard_events(&from.situation.machine.active, true) {
                 self.deliver(from, Cause::Raised(kind), next)?;
             }
             return self.follow(from, Cause::Bookkeeping, vec![NO_RULE], next);
@@ -205,8 +245,10 @@ impl Search<'_> {
                     self.expire(Origin { zone: Some(&due), ..from }, timer, next)?;
                 }
             } else {
-                // With no deadlines to keep, the tick may as well end here and another begin.
-                self.expire(from, timer, Position::RETURN)?;
+                // With no deadlines to keep, the tick may as well end here and another begin, unless
+                // that would forget which rules are cancelled.
+                let has_catch = self.model.program.recovery.is_some();
+                self.expire(from, timer, if has_catch { next } else { Position::RETURN })?;
             }
             if self.model.delay(timer) == Some(0) {
                 return Ok(Waiting::Impossible);
@@ -238,12 +280,13 @@ enum Waiting {
 impl Cause {
     pub(super) fn trigger(self) -> Option<Trigger> {
         Some(match self {
-            Self::Event(_) | Self::Raised(_) => Trigger::Event,
+            Self::Event(_) | Self::Raised(_) | Self::Released(_) => Trigger::Event,
+            Self::Error => Trigger::Error,
             Self::Done(state) => Trigger::Done(state),
             Self::Always => Trigger::Always,
             Self::Timer(timer) => Trigger::Timer(timer),
             Self::When => Trigger::When,
-            Self::Bookkeeping => return None,
+            Self::Start | Self::Work | Self::Bookkeeping => return None,
         })
     }
 }
@@ -252,7 +295,8 @@ impl Cause {
 struct EitherWay<'a> {
     model: &'a Model<'a>,
     active: &'a [StateId],
-    event: Option<EventKind>,
+    /// For rules that have a pattern.
+    event: Option<TriggerKind>,
 }
 
 impl Guards for EitherWay<'_> {
@@ -265,7 +309,7 @@ impl Guards for EitherWay<'_> {
         let mut handlers = model.handlers_of(rule);
         while let [handler, later @ ..] = handlers {
             handlers = later;
-            if handler.trigger.covers(TriggerKind::Event(event)) {
+            if handler.trigger.covers(event) {
                 let matches = model.given(logic, handler.enabled, self.active);
                 enabled = logic.or(enabled, matches).ok_or(Exhausted)?;
             }

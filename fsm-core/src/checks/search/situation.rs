@@ -1,25 +1,28 @@
 //! What a search knows of a machine, and how the interpreter's steps change that.
 
-use super::Slice;
+use super::abstraction::Abstraction;
+use super::graph::Cause;
 use super::zone::Deadline;
-use crate::chart::{HistoryId, RuleId, StateId};
-use crate::checks::model::{Model, Queued, Recall, queue};
-use crate::interpreter::{Configuration, Effects, Failed, Interpreter, Position};
+use super::{Slice, deferred};
+use crate::chart::{Response, RuleId};
+use crate::checks::model::{Model, Queued, Recall};
+use crate::interpreter::{Configuration, Interpreter, Position};
 use crate::plan::TransitionId;
-use crate::program::{CodeId, Trigger};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Situation {
     pub machine: Configuration,
     pub queue: Vec<Queued>,
+    /// The stored events, oldest first.
+    pub deferred: Vec<Queued>,
     /// What comes next, once the machine has settled.
     pub position: Position,
 }
 
 impl Situation {
     pub fn size(&self) -> usize {
-        let Configuration { active, timers, memory } = &self.machine;
-        active.len() + timers.len() + memory.len() + self.queue.len()
+        let Configuration { active, timers, memory, .. } = &self.machine;
+        active.len() + timers.len() + memory.len() + self.queue.len() + self.deferred.len()
     }
 }
 
@@ -31,27 +34,11 @@ pub struct Stepper<'a> {
     pub deadlines: Vec<Deadline>,
 }
 
-/// The user's code, as far as the checks can see into it.
-struct Abstraction<'a> {
-    model: &'a Model<'a>,
-    slice: &'a Slice,
-    /// By rule: the timers that the search follows.
-    followed: &'a [bool],
-    queue: Vec<Queued>,
-    /// Counts the steps, so that `started_in` never needs clearing.
-    step: usize,
-    /// By rule: the last step that started its timer.
-    started_in: Vec<usize>,
-    raised: usize,
-}
-
 impl<'a> Stepper<'a> {
     pub fn new(model: &'a Model<'a>, slice: &'a Slice, followed: &'a [bool]) -> Self {
-        let started_in = vec![0; followed.len()];
-        let queue = Vec::new();
         Self {
             interpreter: Interpreter::new(model.chart, model.program),
-            effects: Abstraction { model, slice, followed, queue, step: 1, started_in, raised: 0 },
+            effects: Abstraction::new(model, slice, followed),
             deadlines: Vec::new(),
         }
     }
@@ -61,43 +48,72 @@ impl<'a> Stepper<'a> {
         std::mem::take(&mut self.effects.raised)
     }
 
+    /// Whether the last step can go another way, which it then does when it is taken again.
+    pub fn has_other_way(&mut self) -> bool {
+        self.effects.ways.advance()
+    }
+
+    pub fn forget_ways(&mut self) {
+        self.effects.ways = Default::default();
+    }
+
     pub fn start(&mut self, position: Position) -> Situation {
         let mut machine = Configuration::default();
-        // The abstraction never fails: runs with an error are not covered.
+        self.effects.begin_step();
         _ = self.interpreter.start(&mut machine, &mut self.effects);
+        if machine.active.is_empty() {
+            // An error left no machine, so this way leads where the first does.
+            let other_ways = std::mem::take(&mut self.effects.ways);
+            self.effects.queue.clear();
+            let first = self.start(position);
+            self.effects.ways = other_ways;
+            return first;
+        }
         self.forget_histories(&mut machine);
         self.finish(&[], machine, position)
     }
 
-    /// Takes the step for `trigger`, or none, and leaves only the rules that fired in `picked`.
-    pub fn fire(
+    /// Takes the step for `cause`, and leaves only the rules that count as fired in `picked`.
+    pub fn step(
         &mut self,
         from: &Situation,
-        trigger: Option<Trigger>,
+        cause: Cause,
         picked: &mut Vec<TransitionId>,
         position: Position,
     ) -> Situation {
-        let mut machine = self.resume(from);
-        if let Some(trigger) = trigger {
+        if cause == Cause::Start {
+            return self.start(position);
+        }
+        let program = self.effects.model.program;
+        let mut machine = from.machine.clone();
+        self.effects.begin_step();
+        if !from.queue.is_empty() {
+            self.effects.queue.clone_from(&from.queue);
+        }
+        // After a further error in a catch's own step the call fails, and such runs are not covered.
+        self.effects.may_fail &= cause != Cause::Error;
+        // An `ignore` or a `defer` that loses to another region's rule still overrides its parent's.
+        let passive = program.passive_losers(picked);
+        if cause == Cause::Work {
+            _ = self.interpreter.work(&mut machine, &mut self.effects);
+        } else if let Some(trigger) = cause.trigger() {
             _ = self.interpreter.before_picking(trigger, &mut machine, &mut self.effects);
             _ = self.interpreter.fire(trigger, picked, &mut machine, &mut self.effects);
             self.forget_histories(&mut machine);
         }
-        self.finish(&from.machine.timers, machine, position)
-    }
-
-    pub fn work(&mut self, from: &Situation) -> Situation {
-        let mut machine = self.resume(from);
-        _ = self.interpreter.work(&mut machine, &mut self.effects);
-        self.finish(&from.machine.timers, machine, from.position)
-    }
-
-    fn resume(&mut self, from: &Situation) -> Configuration {
-        self.effects.step += 1;
-        if !from.queue.is_empty() {
-            self.effects.queue.clone_from(&from.queue);
+        let mut next = self.finish(&from.machine.timers, machine, position);
+        if program.deferred > 0 {
+            next.deferred.clone_from(&from.deferred);
+            if let Cause::Event(kind) | Cause::Raised(kind) = cause
+                && program.response(picked) == Response::Defer
+            {
+                deferred::store(&mut next.deferred, kind);
+            }
         }
-        from.machine.clone()
+        if !passive.is_empty() {
+            picked.extend_from_slice(&passive);
+        }
+        next
     }
 
     /// Forgetting what can no longer matter keeps the situations few.
@@ -124,59 +140,17 @@ impl<'a> Stepper<'a> {
         self.deadlines.clear();
         let mut at = 0;
         for &timer in &machine.timers {
-            self.deadlines.push(if self.effects.started_in[timer.0] == self.effects.step {
-                Deadline::In(self.effects.model.delay(timer))
-            } else {
-                while before[at].0 != timer.0 {
-                    at += 1;
+            self.deadlines.push(match self.effects.started(timer) {
+                Some(time) => Deadline::In(time),
+                None => {
+                    while before[at].0 != timer.0 {
+                        at += 1;
+                    }
+                    Deadline::Kept(at)
                 }
-                Deadline::Kept(at)
             });
         }
-        Situation { machine, queue: std::mem::take(&mut self.effects.queue), position }
-    }
-}
-
-impl Abstraction<'_> {
-    fn raise(&mut self, mut raised: &[Queued]) {
-        self.raised += raised.len();
-        while let [entry, rest @ ..] = raised {
-            queue::push(&mut self.queue, entry, self.model.program.queue.events);
-            raised = rest;
-        }
-    }
-}
-
-impl Effects for Abstraction<'_> {
-    fn run(&mut self, code: CodeId, _: &Configuration) -> Result<(), Failed> {
-        let model = self.model;
-        let (state, raised) = match code {
-            CodeId::Entry(state) => (state, &model.states[state.0].on_entry),
-            CodeId::Exit(state) => (state, &model.states[state.0].on_exit),
-            CodeId::Tick(state) => (state, &model.states[state.0].on_tick),
-            CodeId::Action(rule) => (StateId::ROOT, &model.raises[rule.0]),
-            CodeId::Argument(..) | CodeId::DefaultArgument(..) | CodeId::Let(_) => return Ok(()),
-        };
-        if !raised.is_empty() && self.follows_state(state) {
-            self.raise(raised);
-        }
-        Ok(())
-    }
-
-    fn queue_done(&mut self, state: StateId) {
-        self.raise(&[Queued::Done(state)]);
-    }
-
-    fn start_timer(&mut self, timer: RuleId, _: &Configuration) -> bool {
-        self.started_in[timer.0] = self.step;
-        self.followed[timer.0]
-    }
-
-    fn follows_state(&self, state: StateId) -> bool {
-        self.slice.has(self.model.chart, state)
-    }
-
-    fn follows_history(&self, history: HistoryId) -> bool {
-        self.model.recall[history.0] != Recall::Never
+        let queue = std::mem::take(&mut self.effects.queue);
+        Situation { machine, queue, deferred: Vec::new(), position }
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the regions that can affect a question, so that a search can leave out the others.
 
-use crate::chart::{Chart, RuleId, StateId};
+use crate::chart::{Chart, RuleId, StateId, Trigger};
 use crate::checks::model::{ANY_EVENT, Logic, Model, Queued, TriggerKind};
 use crate::hash::Set;
 
@@ -37,6 +37,11 @@ impl Influences {
         chart.state_ids().for_each(|state| influences.add_queue(model, state));
         chart.rule_ids().for_each(|rule| influences.add_rule(model, logic, rule));
         influences.add_rivals(model);
+        influences.add_timers(model);
+        // An error cancels the rules of every region, and any of them can keep an event from being stored.
+        if model.program.recovery.is_some() || model.program.deferred > 0 {
+            influences.needs[0].extend(0..lanes);
+        }
         for needs in &mut influences.needs {
             needs.sort_unstable();
             needs.dedup();
@@ -80,7 +85,7 @@ impl Influences {
         for handler in &behaviour.handlers {
             match handler.trigger {
                 TriggerKind::Event(ANY_EVENT) => self.needs[lane].push(every_raise),
-                TriggerKind::Event(kind) => {
+                TriggerKind::Event(kind) | TriggerKind::Internal(kind) => {
                     self.needs[lane].extend([self.lanes + kind, unnamed_raise])
                 }
                 _ => {}
@@ -105,6 +110,30 @@ impl Influences {
         }
     }
 
+    /// A named timer depends on the lanes that start it, stop it or take its timeout.
+    fn add_timers(&mut self, model: &Model) {
+        let chart = model.chart;
+        for state in chart.states.iter().filter(|_| !chart.timers.is_empty()) {
+            let mut timers = Vec::new();
+            let mut actions = Vec::new();
+            for blocks in [&state.entry, &state.exit, &state.tick] {
+                actions.extend(blocks.iter().map(|block| &block.code));
+            }
+            for &rule in &state.rules {
+                actions.extend(&chart[rule].action);
+                if let Trigger::Timeout(timer) = chart[rule].trigger {
+                    timers.push(timer);
+                }
+            }
+            for action in actions {
+                timers.extend(action.timers.iter().map(|used| used.timer));
+            }
+            for timer in timers {
+                self.needs[chart[chart[timer].state].lane].push(state.lane);
+            }
+        }
+    }
+
     /// A region can override an ancestor's `on`, and beat a rule that would leave its parallel state.
     ///
     /// It only delays an ancestor's `always`, and does nothing to an ancestor's `when`.
@@ -119,7 +148,8 @@ impl Influences {
         for (state, handler) in
             handlers().filter(|(_, handler)| handler.trigger != TriggerKind::Done)
         {
-            let is_event = matches!(handler.trigger, TriggerKind::Event(_));
+            let is_event =
+                matches!(handler.trigger, TriggerKind::Event(_) | TriggerKind::Internal(_));
             let top = model.changes(handler.rule).map(|change| change.domain).min();
             let left =
                 chart.lineage(state).skip(1).take_while(|&it| top.is_some_and(|top| top < it));

@@ -1,6 +1,6 @@
 //! The stages of each call, and how the machine settles between them.
 
-use crate::chart::Chart;
+use crate::chart::{Chart, Response};
 use crate::limits;
 use crate::program::{Program, Settle, Source, Stage, Task, rules_of};
 
@@ -13,15 +13,21 @@ pub fn add(chart: &Chart, program: &mut Program) {
     if program.queue.is_used() {
         program.settling.push(Source::Queue);
     }
-    let steps = limits::STEPS.max(limits::STEPS_PER_QUEUED_EVENT * program.queue.events);
+    if program.deferred > 0 {
+        program.settling.push(Source::Deferred);
+    }
+    let waiting = program.queue.events.max(program.deferred);
+    let steps = limits::STEPS.max(limits::STEPS_PER_QUEUED_EVENT * waiting);
     program.step_limit = Some(u16::try_from(steps).unwrap_or(u16::MAX));
 
+    let settles_first = has_always || program.deferred > 0;
     let settle = if program.settling.is_empty() { Settle::No } else { Settle::Yes };
     let stage = |task| Stage { task, settle, survives_error: false };
     program.start.push(stage(Task::Start));
 
     if chart.signature.events.is_some() {
-        if has_always {
+        // The caller may have changed what the guard of an `always` or of a `defer` reads.
+        if settles_first {
             // An `always` that keeps failing must not keep out the event that would end it.
             let survives_error = chart.signature.error.is_some();
             program.step.push(Stage { survives_error, ..stage(Task::Begin) });
@@ -29,11 +35,12 @@ pub fn add(chart: &Chart, program: &mut Program) {
         program.step.push(stage(Task::Event));
     }
 
-    if has_always {
+    if settles_first {
         program.tick.push(stage(Task::Begin));
     }
-    let always = rules_of(&program.on_always);
-    let settles_after_waiting = always.iter().any(|rule| program.rules[rule.0].reads_elapsed);
+    let mut settling = rules_of(&program.on_always);
+    settling.extend(chart.rule_ids().filter(|&rule| chart[rule].response == Response::Defer));
+    let settles_after_waiting = settling.iter().any(|rule| program.rules[rule.0].reads_elapsed);
     program.tick.push(stage(Task::Timers { settles_after_waiting }));
     if !program.on_when.is_empty() {
         program.tick.push(stage(Task::Conditions));

@@ -1,7 +1,7 @@
 //! The operations that make the states being entered: their data, timers and `elapsed!`.
 
 use super::Lowerer;
-use crate::chart::{HistoryId, StateId};
+use crate::chart::{Delay, HistoryId, StateId};
 use crate::plan::Interior;
 use crate::program::{Branch, CodeId, Op, RoutineKind};
 
@@ -24,8 +24,9 @@ impl Lowerer<'_> {
             }
         }
         for &rule in &chart[state].rules {
-            if chart[rule].timer().is_some() {
-                body.push(Op::StartTimer(rule));
+            if let Some(timer) = chart[rule].timer() {
+                let is_unset = matches!(timer.delay, Delay::Unset);
+                body.push(if is_unset { Op::MakeStopped(rule) } else { Op::StartTimer(rule) });
             }
         }
         inside(self, &mut body);

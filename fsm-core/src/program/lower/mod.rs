@@ -1,16 +1,18 @@
 //! Lowers a chart to its program. This is the one place that decides what happens in which order.
 
 mod calls;
+mod catching;
 mod making;
 mod transitions;
 mod walks;
 
 use super::{
-    Branch, Node, Op, Precedence, Program, Queue, Routine, RoutineId, RoutineKind, Rule, Timer,
-    Tree,
+    Branch, Node, Op, Precedence, Program, Queue, Recovery, Routine, RoutineId, RoutineKind, Rule,
+    Timer, Tree,
 };
-use crate::chart::{Chart, HistoryId, RuleId, StateId, Trigger};
+use crate::chart::{Chart, Delay, HistoryId, RuleId, StateId, TimerKind, Trigger};
 use crate::hash::Map;
+use crate::interpreter::is_among;
 use crate::plan::Plan;
 
 struct Lowerer<'a> {
@@ -18,6 +20,8 @@ struct Lowerer<'a> {
     plan: &'a Plan,
     /// By state: whether a `done` for it would reach a rule.
     awaits_done: Vec<bool>,
+    has_catch: bool,
+    /// With `catch` rules, these two are the states that are marked as open.
     with_exits: walks::Marked,
     with_entries: walks::Marked,
     /// In the order of their parents.
@@ -34,11 +38,15 @@ struct ByTrigger {
     when: Vec<RuleId>,
     done: Vec<Branch<Node>>,
     timers: Vec<RuleId>,
+    catch: Vec<RuleId>,
+    /// By named timer.
+    timeouts: Vec<Vec<RuleId>>,
 }
 
 pub fn lower(chart: &Chart, plan: &Plan) -> Program {
     let by_trigger = ByTrigger::new(chart);
-    let mut lowerer = Lowerer::new(chart, plan, &by_trigger.done);
+    let recovery = catching::recovery(chart, !by_trigger.done.is_empty());
+    let mut lowerer = Lowerer::new(chart, plan, &by_trigger.done, recovery.as_ref());
     let raises = chart.actions().any(|code| !code.raises.is_empty());
     let events = if raises { chart.signature.queue } else { 0 };
     let mut program = Program {
@@ -48,12 +56,15 @@ pub fn lower(chart: &Chart, plan: &Plan) -> Program {
         settling: Vec::new(),
         step_limit: None,
         queue: Queue { events, dones: by_trigger.done.len() },
+        deferred: if chart.has_defer() { chart.signature.deferred } else { 0 },
+        work: walks::work(chart, recovery.is_some()),
+        recovery,
+        on_error: catching::tree(chart, &by_trigger.catch),
         on_event: gathered(chart, Precedence::EVENT, &by_trigger.event),
         on_always: gathered(chart, Precedence::ALWAYS, &by_trigger.always),
         on_when: gathered(chart, Precedence::WHEN, &by_trigger.when),
         on_done: by_trigger.done,
         timers: Vec::new(),
-        work: walks::work(chart),
         initial: lowerer.initial(),
         rules: Vec::with_capacity(chart.rules.len()),
         transitions: Vec::with_capacity(plan.transitions.len()),
@@ -65,12 +76,13 @@ pub fn lower(chart: &Chart, plan: &Plan) -> Program {
         for transition in plan.transitions_of(rule) {
             program.transitions.push(lowerer.transition(&plan[transition]));
         }
-        let holds_in = lowerer.holds_in(&plan.transitions[first]);
+        let holds_in =
+            plan.transitions_of(rule).next().and_then(|first| lowerer.holds_in(&plan[first]));
         let arms = first..program.transitions.len();
         program.rules.push(Rule { arms, holds_in, reads_elapsed: reading_elapsed[rule.0] });
     }
     for rule in by_trigger.timers {
-        program.timers.push(timer(chart, &program, rule));
+        program.timers.push(timer(chart, &program, rule, &by_trigger.timeouts));
     }
     program.routines = lowerer.routines;
     calls::add(chart, &mut program);
@@ -79,7 +91,7 @@ pub fn lower(chart: &Chart, plan: &Plan) -> Program {
 
 impl ByTrigger {
     fn new(chart: &Chart) -> Self {
-        let mut sorted = Self::default();
+        let mut sorted = Self { timeouts: vec![Vec::new(); chart.timers.len()], ..Self::default() };
         for state in chart.state_ids() {
             let mut done = Vec::new();
             for &rule in &chart[state].rules {
@@ -88,6 +100,8 @@ impl ByTrigger {
                     Trigger::Always => sorted.always.push(rule),
                     Trigger::When => sorted.when.push(rule),
                     Trigger::Timer(_) => sorted.timers.push(rule),
+                    Trigger::Timeout(timer) => sorted.timeouts[timer.0].push(rule),
+                    Trigger::Catch(_) => sorted.catch.push(rule),
                     Trigger::Done => done.push(rule),
                 }
             }
@@ -109,11 +123,31 @@ fn gathered(chart: &Chart, precedence: Precedence, rules: &[RuleId]) -> Tree {
 
 /// An `every` starts its next beat first, so that a failure keeps its phase. An `after` stops only
 /// with the write, so that it is still due after a failure.
-fn timer(chart: &Chart, program: &Program, rule: RuleId) -> Timer {
-    let mut timer = Timer { rule, when_due: Vec::new(), if_refused: Vec::new(), can_stop: false };
-    if chart[rule].timer().is_some_and(|timer| timer.repeats) {
-        timer.when_due.push(Op::StartTimer(rule));
-        return timer;
+fn timer(chart: &Chart, program: &Program, rule: RuleId, timeouts: &[Vec<RuleId>]) -> Timer {
+    let mut timer = Timer {
+        rule,
+        when_due: Vec::new(),
+        on_timeout: None,
+        if_refused: Vec::new(),
+        can_stop: false,
+    };
+    let Some(written) = chart[rule].timer() else { return timer };
+    timer.can_stop = matches!(written.delay, Delay::Optional(_));
+    match written.kind {
+        TimerKind::Every => {
+            timer.when_due.extend(timer.can_stop.then_some(Op::StopTimer(rule)));
+            timer.when_due.push(Op::StartTimer(rule));
+            return timer;
+        }
+        TimerKind::Named(named) => {
+            timer.when_due.push(Op::StopTimer(rule));
+            let rules = Precedence::EVENT.tree(chart, chart[rule].source, &timeouts[named.0]);
+            timer.on_timeout =
+                Some(if rules.is_empty() { rules } else { vec![Node::Gather(rules)] });
+            timer.can_stop = true;
+            return timer;
+        }
+        TimerKind::After => timer.can_stop |= program.recovery.is_some(),
     }
     if chart[rule].guard.is_some() {
         timer.if_refused.push(Op::StopTimer(rule));
@@ -126,11 +160,17 @@ fn timer(chart: &Chart, program: &Program, rule: RuleId) -> Timer {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(chart: &'a Chart, plan: &'a Plan, on_done: &[Branch<Node>]) -> Self {
+    fn new(
+        chart: &'a Chart,
+        plan: &'a Plan,
+        on_done: &[Branch<Node>],
+        recovery: Option<&Recovery>,
+    ) -> Self {
         let mut lowerer = Self {
             chart,
             plan,
             awaits_done: vec![false; chart.states.len()],
+            has_catch: recovery.is_some(),
             with_exits: walks::Marked::default(),
             with_entries: walks::Marked::default(),
             histories: Vec::new(),
@@ -141,10 +181,11 @@ impl<'a> Lowerer<'a> {
             lowerer.awaits_done[branch.state.0] = true;
         }
         for state in chart.state_ids() {
-            if !chart[state].exit.is_empty() {
+            let is_marked = recovery.is_some_and(|it| is_among(&it.states, state));
+            if is_marked || !chart[state].exit.is_empty() {
                 lowerer.with_exits.push(state);
             }
-            if !chart[state].entry.is_empty() || lowerer.finished_by(state).is_some() {
+            if is_marked || !chart[state].entry.is_empty() || lowerer.finished_by(state).is_some() {
                 lowerer.with_entries.push(state);
             }
             lowerer.histories.extend_from_slice(&chart[state].histories);

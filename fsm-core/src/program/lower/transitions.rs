@@ -1,7 +1,7 @@
 //! The operations of each phase of a transition.
 
-use super::Lowerer;
-use crate::chart::{HistoryId, StateId};
+use super::{Lowerer, catching};
+use crate::chart::{HistoryId, StateId, TimerKind, Trigger};
 use crate::plan::{self, Change, Interior};
 use crate::program::{CodeId, Op, Phase, Phases, RoutineKind, Transition};
 
@@ -14,6 +14,9 @@ impl Lowerer<'_> {
             this.make_inside(root, inside, true, ops);
         });
         phases[Phase::Write].push(Op::WriteMachine);
+        if self.has_catch {
+            phases[Phase::Write].push(Op::Renew(root));
+        }
         self.entry(root, &mut phases[Phase::Enter], &|this, ops| this.entries(root, inside, ops));
         phases
     }
@@ -24,12 +27,22 @@ impl Lowerer<'_> {
         let domain = planned.change.as_ref().map(|change| change.domain);
         let mut phases = Phases::default();
         let mut may_finish = Vec::new();
-        if rule.action.is_some() {
-            phases[Phase::Act].push(Op::Run(CodeId::Action(planned.rule)));
+        let is_catch = matches!(rule.trigger, Trigger::Catch(_));
+        let blame = (self.has_catch && !is_catch).then_some(Op::Blame(rule.source));
+        if is_catch {
+            phases[Phase::Begin].push(Op::SpendCancelled);
+        } else if self.has_catch && catching::can_be_cancelled(chart, planned.rule) {
+            phases[Phase::Begin].push(Op::Cancel(planned.rule));
+            phases[Phase::Write].push(Op::Uncancel(planned.rule));
+        }
+        if let Some(action) = &rule.action {
+            let run = if is_catch { Op::Attempt } else { Op::Run };
+            phases[Phase::Act].extend(blame.clone().filter(|_| action.may_fail()));
+            phases[Phase::Act].push(run(CodeId::Action(planned.rule)));
         }
         if let Some(change @ &Change { domain, ref entered, .. }) = planned.change.as_ref() {
-            self.exits(rule.source, domain, &mut phases[Phase::Exit]);
             let prepare = &mut phases[Phase::Prepare];
+            prepare.extend(blame);
             for &target in &rule.arms[planned.arm].targets {
                 for (field, _) in chart.arguments_of(target) {
                     prepare.push(Op::Run(CodeId::Argument(target, field)));
@@ -38,14 +51,27 @@ impl Lowerer<'_> {
             self.remember(rule.source, domain, prepare);
             self.make_inside(domain, entered, false, prepare);
             phases[Phase::Write].push(Op::Write(domain));
-            self.entries(domain, entered, &mut phases[Phase::Enter]);
-            may_finish = self.may_finish(change);
+            if self.has_catch {
+                phases[Phase::Write].push(Op::Renew(domain));
+            } else {
+                may_finish = self.may_finish(change);
+            }
+            if is_catch {
+                self.open_exits(domain, &mut phases[Phase::Exit]);
+            } else {
+                self.exits(rule.source, domain, &mut phases[Phase::Exit]);
+                self.entries(domain, entered, &mut phases[Phase::Enter]);
+            }
         }
-        let is_after = rule.timer().is_some_and(|timer| !timer.repeats);
+        if is_catch {
+            self.missing_entries(StateId::ROOT, &mut phases[Phase::Enter]);
+            phases[Phase::Enter].push(Op::ReturnKeptError);
+        }
+        let is_after = rule.timer().is_some_and(|timer| timer.kind == TimerKind::After);
         if is_after && domain.is_none_or(|domain| domain == rule.source) {
             phases[Phase::Write].push(Op::StopTimer(planned.rule));
         }
-        Transition { rule: planned.rule, domain, phases, may_finish }
+        Transition { rule: planned.rule, domain, response: rule.response, phases, may_finish }
     }
 
     /// A rule's targets, if it holds while they are active, and they can be so beside its state.

@@ -19,13 +19,17 @@ impl Marked {
         self.0.get(self.0.partition_point(|it| it.0 < state)).map_or(usize::MAX, |it| it.0)
     }
 
-    fn has_inside(&self, chart: &Chart, state: StateId) -> bool {
+    pub fn has(&self, state: StateId) -> bool {
+        self.first_from(state.0) == state.0
+    }
+
+    pub fn has_inside(&self, chart: &Chart, state: StateId) -> bool {
         !chart[state].children.is_empty() && self.first_from(state.0 + 1) < chart[state].end.0
     }
 
     /// The states to ask about, to find the marked ones inside `parent`: its children, or those
     /// further down where a child is only in the way.
-    fn below(&self, chart: &Chart, parent: StateId, states: &mut Vec<StateId>) {
+    pub fn below(&self, chart: &Chart, parent: StateId, states: &mut Vec<StateId>) {
         for &child in &chart[parent].children {
             let first = self.first_from(child.0);
             if first >= chart[child].end.0 {
@@ -41,7 +45,7 @@ impl Marked {
 }
 
 /// Adds the operations of each of `states`, which lie below `parent`, for when it is active.
-fn for_active(
+pub fn for_active(
     chart: &Chart,
     parent: StateId,
     states: &[StateId],
@@ -64,14 +68,21 @@ fn for_active(
 }
 
 /// The `tick` blocks run outermost and first-written first.
-pub fn work(chart: &Chart) -> Vec<Op> {
-    fn add(chart: &Chart, working: &Marked, state: StateId, ops: &mut Vec<Op>) {
+pub fn work(chart: &Chart, has_catch: bool) -> Vec<Op> {
+    fn add(chart: &Chart, working: &Marked, has_catch: bool, state: StateId, ops: &mut Vec<Op>) {
         if !chart[state].tick.is_empty() {
-            ops.push(Op::Run(CodeId::Tick(state)));
+            let run = Op::Run(CodeId::Tick(state));
+            ops.push(if has_catch {
+                Op::UnlessWorked(state, vec![Op::Blame(state), run])
+            } else {
+                run
+            });
         }
         let mut below = Vec::new();
         working.below(chart, state, &mut below);
-        for_active(chart, state, &below, ops, &mut |inner, ops| add(chart, working, inner, ops));
+        for_active(chart, state, &below, ops, &mut |inner, ops| {
+            add(chart, working, has_catch, inner, ops)
+        });
     }
 
     let mut working = Marked::default();
@@ -81,7 +92,7 @@ pub fn work(chart: &Chart) -> Vec<Op> {
         }
     }
     let mut ops = Vec::new();
-    add(chart, &working, StateId::ROOT, &mut ops);
+    add(chart, &working, has_catch, StateId::ROOT, &mut ops);
     ops
 }
 
@@ -107,7 +118,9 @@ impl Lowerer<'_> {
     }
 
     fn exit(&self, state: StateId, ops: &mut Vec<Op>) {
-        if !self.chart[state].exit.is_empty() {
+        if self.has_catch {
+            self.close(state, Op::Run, ops);
+        } else if !self.chart[state].exit.is_empty() {
             ops.push(Op::Run(CodeId::Exit(state)));
         }
     }
@@ -172,6 +185,10 @@ impl Lowerer<'_> {
         ops: &mut Vec<Op>,
         inside: &dyn Fn(&mut Self, &mut Vec<Op>),
     ) {
+        if self.has_catch {
+            self.open(state, Op::Run, ops);
+            return inside(self, ops);
+        }
         if !self.chart[state].entry.is_empty() {
             ops.push(Op::Run(CodeId::Entry(state)));
         }
@@ -189,6 +206,6 @@ impl Lowerer<'_> {
         } else {
             written.is_parallel().then_some(state)
         };
-        finished.filter(|finished| self.awaits_done[finished.0])
+        finished.filter(|finished| !self.has_catch && self.awaits_done[finished.0])
     }
 }

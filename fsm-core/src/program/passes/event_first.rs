@@ -2,14 +2,14 @@
 //! levels that have no rule for it.
 
 use super::groups::{self, Group};
-use crate::chart::{Alternative, Chart, RuleId, StateId};
+use crate::chart::{Alternative, Chart, RuleId, StateId, Trigger};
 use crate::program::{EventArm, Node, Precedence, Program, rules_of};
 
 pub fn run(chart: &Chart, program: &mut Program) {
     // With no rule to inherit, one question about the state is enough, so that one stays first.
     let is_inherited = |state: StateId| {
         !chart[state].children.is_empty()
-            && chart[state].rules.iter().any(|&rule| chart[rule].pattern().is_some())
+            && chart[state].rules.iter().any(|&rule| matches!(chart[rule].trigger, Trigger::On(_)))
     };
     if chart.lanes.len() == 1 && !chart.state_ids().skip(1).any(is_inherited) {
         return;

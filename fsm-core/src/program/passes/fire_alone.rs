@@ -12,6 +12,11 @@ pub fn run(chart: &Chart, program: &mut Program) {
     ] {
         FireAlone { chart, precedence }.rewrite(tree);
     }
+    for timer in &mut program.timers {
+        if let Some(tree) = &mut timer.on_timeout {
+            FireAlone { chart, precedence: Precedence::EVENT }.rewrite(tree);
+        }
+    }
 }
 
 struct FireAlone<'a> {
@@ -28,7 +33,7 @@ impl FireAlone<'_> {
 
     fn add(&self, mut node: Node, tree: &mut Tree) {
         match &mut node {
-            Node::Rules(_) => {}
+            Node::Rules(_) | Node::IfFailedIn(_) => {}
             Node::IfActive(branches) => {
                 for branch in branches {
                     self.rewrite(&mut branch.body);

@@ -10,7 +10,7 @@ pub fn skip_idle_stages(chart: &Chart, program: &mut Program) {
     for timer in &program.timers {
         rules.push(timer.rule);
     }
-    if rules.is_empty() {
+    if rules.is_empty() && program.deferred == 0 {
         return;
     }
     let conditions = rules_of(&program.on_when);
@@ -42,6 +42,8 @@ pub fn skip_idle_stages(chart: &Chart, program: &mut Program) {
 pub fn test_before_settling(_: &Chart, program: &mut Program) {
     let has_always = program.has_always();
     let has_queue = program.queue.is_used();
+    let has_stored = program.deferred > 0;
+    let has_catch = program.recovery.is_some();
     for stages in [&mut program.start, &mut program.step, &mut program.tick] {
         let mut has_tested = false;
         for stage in stages {
@@ -50,12 +52,14 @@ pub fn test_before_settling(_: &Chart, program: &mut Program) {
                 _ if stage.settle == Settle::No => continue,
                 Task::Begin if has_tested => continue,
                 Task::Begin => false,
+                // The test would ask a cancelled `always`, which might hold and so hide a later one.
+                Task::Work if has_catch && has_always => continue,
                 Task::Work => has_queue,
                 // After a step, asking the `always` rules is as quick as testing them.
                 _ if has_always => continue,
-                _ => true,
+                _ => has_queue,
             };
-            stage.settle = Settle::If { queued, always_enabled: has_always };
+            stage.settle = Settle::If { queued, stored: has_stored, always_enabled: has_always };
         }
     }
 }

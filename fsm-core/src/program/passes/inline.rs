@@ -38,7 +38,7 @@ fn size(ops: &[Op], sizes: &[Option<usize>]) -> usize {
         total += match op {
             Op::Make(_, body) => 1 + size(body, sizes),
             Op::Call(routine) => sizes[routine.0].unwrap_or(0),
-            Op::Run(CodeId::Entry(_)) => 1,
+            Op::Run(CodeId::Entry(_)) | Op::Open(_) => 1,
             _ => 0,
         };
     }
@@ -67,8 +67,9 @@ pub fn exits_by_leaf(chart: &Chart, program: &mut Program) {
     for transition in &mut program.transitions {
         for op in &mut transition.phases[Phase::Exit] {
             let Op::Call(routine) = *op else { continue };
-            let Routine { state, ref body, .. } = program.routines[routine.0];
-            if chart[state].end.0 - state.0 > FEW_EXITS + 1
+            let Routine { kind, state, ref body } = program.routines[routine.0];
+            if kind != RoutineKind::Exits
+                || chart[state].end.0 - state.0 > FEW_EXITS + 1
                 || chart.subtree(state).any(|it| chart[it].is_parallel())
             {
                 continue;

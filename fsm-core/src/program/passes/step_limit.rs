@@ -1,25 +1,23 @@
 //! Spares a machine that can't loop the counting of its steps.
 
-use crate::chart::{Chart, Delay, RuleId, StateId};
+use crate::chart::{Chart, RuleId, StateId};
 use crate::program::{Op, Phase, Program, Transition, rules_of};
 
 /// With no more `always` rules and timers than this, and no loop, a call stays far below the limit.
 const FEW: usize = 24;
 
 pub fn drop_if_unreachable(chart: &Chart, program: &mut Program) {
-    if !program.queue.is_used() && !may_loop(chart, program) {
+    let has_sources = program.queue.is_used() || program.deferred > 0 || program.recovery.is_some();
+    if !has_sources && !may_loop(chart, program) {
         program.step_limit = None;
     }
 }
 
 /// Whether `always` rules or timers might fire without end. It errs toward yes.
 fn may_loop(chart: &Chart, program: &Program) -> bool {
-    let may_be_zero = |rule: &crate::chart::Rule| {
-        rule.timer().is_some_and(|it| !matches!(it.delay, Delay::Literal { count: 1.., .. }))
-    };
     let mut always = rules_of(&program.on_always);
     let timers = if program.timers.is_empty() { 0 } else { most_timers(chart, StateId::ROOT) };
-    if chart.rules.iter().any(may_be_zero)
+    if program.timers.iter().any(|timer| chart.may_be_zero(timer.rule))
         || always.len() > FEW
         || (timers + 2) * (always.len() + 1) > FEW * FEW
     {

@@ -30,7 +30,7 @@ pub fn calls(
 ) -> TokenStream {
     let private = &signatures.names.private;
     let state = &signatures.names.state_enum;
-    let event = signatures.events.ty_for("'_");
+    let event = signatures.events.public_type_for("'_");
     let time = signatures.names.time_type();
     let (parameters, arguments) = start_parameters(storage);
     let lanes = number(machine.chart.lanes.len());

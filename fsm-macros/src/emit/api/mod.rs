@@ -10,7 +10,7 @@ mod traits;
 
 pub use self::calls::calls;
 pub use self::derives::derives;
-pub use self::event_enum::event_enum;
+pub use self::event_enum::event_enums;
 pub use self::queries::queries;
 pub use self::state_enum::state_enum;
 pub use self::traits::runtime_traits;

@@ -45,6 +45,16 @@ pub fn queries(storage: &Storage, program: &Program) -> TokenStream {
     let is_polling = storage.is_any_running(&polling);
     let running = storage.running_function();
     let accessors = accessors(storage);
+    let deferred = storage.has_defer.then(|| {
+        quote! {
+            /// How many events are stored, to be handled later.
+            #[inline]
+            #[must_use]
+            pub fn deferred(&self) -> ::core::primitive::usize {
+                if Self::is_done(self) { 0 } else { #private::Deferred::count(&self.__deferred) }
+            }
+        }
+    });
     let bool = quote!(::core::primitive::bool);
     quote! {
         /// The active leaf, or the outermost active parallel state if there is one.
@@ -77,6 +87,7 @@ pub fn queries(storage: &Storage, program: &Program) -> TokenStream {
         #[must_use]
         pub fn is_polling(&self) -> #bool { #is_polling }
 
+        #deferred
         #running
         #accessors
     }

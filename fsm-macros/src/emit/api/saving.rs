@@ -88,7 +88,7 @@ impl<'a> Saving<'a> {
         let timers = chart.rule_ids().filter_map(|id| {
             let timer = chart[id].timer()?;
             let place = number(memory.timers.of(id)?);
-            let key = self.timer_key(id, timer.repeats);
+            let key = self.timer_key(id, timer.kind == fsm_core::chart::TimerKind::Every);
             let nth = *uses.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
             let mut key = if nth == 1 { key } else { format!("{key} #{nth}") };
             let mut full = None;

@@ -84,7 +84,7 @@ fn machine_trait(signatures: &Signatures) -> TokenStream {
         &generics::machine_type(chart),
         &[],
     );
-    let event = signatures.events.ty_for("'__e");
+    let event = signatures.events.public_type_for("'__e");
     let output = signatures.result_type(&signatures.outcome_type());
     let context = signatures.names.context.clone().unwrap_or_else(|| format_ident!("__context"));
     let context = quote!(#context: &mut #context_type);

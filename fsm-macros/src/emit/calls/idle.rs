@@ -6,6 +6,7 @@ use fsm_core::program::{Branch, Node, Precedence, Program, Settle, Stage, Task, 
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::deferring;
 use super::timers::if_active_sharing;
 use crate::emit::rust::{append, number};
 use crate::emit::step::Operations;
@@ -72,15 +73,19 @@ pub struct IdleTest<'a> {
 
 impl<'a> IdleTest<'a> {
     pub fn new(operations: &'a Operations, tree: &'a [Node]) -> Self {
-        let Operations { chart, storage, .. } = operations;
-        let counts_all_down = storage.layout.memory.len(Store::Timers) <= FEW_PLACES
+        let Operations { chart, program, storage, .. } = operations;
+        let counts_all_down = program.deferred == 0
+            && storage.layout.memory.len(Store::Timers) <= FEW_PLACES
             && rules_of(tree).iter().all(|&rule| chart[rule].timer().is_some());
         Self { operations, tree, counts_all_down }
     }
 
     pub fn call(&self) -> TokenStream {
         let context = &self.operations.names.context;
-        quote!(Self::__wait_if_idle(self, __span, #context))
+        let is_any_stored = (self.operations.program.deferred > 0)
+            .then(|| deferring::is_any_stored(self.operations))
+            .into_iter();
+        quote!(#(!(#is_any_stored) &&)* Self::__wait_if_idle(self, __span, #context))
     }
 
     pub fn function(&self) -> TokenStream {
@@ -139,7 +144,7 @@ fn tests(operations: &Operations, state: StateId, tree: &[Node], counts_down: bo
                     counted.append(&mut rules_of(std::slice::from_ref(node)));
                 }
             }
-            Node::IfEvent(_) | Node::Gather(_) => {}
+            Node::IfEvent(_) | Node::IfFailedIn(_) | Node::Gather(_) => {}
         }
     }
     if counts_down {

@@ -1,14 +1,15 @@
 //! Prints the stages of `start`, `step` and `tick`, as the private functions behind the public ones.
 
+mod deferring;
 mod idle;
 mod outcome;
 mod settle;
 mod start;
 mod timers;
 mod triggers;
+mod work;
 
-use fsm_core::chart::StateId;
-use fsm_core::program::{CodeId, Node, Op, Stage, Task};
+use fsm_core::program::{Node, Stage, Task};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -36,7 +37,8 @@ pub fn functions(operations: &Operations) -> TokenStream {
     let timers = timers::functions(operations);
     let settled = idle::is_settled_function(operations);
     let own = calls.functions;
-    quote!(#own #triggers #timers #settled)
+    let defer = deferring::function(operations);
+    quote!(#own #triggers #timers #settled #defer)
 }
 
 impl Calls<'_> {
@@ -52,11 +54,11 @@ impl Calls<'_> {
     }
 
     fn add_step(&mut self) {
-        let Operations { program, signatures, .. } = self.operations;
+        let Operations { chart, program, signatures, .. } = self.operations;
         if program.step.is_empty() {
             return;
         }
-        let event = signatures.events.ty_for("'_");
+        let event = signatures.events.public_type_for("'_");
         let own = quote!(&mut self, mut __event: #event,);
         let head = self.head("__step", &own, &signatures.outcome_type());
         let body = if triggers::is_whole_step(program) {
@@ -66,7 +68,14 @@ impl Calls<'_> {
             let stages = self.stages_to_the_end(&program.step);
             quote!(#begin #stages)
         };
-        append(&mut self.functions, quote!(#head { #body }));
+        let wrapped = chart
+            .signature
+            .internal_events
+            .as_ref()
+            .map(|_| signatures.events.wrap(quote!(__event), false))
+            .into_iter();
+        let ty = signatures.events.ty_for("'_");
+        append(&mut self.functions, quote!(#head { #(let mut __event: #ty = #wrapped;)* #body }));
     }
 
     fn add_tick(&mut self) {
@@ -116,10 +125,14 @@ impl Calls<'_> {
         let failed = some(quote!(__error));
         let empty_queue =
             program.queue.is_used().then(|| quote!(*__queue = #private::Queue::new();));
+        let forget_marks =
+            program.recovery.as_ref().map(|_| quote!(*__recovery = #private::Recovery::new();));
+        let end_offer =
+            (program.deferred > 0).then(|| quote!(#private::Deferral::end_offer(__deferral);));
         let settle = self.if_needed(first.settle, quote! {
             match #attempt {
                 ::core::result::Result::Ok(__settled) => { __outcome = __settled; #stop }
-                ::core::result::Result::Err(__error) => { __first_error = #failed; #empty_queue }
+                ::core::result::Result::Err(__error) => { __first_error = #failed; #empty_queue #forget_marks #end_offer }
             }
         });
         let rest = signatures.try_call(&name, &quote!(__event, __outcome,));
@@ -197,39 +210,5 @@ impl Calls<'_> {
         let waited = timers::waited(self.operations, &self.outcome, &quote!(__span));
         let busy = self.outcome.call(&name, &quote!(__span,));
         quote!(if #is_idle { #waited } else { #busy #stop })
-    }
-
-    /// Runs the `tick` blocks, and settles if there were any.
-    fn work(&self, stage: &Stage, stop: Option<TokenStream>) -> TokenStream {
-        let Operations { program, signatures, .. } = self.operations;
-        let blocks = self.tick_blocks(&program.work, false);
-        let note = self.outcome.note(&signatures.stepped(false));
-        let settle = self.settle_then(stage.settle, stop);
-        quote!(let mut __has_worked = false; #blocks if __has_worked { #note #settle })
-    }
-
-    /// `is_noted` says that `__has_worked` is true already.
-    fn tick_blocks(&self, ops: &[Op], mut is_noted: bool) -> TokenStream {
-        let storage = self.operations.storage;
-        let mut code = TokenStream::new();
-        for op in ops {
-            if let Op::IfActive(branches) = op {
-                append(
-                    &mut code,
-                    storage.if_active(branches, &|ops| self.tick_blocks(ops, is_noted)),
-                );
-                continue;
-            }
-            let blocks = self.operations.print_one(op);
-            let note =
-                (!std::mem::replace(&mut is_noted, true)).then(|| quote!(__has_worked = true;));
-            let blocks = quote!(#blocks #note);
-            let is_machines = matches!(op, Op::Run(CodeId::Tick(StateId::ROOT)));
-            append(
-                &mut code,
-                if is_machines { storage.unless_done(StateId::ROOT, blocks) } else { blocks },
-            );
-        }
-        code
     }
 }

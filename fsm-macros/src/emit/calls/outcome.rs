@@ -34,7 +34,7 @@ impl<'a> CallOutcome<'a> {
         quote!(#counted<#limit>)
     }
 
-    /// Declares the outcome of a call, and its queue.
+    /// Declares the outcome of a call, and what else it keeps.
     pub fn begin(&self) -> TokenStream {
         let Operations { program, names, signatures, .. } = self.operations;
         let private = &names.private;
@@ -46,7 +46,11 @@ impl<'a> CallOutcome<'a> {
         let ty = self.ty();
         let nothing =
             if self.counted.is_some() { quote!(<#ty>::NEW) } else { signatures.ignored() };
-        quote!(#queue let mut __outcome = #nothing;)
+        let recovery =
+            signatures.recovery_type().map(|ty| quote!(let __recovery = &mut <#ty>::new();));
+        let deferral = (program.deferred > 0)
+            .then(|| quote!(let __deferral = &mut { #private::Deferral::NEW };));
+        quote!(#queue #recovery #deferral let mut __outcome = #nothing;)
     }
 
     /// A method for the rare parts of a call. The outcome goes by value, so that the common parts
@@ -98,9 +102,15 @@ impl<'a> CallOutcome<'a> {
 
     /// The public `Outcome`.
     pub fn result(&self) -> TokenStream {
-        match &self.counted {
-            Some(counted) => quote!(#counted::outcome(__outcome)),
-            None => quote!(__outcome),
+        let private = &self.operations.names.private;
+        let of_steps = self
+            .counted
+            .as_ref()
+            .map_or_else(|| quote!(__outcome), |counted| quote!(#counted::outcome(__outcome)));
+        if self.operations.program.deferred == 0 {
+            of_steps
+        } else {
+            quote!(#private::Deferral::outcome(__deferral, #of_steps))
         }
     }
 

@@ -4,7 +4,7 @@ use fsm_core::program::{Settle, Source};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Calls, idle, triggers};
+use super::{Calls, deferring, idle, triggers};
 use crate::emit::rust::{any, append, ident, some};
 use crate::emit::step::Operations;
 
@@ -20,13 +20,16 @@ impl Calls<'_> {
     }
 
     pub(super) fn if_needed(&self, settle: Settle, code: TokenStream) -> TokenStream {
-        let Settle::If { queued, always_enabled } = settle else {
+        let Settle::If { queued, stored, always_enabled } = settle else {
             return if settle == Settle::Yes { code } else { TokenStream::new() };
         };
         let private = &self.operations.names.private;
         let mut tests = Vec::new();
         if queued {
             tests.push(quote!(#private::Queue::is_waiting(__queue)));
+        }
+        if stored {
+            tests.push(deferring::is_any_stored(self.operations));
         }
         if always_enabled {
             let is_settled = idle::is_settled(self.operations);
@@ -37,27 +40,26 @@ impl Calls<'_> {
     }
 
     pub(super) fn add_settle(&mut self) {
-        let Operations { chart, program, signatures, .. } = self.operations;
+        let Operations { chart, program, names, signatures, .. } = self.operations;
         let Some((&last, earlier)) = program.settling.split_last() else { return };
         let ignored = signatures.ignored();
-        // Each source comes to the outcome of its step.
-        let mut next = self.step_from(last);
-        for &source in earlier.iter().rev() {
-            let step = self.step_from(source);
-            next = quote!(match #step { #ignored => #next, __stepped => __stepped });
+        let mut next = self.step_from(last, &quote!(break));
+        let mut if_ignored = quote!({});
+        if last == Source::Always {
+            // The outer `match` can tell that none was enabled.
+            next = triggers::on_always(self.operations);
+            if_ignored = quote!({ break });
         }
-        let if_ignored = match last {
-            Source::Always => quote!({ break }),
-            Source::Queue => quote!({}),
-        };
+        for &source in earlier.iter().rev() {
+            next = self.step_from(source, &next);
+        }
         let overflow = self.outcome.note_overflow();
         let stop = self.outcome.if_overrun(&quote!(break;));
-        let can_end = program.queue.is_used() && chart.endings().next().is_some();
-        let stop_if_done = can_end.then(|| {
-            quote!(if Self::is_done(self) {
-                break;
-            })
-        });
+        let private = &names.private;
+        let can_end = last != Source::Always && chart.endings().next().is_some();
+        let drop_stored = (program.deferred > 0)
+            .then(|| quote!(#private::Deferred::clear(&mut self.__deferred);));
+        let stop_if_done = can_end.then(|| quote!(if Self::is_done(self) { #drop_stored break; }));
         let count = self.outcome.count_step(&quote!(__stepped));
         let method = self.outcome.method(
             &ident("__settle"),
@@ -72,11 +74,17 @@ impl Calls<'_> {
         append(&mut self.functions, quote!(#[inline] #method));
     }
 
-    /// An empty queue breaks out of the loop.
-    fn step_from(&self, source: Source) -> TokenStream {
-        let Operations { program, names, .. } = self.operations;
-        if source == Source::Always {
-            return triggers::on_always(self.operations);
+    /// Comes to the outcome of the source's next step, or to `otherwise` if it has none.
+    fn step_from(&self, source: Source, otherwise: &TokenStream) -> TokenStream {
+        let Operations { program, names, signatures, .. } = self.operations;
+        match source {
+            Source::Queue => {}
+            Source::Deferred => return deferring::release(self.operations, otherwise),
+            Source::Always => {
+                let step = triggers::on_always(self.operations);
+                let ignored = signatures.ignored();
+                return quote!(match #step { #ignored => #otherwise, __stepped => __stepped });
+            }
         }
         let private = &names.private;
         let event = (program.queue.events > 0).then(|| {
@@ -89,6 +97,6 @@ impl Calls<'_> {
             let step = triggers::on_done(self.operations);
             quote!(#pattern => #step,)
         });
-        quote!(match #private::Queue::pop(__queue) { #event #done _ => break })
+        quote!(match #private::Queue::pop(__queue) { #event #done _ => #otherwise })
     }
 }

@@ -1,14 +1,15 @@
 //! Lets time pass, and fires the timers that come due.
 
-use fsm_core::chart::{Chart, Delay, RuleId, StateId};
+use fsm_core::chart::{RuleId, StateId};
 use fsm_core::hash::Map;
-use fsm_core::program::{Branch, Node, Op, Precedence, Timer};
+use fsm_core::program::{Branch, Node, Op, Precedence, Timer, rules_of};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::outcome::CallOutcome;
+use super::triggers;
 use crate::emit::rust::{append, ident, match_some, none, number, some};
-use crate::emit::signatures::{Body, Level};
+use crate::emit::signatures::Body;
 use crate::emit::step::{Arm, Builder, Operations, Picker};
 use crate::emit::storage::Storage;
 use crate::layout::Store;
@@ -31,7 +32,7 @@ pub fn stage(
     settles_after_waiting: bool,
     then: &TokenStream,
 ) -> TokenStream {
-    let Operations { chart, program, names, storage, signatures, .. } = operations;
+    let Operations { chart, program, names, storage, .. } = operations;
     let pass = |span: &TokenStream| {
         let count_down = storage.count_down(&storage.all_places(Store::Timers), span);
         let waited = waited(operations, outcome, span);
@@ -55,8 +56,7 @@ pub fn stage(
     let wait = quote!(__span = #raw::wrapping_sub(__span, __wait); #pass_wait);
     let slot = some(quote!(__slot));
     let unless_due = quote!(let #slot = __due else { break };);
-    let fire =
-        outcome.count_step(&signatures.call(&ident(ON_TIMER), &quote!(__slot,), Level::Step));
+    let fire = outcome.count_step(&triggers::take_step(operations, ON_TIMER, &quote!(__slot,)));
     if settles_after_waiting {
         quote!(loop { #search if __wait > 0 { #wait } else { #unless_due #fire } #then })
     } else {
@@ -91,7 +91,7 @@ fn find_due(storage: &Storage, state: StateId, tree: &[Node]) -> TokenStream {
                     append(&mut code, find_due(storage, region.state, &region.body));
                 }
             }
-            Node::IfEvent(_) | Node::Gather(_) => {}
+            Node::IfEvent(_) | Node::IfFailedIn(_) | Node::Gather(_) => {}
         }
     }
     code
@@ -143,7 +143,7 @@ pub fn functions(operations: &Operations) -> TokenStream {
         let mut arms = Vec::new();
         for timer in users.iter().filter_map(|&rule| program.timer(rule)) {
             let state = chart[timer.rule].source;
-            arms.push(Arm { state, rules: 1, code: fire(&picker, timer) });
+            arms.push(Arm { state, rules: 1, code: fire(&mut picker, timer) });
         }
         let fire = if let [only] = &arms[..] { only.code.clone() } else { picker.if_active(arms) };
         let place = number(place);
@@ -158,7 +158,7 @@ pub fn functions(operations: &Operations) -> TokenStream {
     quote!(#on_timer #(#parts)* #due_timer)
 }
 
-fn fire(picker: &Picker, timer: &Timer) -> TokenStream {
+fn fire(picker: &mut Picker, timer: &Timer) -> TokenStream {
     let operations = picker.operations;
     let at_once = |ops: &[Op]| {
         let mut builder = Builder::new(operations, Body::Step);
@@ -169,20 +169,18 @@ fn fire(picker: &Picker, timer: &Timer) -> TokenStream {
         quote!(#statements #assignments)
     };
     let when_due = at_once(&timer.when_due);
-    let step = picker.fire_first(&[timer.rule]);
+    let step = match &timer.on_timeout {
+        Some(tree) => picker.tree(tree),
+        None => picker.fire_first(&[timer.rule]),
+    };
     let if_refused = at_once(&timer.if_refused);
     quote!(#when_due #step #if_refused)
-}
-
-fn may_be_zero(chart: &Chart, timer: &Timer) -> bool {
-    let delay = chart[timer.rule].timer().map(|timer| &timer.delay);
-    !matches!(delay, Some(Delay::Literal { count: 1.., .. }))
 }
 
 /// A function of the machine, for the report of an overrun: the position of a timer's transition,
 /// if it is due though no time has passed.
 pub fn due_timer(Operations { chart, program, .. }: &Operations) -> TokenStream {
-    if program.timers.iter().any(|timer| may_be_zero(chart, timer)) {
+    if program.timers.iter().any(|timer| chart.may_be_zero(timer.rule)) {
         return quote!(Self::__due_timer);
     }
     let none = none();
@@ -191,13 +189,17 @@ pub fn due_timer(Operations { chart, program, .. }: &Operations) -> TokenStream 
 
 fn due_timer_function(Operations { chart, program, storage, .. }: &Operations) -> TokenStream {
     let mut tests = TokenStream::new();
-    for timer in program.timers.iter().filter(|timer| may_be_zero(chart, timer)) {
+    for timer in program.timers.iter().filter(|timer| chart.may_be_zero(timer.rule)) {
         let is_running = storage.is_any_running(&[chart[timer.rule].source]);
         let is_due = storage.is_due_within(timer.rule, &quote!(0));
-        let found = some(number(program.arms(timer.rule).start));
+        let named = timer.on_timeout.as_deref().map(rules_of);
+        let Some(&rule) = named.as_ref().map_or(Some(&timer.rule), |rules| rules.first()) else {
+            continue;
+        };
+        let found = some(number(program.arms(rule).start));
         append(&mut tests, quote!(if #is_running && #is_due { return #found; }));
     }
-    if tests.is_empty() {
+    if !program.timers.iter().any(|timer| chart.may_be_zero(timer.rule)) {
         return tests;
     }
     let none = none();

@@ -12,35 +12,69 @@ use crate::emit::step::{Operations, Picker};
 const ON_EVENT: &str = "__on_event";
 const ON_ALWAYS: &str = "__on_always";
 const ON_WHEN: &str = "__on_when";
+const ON_ERROR: &str = "__on_error";
 const ON_DONE: &str = "__on_done";
 
 /// Whether a `step` is one step for its event and no more, and so needs no function for that.
 pub fn is_whole_step(program: &Program) -> bool {
-    program.settling.is_empty()
+    program.settling.is_empty() && program.recovery.is_none()
+}
+
+/// Calls a function that takes a step, and offers its error to the `catch` rules.
+pub fn take_step(operations: &Operations, name: &str, own: &TokenStream) -> TokenStream {
+    let signatures = operations.signatures;
+    if operations.program.recovery.is_none() {
+        return signatures.call(&ident(name), own, Level::Step);
+    }
+    let result = signatures.try_call(&ident(name), own);
+    let caught = on_error(operations);
+    quote!(match #result {
+        ::core::result::Result::Ok(__stepped) => __stepped,
+        ::core::result::Result::Err(__error) => #caught,
+    })
+}
+
+/// Catches `__error`, or hands it on. The outcome covers the step that failed, if that has written.
+pub fn on_error(Operations { names, signatures, .. }: &Operations) -> TokenStream {
+    let private = &names.private;
+    let call = signatures.call(&ident(ON_ERROR), &quote!(__error,), Level::Step);
+    quote!({ let __caught = #call; #private::merge(__recovery.written, __caught) })
 }
 
 pub fn on_event(operations: &Operations) -> TokenStream {
-    operations.signatures.call(&ident(ON_EVENT), &quote!(__event,), Level::Step)
+    take_step(operations, ON_EVENT, &quote!(__event,))
 }
 
 pub fn on_always(operations: &Operations) -> TokenStream {
-    operations.signatures.call(&ident(ON_ALWAYS), &quote!(), Level::Step)
+    take_step(operations, ON_ALWAYS, &quote!())
 }
 
 pub fn on_when(operations: &Operations) -> TokenStream {
-    operations.signatures.call(&ident(ON_WHEN), &quote!(), Level::Step)
+    take_step(operations, ON_WHEN, &quote!())
 }
 
 /// For the state at the position `__finished`.
 pub fn on_done(operations: &Operations) -> TokenStream {
-    operations.signatures.call(&ident(ON_DONE), &quote!(__finished,), Level::Step)
+    take_step(operations, ON_DONE, &quote!(__finished,))
 }
 
 pub fn functions(operations: &Operations) -> TokenStream {
     let Operations { program, signatures, .. } = operations;
     let mut functions = TokenStream::new();
     let ignored = signatures.ok(signatures.ignored());
-    if !program.step.is_empty() && !is_whole_step(program) {
+    if let (Some(_), Some(error)) = (&program.recovery, &operations.chart.signature.error) {
+        let picks = picks(operations, ON_ERROR, &program.on_error, &mut functions);
+        let body = quote!(#picks ::core::result::Result::Err(__error));
+        let head = signatures.method(
+            &ident(ON_ERROR),
+            &quote!(mut __error: #(#error)*,),
+            Level::Step,
+            &signatures.outcome_type(),
+        );
+        append(&mut functions, quote!(#[cold] #head { #body }));
+    }
+    let has_events = !program.step.is_empty() || program.queue.events + program.deferred > 0;
+    if has_events && !is_whole_step(program) {
         let ty = signatures.events.ty();
         let body = event_body(operations, &mut functions);
         let own = quote!(mut __event: #ty,);

@@ -1,6 +1,6 @@
 //! The step of a rule that fires alone.
 
-use fsm_core::chart::RuleId;
+use fsm_core::chart::{Response, RuleId};
 use fsm_core::program::{Phase, Transition};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -15,6 +15,10 @@ pub fn fire(operations: &Operations, rule: RuleId) -> TokenStream {
     let Operations { program, code, signatures, .. } = operations;
     let positions = program.arms(rule);
     let transitions = &program.transitions[positions.clone()];
+    if transitions[0].response == Response::Defer {
+        let position = number(positions.start);
+        return defer(operations, &quote!(#position));
+    }
     let mut step = code.unpack_lets(rule).unwrap_or_default();
     if let Some(draw) = code.draw(rule) {
         append(&mut step, quote!(let __arm = #draw;));
@@ -35,8 +39,19 @@ pub fn fire(operations: &Operations, rule: RuleId) -> TokenStream {
     }
     let rest = by_arm(&mut arms);
     let has_target = transitions.iter().any(|transition| transition.domain.is_some());
-    let outcome = signatures.ok(signatures.stepped(has_target));
+    let is_ignored = transitions[0].response == Response::Ignore;
+    let outcome = signatures.ok(if is_ignored {
+        signatures.ignored()
+    } else {
+        signatures.stepped(has_target)
+    });
     quote!(#step #rest return #outcome;)
+}
+
+/// Stores `__event`, for which these transitions were picked. It ends in `return`.
+pub fn defer(Operations { signatures, .. }: &Operations, picks: &TokenStream) -> TokenStream {
+    let ignored = signatures.ok(signatures.ignored());
+    quote!(Self::__defer(self, __event, &[#picks], __deferral, __observer); return #ignored;)
 }
 
 /// Takes the code of the arms, to run that of the one that was drawn.
@@ -65,7 +80,7 @@ fn add_phase(
     match phase {
         // It is printed with the write, which uses its values.
         Phase::Prepare => return,
-        Phase::Write => return append(code, prepare_and_write(operations, transition, position)),
+        Phase::Write => append(code, prepare_and_write(operations, transition, position)),
         _ => {}
     }
     for op in &transition.phases[phase] {

@@ -5,6 +5,7 @@ mod gather;
 mod operations;
 mod pick;
 mod prepare;
+mod recovery;
 mod routines;
 mod split;
 mod write;

@@ -7,10 +7,10 @@ use quote::{format_ident, quote};
 
 use super::prepare::Needs;
 use crate::emit::names::{Names, position};
-use crate::emit::rust::append;
+use crate::emit::rust::{any, append};
 use crate::emit::signatures::{Level, Signatures};
 use crate::emit::storage::Storage;
-use crate::emit::user_code::UserCode;
+use crate::emit::user_code::{OnError, UserCode};
 
 pub struct Operations<'a> {
     pub chart: &'a Chart,
@@ -47,17 +47,17 @@ impl<'a> Operations<'a> {
 
     pub fn print_one(&self, op: &Op) -> TokenStream {
         match *op {
-            Op::Run(CodeId::Action(rule)) => self.code.action(rule),
-            Op::Run(blocks) => self.code.run_blocks(blocks),
+            Op::Run(CodeId::Action(rule)) => self.code.action(rule, OnError::Return),
+            Op::Run(blocks) => self.code.run_blocks(blocks, OnError::Return),
             Op::Call(routine) => {
                 let name = super::routines::name(self.storage, &self.program[routine]);
-                let call = self.signatures.call(&name, &quote!(), Level::Action);
+                let call = self.signatures.call(&name, &quote!(), Level::Routine);
                 quote!(#call;)
             }
             Op::IfActive(ref branches) => self.storage.if_active(branches, &|ops| self.print(ops)),
             Op::QueueDone(state) => self.queue_done(state),
-            // The others make or write states, which `Builder` prints.
-            _ => TokenStream::new(),
+            // Those that make or write states are left to `Builder`.
+            _ => self.print_recovery(op),
         }
     }
 
@@ -76,11 +76,22 @@ impl<'a> Operations<'a> {
     pub fn has_finished(&self, state: StateId) -> TokenStream {
         if self.chart[state].is_parallel() {
             let function = self.has_finished_function(state);
-            return quote!(Self::#function(self));
+            let recovery = self.program.recovery.as_ref().map(|_| quote!(__recovery));
+            return quote!(Self::#function(self, #recovery));
         }
         let mut finals = self.chart[state].children.clone();
         finals.retain(|&child| self.chart[child].is_final());
-        self.storage.is_any_active(&finals)
+        if self.program.recovery.is_none() {
+            return self.storage.is_any_active(&finals);
+        }
+        let mut tests = Vec::new();
+        for state in finals {
+            let is_active = self.storage.is_any_active(&[state]);
+            let is_closed = self.is_closed(state);
+            tests.push(quote!(#is_active && !#is_closed));
+        }
+        let has_finished = any(&tests);
+        quote!((#has_finished))
     }
 
     fn has_finished_function(&self, parallel: StateId) -> Ident {
@@ -97,7 +108,11 @@ impl<'a> Operations<'a> {
             regions.push(self.has_finished(region));
         }
         let name = self.has_finished_function(state);
-        append(to, quote!(#[inline] fn #name(&self) -> ::core::primitive::bool { #(#regions)&&* }));
+        let recovery = self.signatures.recovery_type().map(|ty| quote!(__recovery: &#ty));
+        append(
+            to,
+            quote!(#[inline] fn #name(&self, #recovery) -> ::core::primitive::bool { #(#regions)&&* }),
+        );
     }
 
     /// Whether all of a rule's targets are active, if it holds then.

@@ -3,14 +3,14 @@
 //! A rule that fires returns, and one that doesn't falls through to the next node, so an inherited
 //! rule is written once.
 
-use fsm_core::chart::{Pattern, RuleId};
+use fsm_core::chart::{Pattern, Response, RuleId, Trigger};
 use fsm_core::program::{EventArm, Node, count_rules};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::split::Arm;
 use super::{Operations, alone, gather};
-use crate::emit::rust::{append, match_some};
+use crate::emit::rust::{append, match_some, number};
 
 pub struct Picker<'a> {
     pub operations: &'a Operations<'a>,
@@ -41,6 +41,15 @@ impl<'a> Picker<'a> {
     fn node(&mut self, node: &Node) -> TokenStream {
         let Operations { chart, storage, .. } = self.operations;
         match node {
+            // A `defer` needs its event whole, so its bindings may only look at it, as in a region.
+            Node::Rules(rules)
+                if rules.iter().any(|&rule| {
+                    chart[rule].response == Response::Defer
+                        && chart[rule].pattern().is_some_and(|it| !it.bindings.is_empty())
+                }) =>
+            {
+                gather::step(self, std::slice::from_ref(node))
+            }
             Node::Rules(rules) => {
                 storage.unless_done(chart[rules[0]].source, self.fire_first(rules))
             }
@@ -51,6 +60,16 @@ impl<'a> Picker<'a> {
                     arms.push(Arm { state: branch.state, rules: count_rules(&branch.body), code });
                 }
                 self.if_active(arms)
+            }
+            Node::IfFailedIn(branches) => {
+                let mut code = TokenStream::new();
+                for branch in branches {
+                    let first = number(branch.state.0);
+                    let last = number(chart[branch.state].end.0 - 1);
+                    let body = self.tree(&branch.body);
+                    append(&mut code, quote!(if let #first..=#last = __recovery.blamed { #body }));
+                }
+                code
             }
             Node::IfEvent(arms) => self.if_event(arms),
             Node::Gather(tree) => gather::step(self, tree),
@@ -93,11 +112,13 @@ impl<'a> Picker<'a> {
 
     /// An arm of a `match` on the event, which runs `body` if the rule is enabled.
     pub(super) fn arm(&self, rule: RuleId, body: &TokenStream) -> TokenStream {
-        let Operations { code, signatures, .. } = self.operations;
-        let pattern = self.open_pattern(rule);
-        let pattern =
-            pattern.map_or_else(|| quote!(()), |it| signatures.events.qualify(&it.tokens));
-        match code.guard(rule) {
+        let Operations { chart, signatures, .. } = self.operations;
+        let pattern = match (&chart[rule].trigger, self.open_pattern(rule)) {
+            (Trigger::Catch(Pattern { tokens, .. }), _) => quote!(#(#tokens)*),
+            (_, Some(pattern)) => signatures.events.qualify(&pattern.tokens),
+            (_, None) => quote!(()),
+        };
+        match self.operations.is_enabled(rule) {
             Some(guard) => quote!(#pattern if #guard => { #body }),
             None => quote!(#pattern => { #body }),
         }
@@ -119,15 +140,20 @@ impl<'a> Picker<'a> {
             }
         };
         let mut branches = TokenStream::new();
-        let is_event = self.open_pattern(rules[0]).is_some();
+        let has_pattern = self.open_pattern(rules[0]).is_some();
+        let subject = match chart[rules[0]].trigger {
+            Trigger::Catch(_) => quote!(__error),
+            _ if has_pattern => quote!(__event),
+            _ => quote!(()),
+        };
         // Lint levels can go on an arm, and not on an `else if`.
-        if is_event || rules.iter().any(|&rule| !code.lints_of_rule(rule).is_empty()) {
+        if has_pattern || rules.iter().any(|&rule| !code.lints_of_rule(rule).is_empty()) {
             for &rule in rules {
                 let lints = code.lints_of_rule(rule);
                 let arm = arm(rule, &unless_holding(rule));
                 append(&mut branches, if lints.is_empty() { arm } else { quote!(#lints #arm) });
             }
-            return match_some(&if is_event { quote!(__event) } else { quote!(()) }, branches);
+            return match_some(&subject, branches);
         }
         // A region's code has its parent's after it, which rustc would call unreachable.
         let is_region =
@@ -137,7 +163,7 @@ impl<'a> Picker<'a> {
             let otherwise = (at > 0).then(|| quote!(else));
             append(
                 &mut branches,
-                match code.guard(rule) {
+                match self.operations.is_enabled(rule) {
                     Some(guard) => quote!(#otherwise if #guard { #body }),
                     None if is_region || at + 1 < rules.len() => {
                         quote!(#otherwise if true { #body })

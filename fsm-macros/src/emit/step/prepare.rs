@@ -1,6 +1,6 @@
 //! Prints the operations that make the states being entered, without changing the machine.
 
-use fsm_core::chart::{Argument, Delay, FieldId, HistoryId, RuleId, StateId, TargetId};
+use fsm_core::chart::{Argument, Delay, FieldId, HistoryId, RuleId, StateId, TargetId, Timer};
 use fsm_core::hash::{Map, insert_sorted};
 use fsm_core::program::{Branch, CodeId, Op, RoutineId, RoutineKind};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -10,7 +10,7 @@ use super::Operations;
 use crate::emit::rust::{append, near, none, number, some, tuple};
 use crate::emit::signatures::{Body, Level};
 use crate::emit::storage::{Access, store_name};
-use crate::emit::user_code::Value;
+use crate::emit::user_code::{Reading, Value};
 use crate::layout::{Part, Store};
 
 /// The value of each part of a state.
@@ -23,6 +23,8 @@ pub struct Needs {
     pub fields: Vec<FieldId>,
     /// Stores of which a draft is to be lent, under the store's own name.
     pub drafts: Vec<Store>,
+    /// What is to be looked up in the machine as it stands, into variables.
+    pub readings: Vec<Reading>,
     pub awaits: bool,
 }
 
@@ -107,13 +109,16 @@ impl<'a> Builder<'a> {
                 self.define(field, &value.unwrap_or_default());
             }
             Op::StartTimer(rule) => self.start_timer(rule),
-            Op::StopTimer(rule) => {
+            Op::StopTimer(rule) | Op::MakeStopped(rule) => {
                 self.assign(Store::Spent, storage.layout.memory.spent.of(rule), quote!(true));
             }
             Op::ResetElapsed(state) => {
                 self.assign(Store::Ages, storage.layout.memory.ages.of(state), quote!(0));
             }
             Op::Make(state, ref body) => {
+                for &rule in chart[state].rules.iter().filter(|_| !chart.timers.is_empty()) {
+                    self.tell_values(rule, &none());
+                }
                 let inside = self.add(body);
                 parts.append(&mut self.assemble(state, inside));
             }
@@ -131,6 +136,7 @@ impl<'a> Builder<'a> {
             Op::IfRemembered { history, parent, ref children } => {
                 parts.append(&mut self.remembered(history, parent, children));
             }
+            Op::Blame(_) => append(&mut self.reading, self.operations.print_one(op)),
             // The others work on the machine as it stands, and `Operations` prints them.
             _ => {}
         }
@@ -195,6 +201,7 @@ impl<'a> Builder<'a> {
             let lent = self.lend(field, value.lent_as());
             append(&mut arguments, quote!(#lent,));
         }
+        append(&mut arguments, self.readings(&Reading::all_of(value.code)));
         if value.code.uses_elapsed {
             let place = self.age.map(number);
             append(&mut arguments, place.map_or_else(|| quote!(0), |it| quote!(self.__ages[#it])));
@@ -203,6 +210,26 @@ impl<'a> Builder<'a> {
         let name = &value.name;
         let finish = value.can_fail.then(|| signatures.finish_call(value.awaits));
         quote!(Self::#name(#arguments) #finish)
+    }
+
+    /// The variables of these readings, as arguments.
+    fn readings(&mut self, readings: &[Reading]) -> TokenStream {
+        let mut arguments = TokenStream::new();
+        for &reading in readings {
+            insert_sorted(&mut self.needs.readings, reading);
+            let variable = reading.variable();
+            append(&mut arguments, quote!(#variable,));
+        }
+        arguments
+    }
+
+    /// What `remaining!` says of a named timer in the values that are computed from here on.
+    fn tell_values(&mut self, rule: RuleId, remaining: &TokenStream) {
+        let Operations { chart, code, .. } = self.operations;
+        if let Some(timer) = chart[rule].declared_timer().filter(|&it| chart[it].is_read_on_entry) {
+            let variable = code.reading_parameter(Reading::Remaining(timer));
+            append(&mut self.statements, quote!(let #variable = #remaining;));
+        }
     }
 
     fn assign(&mut self, store: Store, place: Option<usize>, value: TokenStream) {
@@ -218,24 +245,31 @@ impl<'a> Builder<'a> {
 
     fn start_timer(&mut self, rule: RuleId) {
         let Operations { chart, code, names, storage, .. } = *self.operations;
-        let time = match chart[rule].timer().map(|timer| &timer.delay) {
-            Some(&Delay::Literal { count, .. }) => {
-                Literal::u64_unsuffixed(count).into_token_stream()
+        let Some(Timer { delay, .. }) = chart[rule].timer() else { return };
+        let private = &names.private;
+        let name = format_ident!("__time_{}", rule.0);
+        let mut time = name.to_token_stream();
+        let mut is_stopped = quote!(false);
+        if let Some(value) = code.delay(rule) {
+            let value = self.compute(&value);
+            let mut raw = quote!(#private::Count::to_raw(#value));
+            if let Delay::Optional(_) = delay {
+                let ty = names.raw_time();
+                raw = quote!(::core::option::Option::map(#value, #private::Count::to_raw));
+                time = quote!(::core::option::Option::unwrap_or(#name, #ty::MAX));
+                is_stopped = quote!(::core::option::Option::is_none(&#name));
             }
-            _ => {
-                let name = format_ident!("__time_{}", rule.0);
-                let private = &names.private;
-                let delay = code.delay(rule).map(|value| self.compute(&value));
-                append(&mut self.statements, quote!(let #name = #private::Count::to_raw(#delay);));
-                self.variables.push(name.clone());
-                name.into_token_stream()
-            }
-        };
+            append(&mut self.statements, quote!(let #name = #raw;));
+            self.variables.push(name);
+        } else {
+            time = Literal::u64_unsuffixed(delay.literal().unwrap_or(0)).into_token_stream();
+        }
+        if !chart.timers.is_empty() {
+            self.tell_values(rule, &some(code.as_time(&time)));
+        }
         let memory = &storage.layout.memory;
         self.assign(Store::Timers, memory.timers.of(rule), time);
-        if let place @ Some(_) = memory.spent.of(rule) {
-            self.assign(Store::Spent, place, quote!(false));
-        }
+        self.assign(Store::Spent, memory.spent.of(rule), is_stopped);
     }
 
     /// What `state` adds to its parent's parts: a variant, unless it is hollow or a region.
@@ -313,6 +347,7 @@ impl<'a> Builder<'a> {
             let lent = self.lend(field, Access::Write);
             append(&mut arguments, quote!(#lent,));
         }
+        append(&mut arguments, self.readings(&needs.readings));
         for &store in &needs.drafts {
             let draft = store_name(store);
             append(&mut arguments, quote!(#draft,));
@@ -354,10 +389,15 @@ impl<'a> Builder<'a> {
     /// All that comes before the write, but for what is in `reading`.
     pub fn with_fields_lent(&self) -> TokenStream {
         let Operations { storage, signatures, .. } = self.operations;
-        if self.needs.fields.is_empty() {
+        if self.needs.fields.is_empty() && self.needs.readings.is_empty() {
             return self.statements.clone();
         }
         let mut code = TokenStream::new();
+        for &reading in &self.needs.readings {
+            let variable = reading.variable();
+            let read = self.operations.code.read(reading);
+            append(&mut code, quote!(let #variable = #read;));
+        }
         let mut opened = Vec::new();
         for &field in &self.needs.fields {
             let name = storage.old_field(field);

@@ -17,6 +17,8 @@ pub fn name(storage: &Storage, routine: &Routine) -> Ident {
         RoutineKind::Exits => "exits_in",
         RoutineKind::Entries => "entries_in",
         RoutineKind::DefaultEntries => "first_entries_in",
+        RoutineKind::OpenExits => "open_exits_in",
+        RoutineKind::MissingEntries => "missing_entries_in",
         RoutineKind::RememberInside => "remember_inside",
         RoutineKind::RememberAll => "remember_all",
         RoutineKind::MakeDefault => "default",
@@ -44,8 +46,12 @@ fn function(operations: &Operations, routine: &Routine, needs: &mut Needs) -> To
     let Operations { storage, signatures, .. } = operations;
     let name = name(storage, routine);
     match routine.kind {
-        RoutineKind::Exits | RoutineKind::Entries | RoutineKind::DefaultEntries => {
-            let head = signatures.method(&name, &quote!(), Level::Action, &quote!());
+        RoutineKind::Exits
+        | RoutineKind::Entries
+        | RoutineKind::DefaultEntries
+        | RoutineKind::OpenExits
+        | RoutineKind::MissingEntries => {
+            let head = signatures.method(&name, &quote!(), Level::Routine, &quote!());
             let body = operations.print(&routine.body);
             let ok = signatures.ok(quote!());
             quote!(#[inline] #head { #body #ok })
@@ -71,7 +77,7 @@ fn function(operations: &Operations, routine: &Routine, needs: &mut Needs) -> To
 
 /// A function that comes to the parts inside `state`.
 fn constructor(
-    Operations { storage, signatures, .. }: &Operations,
+    Operations { storage, signatures, code, .. }: &Operations,
     name: &Ident,
     state: StateId,
     needs: &Needs,
@@ -82,6 +88,10 @@ fn constructor(
         let name = storage.old_field(field);
         let ty = storage.part_type(Part::Field(field));
         append(&mut parameters, quote!(#name: &mut #ty,));
+    }
+    for &reading in &needs.readings {
+        let parameter = code.reading_parameter(reading);
+        append(&mut parameters, quote!(#parameter,));
     }
     for &store in &needs.drafts {
         let name = store_name(store);

@@ -1,5 +1,6 @@
 //! How a machine is stored: its private types, and the code that reaches into them.
 
+mod deferred;
 mod patterns;
 mod timers;
 mod types;
@@ -17,6 +18,7 @@ pub struct Storage<'a> {
     pub chart: &'a Chart,
     pub names: &'a Names<'a>,
     pub layout: Layout<'a>,
+    pub has_defer: bool,
 }
 
 /// How a piece of code sees the context and the fields.
@@ -34,7 +36,12 @@ impl Access {
 
 impl<'a> Storage<'a> {
     pub fn new(names: &'a Names, program: &Program) -> Self {
-        Self { chart: names.chart, names, layout: Layout::new(names.chart, program) }
+        Self {
+            chart: names.chart,
+            names,
+            layout: Layout::new(names.chart, program),
+            has_defer: program.deferred > 0,
+        }
     }
 
     pub fn stem(&self, state: StateId) -> &str {

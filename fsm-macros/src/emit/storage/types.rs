@@ -41,7 +41,8 @@ impl Storage<'_> {
             quote!(#name: #ty,)
         });
         let phantom = generics::phantom(self.chart).map(|ty| quote!(__generics: #ty,));
-        let members = quote!(#members #(#stores)* #phantom);
+        let deferred = self.store_member();
+        let members = quote!(#members #(#stores)* #deferred #phantom);
         // rustc offers a missing `derive` where the item starts.
         let item = quote_spanned!(near(signature.start)=> #visibility struct #name #generics #where_clause { #members });
         quote! {
@@ -78,16 +79,20 @@ impl Storage<'_> {
             };
             quote!(let #name = &mut [#element; #len];)
         };
-        self.layout.memory.stores().map(declare).collect()
+        let private = &self.names.private;
+        let deferred =
+            self.has_defer.then(|| quote!(let mut __deferred = #private::Deferred::new();));
+        self.layout.memory.stores().map(declare).chain(deferred).collect()
     }
 
-    /// The machine's value, from its parts and from references named after its stores.
+    /// The machine's value, from its parts from references named after its stores, and from `__deferred`.
     pub fn machine_value(&self, parts: &[(Part, TokenStream)]) -> TokenStream {
         let parts = self.initialisers(parts);
         let stores = self.layout.memory.stores().map(store_name);
         let phantom =
             generics::phantom(self.chart).map(|_| quote!(__generics: ::core::marker::PhantomData,));
-        quote!(Self { #parts #(#stores: *#stores,)* #phantom })
+        let deferred = self.has_defer.then(|| quote!(__deferred,));
+        quote!(Self { #parts #(#stores: *#stores,)* #deferred #phantom })
     }
 
     /// `member: value,` for each part.

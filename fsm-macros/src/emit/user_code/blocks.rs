@@ -5,7 +5,7 @@ use fsm_core::program::CodeId;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::UserCode;
+use super::{OnError, UserCode};
 use crate::emit::rust::append;
 use crate::emit::signatures::Level;
 use crate::emit::storage::Access;
@@ -37,13 +37,16 @@ impl UserCode<'_> {
     }
 
     /// Runs a state's blocks of one kind.
-    pub fn run_blocks(&self, id: CodeId) -> TokenStream {
+    pub fn run_blocks(&self, id: CodeId, on_error: OnError) -> TokenStream {
         let mut calls = TokenStream::new();
         for (name, block) in self.blocks(id) {
             let dt = block.parameter.as_ref().map(|_| quote!(__dt,));
             let arguments = self.signatures.arguments(level(block));
-            let finish = self.signatures.finish_call(block.code.may_await);
-            append(&mut calls, quote!(Self::#name(self, #dt #arguments) #finish;));
+            let awaiting = self.signatures.awaiting().filter(|_| block.code.may_await);
+            append(
+                &mut calls,
+                self.finish_action(&quote!(Self::#name(self, #dt #arguments) #awaiting), on_error),
+            );
         }
         calls
     }

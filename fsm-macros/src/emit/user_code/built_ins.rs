@@ -1,98 +1,151 @@
-//! Writes out `active!`, `raise!` and `elapsed!` in the user's tokens.
+//! Writes out the built-in macros and the times with a unit in the user's tokens.
 
-use fsm_core::chart::{Code, StateId};
+use std::slice::Iter;
+
+use fsm_core::chart::{self, Code, StateId, TimeKind, TimerUse};
 use fsm_core::tokens::pieces::{self, JointKind};
 use fsm_core::tokens::{self, is_punct};
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 
-use super::UserCode;
+use super::{Reading, UserCode};
 use crate::emit::rust::{near, regroup};
 
+struct Rewriter<'a> {
+    code: &'a UserCode<'a>,
+    /// Whether there is anything to find inside brackets.
+    is_deep: bool,
+    /// Whether the code stands in a value's function, which is told what it would look up.
+    is_value: bool,
+    actives: Iter<'a, StateId>,
+    timers: Iter<'a, TimerUse>,
+}
+
 impl UserCode<'_> {
-    /// The user's tokens, with `active!`, `raise!` and `elapsed!` written out.
+    /// The user's tokens, for a place where `self` is the machine.
     pub fn rewritten(&self, code: &Code) -> TokenStream {
-        let has_built_ins =
-            code.uses_elapsed || !code.raises.is_empty() || !code.actives.is_empty();
-        let mut actives = code.actives.iter().copied();
-        self.rewrite(&code.tokens, has_built_ins, &mut actives).0.into_iter().collect()
+        self.rewritten_for(code, false)
     }
 
-    /// Also tells whether a built-in was found. Brackets without one are kept as they came.
-    fn rewrite(
-        &self,
-        code: &[TokenTree],
-        is_deep: bool,
-        actives: &mut dyn Iterator<Item = StateId>,
-    ) -> (Vec<TokenTree>, bool) {
+    pub(super) fn rewritten_for(&self, code: &Code, is_value: bool) -> TokenStream {
+        let is_deep = code.uses_elapsed
+            || code.has_unit_literal
+            || !(code.raises.is_empty() && code.actives.is_empty() && code.timers.is_empty());
+        let actives = code.actives.iter();
+        let timers = code.timers.iter();
+        let mut rewriter = Rewriter { code: self, is_deep, is_value, actives, timers };
+        rewriter.rewrite(&code.tokens, false).0.into_iter().collect()
+    }
+}
+
+impl Rewriter<'_> {
+    /// Also tells whether anything was found. Brackets with nothing are kept as they came.
+    fn rewrite(&mut self, code: &[TokenTree], in_macro: bool) -> (Vec<TokenTree>, bool) {
         let mut rewritten = Vec::new();
         let mut has_changed = false;
+        // The brackets of a macro that is not ours.
+        let mut foreign = None;
         let mut at = 0;
         while let Some(token) = code.get(at) {
-            let in_path = is_punct(code.get(at.wrapping_sub(1)), ':')
-                && is_punct(code.get(at.wrapping_sub(2)), ':');
-            at += 1;
+            let mut expansion = None;
             match token {
-                TokenTree::Ident(name) if is_deep && !in_path => {
-                    let arguments = tokens::macro_arguments(name, &code[at..]);
-                    if let Some(expansion) =
-                        arguments.and_then(|arguments| self.built_in(name, arguments, actives))
-                    {
-                        rewritten.extend(expansion);
-                        (has_changed, at) = (true, at + 2);
-                    } else {
-                        rewritten.push(token.clone());
+                TokenTree::Ident(name) if self.is_deep => {
+                    if let Some(arguments) = tokens::macro_arguments(name, &code[at + 1..]) {
+                        let in_path = is_punct(code.get(at.wrapping_sub(1)), ':')
+                            && is_punct(code.get(at.wrapping_sub(2)), ':');
+                        expansion =
+                            (!in_path).then(|| self.built_in(name, arguments, in_macro)).flatten();
+                        foreign = Some(at + 2);
+                        at += if expansion.is_some() { 2 } else { 0 };
                     }
                 }
-                TokenTree::Group(group) => {
-                    let inner = is_deep
-                        .then(|| self.rewrite(&tokens::contents(group), true, actives))
-                        .filter(|inner| inner.1);
-                    has_changed |= inner.is_some();
-                    rewritten.push(keep_precedence(
-                        inner.map_or_else(|| token.clone(), |(inner, _)| regroup(group, inner)),
-                    ));
+                TokenTree::Literal(literal) if self.is_deep && !in_macro => {
+                    expansion = self.time(literal)
                 }
-                _ => rewritten.push(token.clone()),
+                TokenTree::Group(group) => {
+                    let in_macro = in_macro || foreign == Some(at);
+                    let inner =
+                        self.is_deep.then(|| self.rewrite(&tokens::contents(group), in_macro));
+                    let changed =
+                        inner.filter(|inner| inner.1).map(|(inner, _)| regroup(group, inner));
+                    has_changed |= changed.is_some();
+                    rewritten.push(keep_precedence(changed.unwrap_or_else(|| token.clone())));
+                    at += 1;
+                    continue;
+                }
+                _ => {}
             }
+            has_changed |= expansion.is_some();
+            match expansion {
+                Some(expansion) => rewritten.extend(expansion),
+                None => rewritten.push(token.clone()),
+            }
+            at += 1;
         }
         (rewritten, has_changed)
     }
 
-    fn built_in(
-        &self,
-        name: &Ident,
-        arguments: &Group,
-        actives: &mut dyn Iterator<Item = StateId>,
-    ) -> Option<TokenStream> {
-        let span = near(name.span());
-        Some(match name.to_string().as_str() {
-            "active" => self.storage.is_any_active(actives.next().as_slice()),
-            "elapsed" => quote_spanned!(span=> __elapsed),
-            "raise" => {
-                let (event, _) = self.rewrite(
-                    &tokens::open_fragment(tokens::contents(arguments)),
-                    true,
-                    actives,
-                );
-                let event = match &event[..] {
-                    [TokenTree::Ident(variant), payload @ ..] => {
-                        let path = self.signatures.events.variant_path(variant);
-                        quote!(#path #(#payload)*)
-                    }
-                    _ => quote!(#(#event)*),
-                };
-                let private = &self.names.private;
-                let call = quote_spanned!(span=> #private::Queue::raise(__queue, #event));
-                // A macro call in braces needs no `;`, and neither does a block.
-                if arguments.delimiter() == Delimiter::Brace {
-                    quote_spanned!(span=> { #call })
-                } else {
-                    call
-                }
+    fn time(&self, literal: &Literal) -> Option<TokenStream> {
+        let names = self.code.names;
+        let kind = names.chart.signature.time;
+        let count = Literal::u64_unsuffixed(chart::unit_literal(&literal.to_string(), kind)?);
+        let ty = names.time_type_at(literal.span());
+        Some(match kind {
+            TimeKind::Duration => quote_spanned!(near(literal.span())=> #ty::from_nanos(#count)),
+            TimeKind::Millis | TimeKind::Ticks => {
+                quote_spanned!(near(literal.span())=> #ty(#count))
             }
-            _ => return None,
         })
+    }
+
+    fn read(&self, reading: Reading) -> TokenStream {
+        if self.is_value { reading.variable().into_token_stream() } else { self.code.read(reading) }
+    }
+
+    fn built_in(&mut self, name: &Ident, arguments: &Group, in_macro: bool) -> Option<TokenStream> {
+        let span = near(name.span());
+        match name.to_string().as_str() {
+            "active" => self.actives.next().map(|&state| self.read(Reading::Active(state))),
+            "elapsed" => Some(quote_spanned!(span=> __elapsed)),
+            "raise" => Some(self.raise(name, arguments, in_macro)),
+            _ => {
+                let arguments = tokens::contents(arguments);
+                let (first, time) = tokens::timer_arguments(name, &arguments)?;
+                let used = self.timers.as_slice().first()?;
+                if self.code.chart[used.timer].name != tokens::plain_name(first) {
+                    return None;
+                }
+                self.timers.next();
+                if used.kind.only_reads() {
+                    return Some(self.read(Reading::Remaining(used.timer)));
+                }
+                let time = self.rewrite(time, in_macro).0.into_iter().collect();
+                let statements = self.code.set_timer(used.timer, used.kind, &time);
+                Some(quote_spanned!(span=> { #statements }))
+            }
+        }
+    }
+
+    fn raise(&mut self, name: &Ident, arguments: &Group, in_macro: bool) -> TokenStream {
+        let events = self.code.signatures.events;
+        let span = near(name.span());
+        let (event, _) =
+            self.rewrite(&tokens::open_fragment(tokens::contents(arguments)), in_macro);
+        let event = match &event[..] {
+            [TokenTree::Ident(variant), payload @ ..] => {
+                let path = events.variant_path(variant);
+                events.wrap(quote!(#path #(#payload)*), events.is_internal(variant))
+            }
+            _ => events.wrap(quote!(#(#event)*), false),
+        };
+        let private = &self.code.names.private;
+        let call = quote_spanned!(span=> #private::Queue::raise(__queue, #event));
+        // A macro call in braces needs no `;`, and neither does a block.
+        if arguments.delimiter() == Delimiter::Brace {
+            quote_spanned!(span=> { #call })
+        } else {
+            call
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod built_ins;
 mod guards;
 mod outline;
 mod scope;
+mod timers;
 mod values;
 
 use fsm_core::chart::{Chart, RuleId, StateId};
@@ -14,11 +15,20 @@ use quote::quote;
 
 pub use self::bindings::{let_carrier, mark_used, pack};
 pub use self::outline::outline;
+pub use self::timers::Reading;
 pub use self::values::Value;
 use super::names::Names;
 use super::rust::append;
 use super::signatures::Signatures;
 use super::storage::Storage;
+
+/// What becomes of an error of an action.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnError {
+    Return,
+    /// It ends only its block, and `__recovery` keeps the first.
+    Keep,
+}
 
 pub struct UserCode<'a> {
     pub chart: &'a Chart,
@@ -44,6 +54,18 @@ impl<'a> UserCode<'a> {
         let guards = self.guard_functions();
         let values = self.value_functions();
         quote!(#blocks #guards #values)
+    }
+
+    /// A statement that deals with an action's result, if it has one.
+    fn finish_action(&self, result: &TokenStream, on_error: OnError) -> TokenStream {
+        let private = &self.names.private;
+        let question = self.signatures.finish_call(false);
+        match on_error {
+            OnError::Return => quote!(#result #question;),
+            OnError::Keep => {
+                quote!({ let __result = #result; #private::Recovery::keep(__recovery, __result); })
+            }
+        }
     }
 
     /// The lint levels that the user set around a state's code.

@@ -38,7 +38,7 @@ pub fn outline(signatures: &Signatures, root: &State) -> TokenStream {
     let functions = generics::inherent_impl(signatures.chart, functions.into_iter().collect());
     let histories = (!histories.is_empty()).then(|| quote!(enum __History { #(#histories),* }));
     let states = &signatures.names.state_enum;
-    let events = signatures.events.path();
+    let events = signatures.events.path(false);
     let time = signatures.names.time_type();
     quote! {
         const _: () = {

@@ -5,7 +5,7 @@ use fsm_core::tokens::{self, is_punct};
 use proc_macro2::{Delimiter, Punct, Spacing, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
-use super::{UserCode, mark_used};
+use super::{OnError, UserCode, mark_used};
 use crate::emit::rust::{near, number};
 use crate::emit::signatures::Body;
 use crate::emit::storage::Access;
@@ -57,7 +57,8 @@ impl UserCode<'_> {
         body: TokenStream,
         otherwise: &TokenStream,
     ) -> TokenStream {
-        let mut lets = TokenStream::new();
+        let times = self.declared_times(code);
+        let mut lets = times.before;
         let mut opened = Vec::new();
         let borrow = access.borrow();
         if let (true, Some(place)) = (code.uses_elapsed, self.storage.layout.memory.ages.of(state))
@@ -65,20 +66,22 @@ impl UserCode<'_> {
             let place = number(place);
             lets.extend(self.bind_elapsed(&quote!(self.__ages[#place])));
         }
-        for &(field, _) in &code.fields {
-            let name = &self.chart[field].ident;
+        let named = code.fields.iter().map(|&(field, _)| (field, self.chart[field].ident.clone()));
+        let hidden = times.fields.iter().map(|&field| (field, self.storage.old_field(field)));
+        for (field, name) in named.chain(hidden) {
             let member = self.storage.member(Part::Field(field));
             if self.storage.is_machine_field(field) {
                 lets.extend(quote!(let #name = #borrow self.#member;));
             } else {
-                opened.push((Part::Field(field), name.clone()));
+                opened.push((Part::Field(field), name));
             }
         }
         let uses = code
             .fields
             .iter()
             .map(|&(field, mention)| mark_used(&self.chart[field].ident, mention));
-        let body = quote!(#(#uses)* #body);
+        let macros = times.macros;
+        let body = quote!(#(#uses)* #macros #body);
         if opened.is_empty() {
             return quote!(#lets #body);
         }
@@ -88,9 +91,8 @@ impl UserCode<'_> {
     }
 
     pub fn bind_elapsed(&self, raw: &TokenStream) -> TokenStream {
-        let time = self.names.time_type();
-        let private = &self.names.private;
-        quote!(let __elapsed = <#time as #private::Count>::from_raw(#raw);)
+        let time = self.as_time(raw);
+        quote!(let __elapsed = #time;)
     }
 
     /// The index of the arm that a `random` draws.
@@ -134,7 +136,9 @@ impl UserCode<'_> {
             let ty = self.storage.part_type(Part::Field(field));
             let result = self.signatures.ok(quote!(__value));
             let body = quote!(let __value: #ty = #value; #result);
-            value = self.enclosed(code, &[], &ty, &body);
+            let result = self.enclosed(code, &[], &ty, &body);
+            let finish = self.signatures.finish_call(false);
+            value = quote!(#result #finish);
         }
         self.in_scope(code, state, Access::Write, value, around)
     }
@@ -152,7 +156,7 @@ impl UserCode<'_> {
         quote_spanned!(span_of(code)=> { #context #body })
     }
 
-    /// Runs `body` as a function's body, so that `return` ends only that, and hands an error on.
+    /// Runs `body` as a function's body, so that `return` ends only that, and comes to its result.
     fn enclosed(
         &self,
         code: &Code,
@@ -161,7 +165,7 @@ impl UserCode<'_> {
         body: &TokenStream,
     ) -> TokenStream {
         if !self.awaits(code) {
-            return self.signatures.enclosed(body, returns, false);
+            return self.signatures.try_enclosed(body, returns, false);
         }
         // What the block only reads it would capture as `&T`, which is `Send` only if `T` is `Sync`.
         let context = self.chart.signature.context.iter().filter(|_| code.context.is_some());
@@ -169,7 +173,7 @@ impl UserCode<'_> {
         let references = context.map(|context| &context.name).chain(fields);
         let bindings = bindings.iter().map(|binding| &binding.ident);
         let body = quote!(let __captured = (#(&mut *#references,)* #(&mut #bindings,)*); #body);
-        self.signatures.enclosed(&body, returns, true)
+        self.signatures.try_enclosed(&body, returns, true)
     }
 
     pub fn awaits(&self, code: &Code) -> bool {
@@ -216,7 +220,7 @@ impl UserCode<'_> {
     }
 
     /// A rule's `do`. It stays in line unless it might jump, which must not skip the rest of the step.
-    pub fn action(&self, id: RuleId) -> TokenStream {
+    pub fn action(&self, id: RuleId, on_error: OnError) -> TokenStream {
         let rule = &self.chart[id];
         let Some(code) = &rule.action else { return TokenStream::new() };
         let mut statements = self.statements(code);
@@ -230,7 +234,7 @@ impl UserCode<'_> {
             let returns = quote!(());
             let body = self.action_body(code, statements);
             let call = self.enclosed(code, &bindings, &returns, &body);
-            statements = quote!(#call;);
+            statements = self.finish_action(&call, on_error);
         }
         let context = self.lend_context(code, Access::Write);
         let body = self.with_data(code, rule.source, Access::Write, statements, &quote!());

@@ -6,8 +6,8 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::scope::span_of;
-use super::{UserCode, mark_used};
-use crate::emit::rust::append;
+use super::{Reading, UserCode, mark_used};
+use crate::emit::rust::{append, near};
 use crate::emit::storage::Access;
 use crate::layout::Part;
 
@@ -37,7 +37,7 @@ impl<'a> UserCode<'a> {
     }
 
     pub fn delay(&self, rule: RuleId) -> Option<Value<'a>> {
-        let Delay::Computed(code) = &self.chart[rule].timer()?.delay else { return None };
+        let code = self.chart[rule].timer()?.delay.code()?;
         let name = format_ident!("__delay_{}", rule.0);
         Some(Value { name, code, access: Access::Read, can_fail: false, awaits: false })
     }
@@ -61,7 +61,10 @@ impl<'a> UserCode<'a> {
         for id in chart.rule_ids() {
             let Some(value) = self.delay(id) else { continue };
             let lints = &chart[id].attributes.rust_lints;
-            let ty = self.names.time_type_at(chart[id].head.first);
+            let mut ty = self.names.time_type_at(chart[id].head.first);
+            if chart[id].timer().is_some_and(|timer| matches!(timer.delay, Delay::Optional(_))) {
+                ty = quote_spanned!(near(chart[id].head.first)=> ::core::option::Option<#ty>);
+            }
             append(&mut functions, self.value_function(&value, chart[id].source, lints, &ty));
         }
         for state in &chart.states {
@@ -114,13 +117,17 @@ impl<'a> UserCode<'a> {
             let used = mark_used(name, mention);
             append(&mut scope, quote!(#shared #used));
         }
+        for reading in Reading::all_of(code) {
+            let parameter = self.reading_parameter(reading);
+            append(&mut parameters, quote!(#parameter,));
+        }
         if code.uses_elapsed {
             let raw = self.names.raw_time();
             append(&mut parameters, quote!(__age: #raw,));
             append(&mut scope, self.bind_elapsed(&quote!(__age)));
         }
         let asyncness = signatures.asyncness().filter(|_| value.awaits);
-        let expression = self.rewritten(code);
+        let expression = self.rewritten_for(code, true);
         // A typed `let` makes a mismatch point at the user's expression and type, not at a function.
         let typed = quote_spanned!(span_of(code)=> let __value: #ty = #expression;);
         let returns = if value.can_fail { signatures.result_type(ty) } else { ty.clone() };

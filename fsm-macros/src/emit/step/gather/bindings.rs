@@ -105,7 +105,11 @@ impl RegionStep<'_> {
         let mut binds = TokenStream::new();
         for (at, &rule) in binders.iter().enumerate() {
             let constant = self.copy_of_constant(rule);
-            let must_share = binders[at + 1..].iter().any(|&it| self.can_fire_together(rule, it));
+            let shares = |is_internal| {
+                binders[at + 1..].iter().any(|&it| self.can_fire_together(rule, it, is_internal))
+            };
+            let has_internal = self.operations.chart.signature.internal_events.is_some();
+            let must_share = [shares(false), has_internal && shares(true)];
             append(&mut binds, self.bind(rule, must_share, constant.is_some()));
             append(&mut constants, constant.unwrap_or_default());
         }
@@ -132,12 +136,22 @@ impl RegionStep<'_> {
         (!arms.is_empty()).then(|| quote!(let #copy = match __event { #arms _ => #none };))
     }
 
-    fn can_fire_together(&self, a: RuleId, b: RuleId) -> bool {
+    /// For a public event, or for an internal one.
+    fn can_fire_together(&self, a: RuleId, b: RuleId, is_internal: bool) -> bool {
         let Operations { chart, program, .. } = self.operations;
-        let variants = |rule: RuleId| chart[rule].pattern()?.variants();
-        let share_event = variants(a)
-            .zip(variants(b))
-            .is_none_or(|(a, b)| a.iter().any(|event| b.contains(event)));
+        let alternatives =
+            |rule: RuleId| chart[rule].pattern().map_or(&[][..], |it| &it.alternatives);
+        let overlap = |a: &Alternative, b: &Alternative| match (a, b) {
+            (&Alternative::Variant { event, .. }, &Alternative::Variant { event: other, .. }) => {
+                event == other && chart[event].is_internal == is_internal
+            }
+            (&Alternative::Variant { event, .. }, _) | (_, &Alternative::Variant { event, .. }) => {
+                !is_internal && !chart[event].is_internal
+            }
+            _ => !is_internal,
+        };
+        let share_event =
+            alternatives(a).iter().any(|a| alternatives(b).iter().any(|b| overlap(a, b)));
         let conflict = |a: usize, b: usize| {
             let domains = self.transition(a).domain.zip(self.transition(b).domain);
             domains.is_some_and(|(a, b)| chart.contains(a, b) || chart.contains(b, a))
@@ -147,21 +161,32 @@ impl RegionStep<'_> {
             && program.arms(a).any(|a| program.arms(b).any(|b| !conflict(a, b)))
     }
 
-    fn bind(&self, rule: RuleId, must_share: bool, has_constant: bool) -> TokenStream {
+    /// `must_share` is for public events, and for internal ones.
+    fn bind(&self, rule: RuleId, must_share: [bool; 2], has_constant: bool) -> TokenStream {
         let Operations { chart, program, names, signatures, .. } = self.operations;
         let Some(written) = chart[rule].pattern() else { return TokenStream::new() };
         let private = &names.private;
         let none = none();
         let copy = event_copy(rule);
-        let mut event = if must_share {
-            // With `$crate` in the call, rustc would blame the whole machine for a missing `Clone`.
-            quote_spanned!(near(chart[rule].head.first)=> {
+        let mut event = take(&format_ident!("__event"));
+        let mut shared = TokenStream::new();
+        // With `$crate` in the call, rustc would blame the whole machine for a missing `Clone`.
+        let span = near(chart[rule].head.first);
+        for is_internal in [false, true].into_iter().filter(|&it| must_share[usize::from(it)]) {
+            let pattern = some(signatures.events.wrap(quote!(__shared), is_internal));
+            let copy = some(
+                signatures
+                    .events
+                    .wrap(quote_spanned!(span=> __Shared::share(__shared)), is_internal),
+            );
+            append(&mut shared, quote!(#pattern => #copy,));
+        }
+        if !shared.is_empty() {
+            event = quote_spanned!(span=> {
                 use #private::SharedByRegions as __Shared;
-                ::core::option::Option::map(::core::option::Option::as_ref(&__event), __Shared::share)
-            })
-        } else {
-            take(&format_ident!("__event"))
-        };
+                match &__event { #shared _ => #event }
+            });
+        }
         if has_constant {
             event = quote!(match #copy { #none => #event, __constant => __constant });
         }

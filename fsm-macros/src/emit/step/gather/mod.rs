@@ -7,14 +7,14 @@ mod bindings;
 mod pick;
 mod write;
 
-use fsm_core::chart::{RuleId, StateId};
+use fsm_core::chart::{Response, RuleId, StateId};
 use fsm_core::hash::Map;
 use fsm_core::program::{Node, Phase, Transition, rules_of};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::write::Prepared;
-use super::{Operations, Picker};
+use super::{Operations, Picker, alone};
 use crate::emit::rust::{any, append, match_some, number};
 
 struct RegionStep<'a> {
@@ -122,7 +122,8 @@ impl<'a> RegionStep<'a> {
     }
 
     fn fire(&self) -> TokenStream {
-        let mut code = self.drop_conflicts();
+        let mut code = self.ignore_or_defer();
+        append(&mut code, self.drop_conflicts());
         append(&mut code, self.bind_event());
         for phase in Phase::ORDER {
             let mut lanes: Vec<_> = self.lanes.iter().collect();
@@ -132,15 +133,60 @@ impl<'a> RegionStep<'a> {
             append(
                 &mut code,
                 match phase {
-                    Phase::Exit | Phase::Enter => self.blocks(&lanes, phase),
+                    Phase::Begin | Phase::Exit | Phase::Enter => self.blocks(&lanes, phase),
                     Phase::Act => self.actions(&lanes),
                     Phase::Prepare => self.prepare(&lanes),
-                    Phase::Write => self.write(&lanes),
+                    Phase::Write => {
+                        TokenStream::from_iter([self.write(&lanes), self.blocks(&lanes, phase)])
+                    }
                 },
             );
         }
         let outcome = self.operations.signatures.ok(self.outcome());
         quote!(#code return #outcome;)
+    }
+
+    /// Returns if every pick is an `ignore` or a `defer`, and else drops those.
+    fn ignore_or_defer(&self) -> TokenStream {
+        let Operations { names, signatures, .. } = self.operations;
+        let with = |response| {
+            let mut positions = self.positions.clone();
+            positions.retain(|&position| self.transition(position).response == response);
+            positions
+        };
+        let firing = with(Response::Fire);
+        if firing.len() == self.positions.len() {
+            return TokenStream::new();
+        }
+        let picks = self.lanes.iter().map(|lane| &lane.pick);
+        let picks = quote!(#(#picks),*);
+        let deferring = with(Response::Defer);
+        let defer = (!deferring.is_empty()).then(|| {
+            let is_deferred = self.is_picked(&deferring);
+            let defer = alone::defer(self.operations, &picks);
+            quote!(if #is_deferred { #defer })
+        });
+        let fires = self.is_picked(&firing);
+        let ignored = signatures.ok(signatures.ignored());
+        let mut code = quote! {
+            if !(#fires) {
+                #defer
+                __O::fired_together(__observer, self, &[#picks]);
+                return #ignored;
+            }
+        };
+        let private = &names.private;
+        for lane in &self.lanes {
+            let pick = &lane.pick;
+            append(
+                &mut code,
+                self.on_pick(lane, &|position| match self.transition(position).response {
+                    Response::Fire => quote!(),
+                    _ => quote!(#pick = #private::NOT_PICKED;),
+                }),
+            );
+        }
+        code
     }
 
     /// Drops each pick that would leave a state that an earlier one leaves.
@@ -197,7 +243,7 @@ impl<'a> RegionStep<'a> {
         actions
     }
 
-    /// The exits, or the entries with the `done`s that follow them.
+    /// The operations that work on the machine as it stands, and the `done`s that follow the entries.
     fn blocks(&self, lanes: &[&Lane], phase: Phase) -> TokenStream {
         let operations = self.operations;
         let mut finishers: Map<StateId, Vec<usize>> = Map::default();

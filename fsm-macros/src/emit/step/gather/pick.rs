@@ -16,7 +16,12 @@ impl RegionStep<'_> {
         if let [Node::Regions(_)] = tree {
             return self.tree(tree, None);
         }
-        self.block(StateId::ROOT, tree)
+        let only_state = if let [Node::Rules(rules)] = tree {
+            Some(self.operations.chart[rules[0]].source)
+        } else {
+            None
+        };
+        self.block(only_state.unwrap_or(StateId::ROOT), tree)
     }
 
     fn label(&self, state: StateId) -> Lifetime {
@@ -60,6 +65,8 @@ impl RegionStep<'_> {
                     }
                 }
                 Node::Gather(body) => append(&mut code, self.tree(body, label)),
+                // A `catch` fires alone.
+                Node::IfFailedIn(_) => {}
             }
         }
         code
