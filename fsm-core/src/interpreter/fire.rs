@@ -21,6 +21,9 @@ pub trait Effects {
     /// Computes a timer's time, to take effect at the next commit. False leaves it stopped.
     fn start_timer(&mut self, timer: RuleId, configuration: &Configuration) -> bool;
 
+    /// A state is about to be made.
+    fn making(&mut self, _state: StateId) {}
+
     /// Takes effect at the next commit.
     fn reset_elapsed(&mut self, _state: StateId) {}
 
@@ -275,6 +278,7 @@ impl<'a> Interpreter<'a> {
                 Op::IfActive(ref branches) => branch_among(branches, &machine.active),
                 Op::Make(state, ref body) if effects.follows_state(state) => {
                     self.made.active.push(state);
+                    effects.making(state);
                     body
                 }
                 Op::Restore { history, ref if_empty, ref otherwise } => {

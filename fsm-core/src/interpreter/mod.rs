@@ -15,7 +15,7 @@ pub(crate) use self::fire::{Effects, Interpreter};
 pub(crate) use self::pick::{Budget, Choice, Exhausted, Guards, Picker, Picks};
 pub(crate) use self::position::{Next, Position};
 #[cfg(feature = "inspect")]
-pub use self::run::{Notice, Outcome, Overrun, Run, UserCode, View};
+pub use self::run::{Handle, Notice, Outcome, Overrun, Run, UserCode, View};
 use crate::chart::{Chart, RuleId, StateId};
 use crate::program::Branch;
 

@@ -4,7 +4,7 @@ use super::{
     Branch, Call, CodeId, Node, Op, Phase, Phases, Program, RoutineId, RoutineKind, Settle, Stage,
     Task,
 };
-use crate::chart::{Chart, FieldId, RuleId, StateId};
+use crate::chart::{Chart, FieldId, Response, RuleId, StateId};
 
 impl Program {
     pub fn print(&self, chart: &Chart) -> String {
@@ -56,6 +56,17 @@ impl Printer<'_> {
             let queue = program.queue;
             self.line(&format!("queue: {} events, {} dones", queue.events, queue.dones));
         }
+        if program.deferred > 0 {
+            self.line(&format!("store: {} deferred events", program.deferred));
+        }
+        if let Some(recovery) = &program.recovery {
+            self.section("marked as open or not", |this| {
+                recovery.states.iter().for_each(|&state| this.line(&this.chart[state].name));
+            });
+            self.section("marked as cancelled or not", |this| {
+                recovery.rules.iter().for_each(|&rule| this.line(&this.rule(rule)));
+            });
+        }
     }
 
     fn stage(&mut self, stage: &Stage) {
@@ -69,13 +80,19 @@ impl Printer<'_> {
             Task::Work => "work".to_owned(),
             Task::SkipIfIdle { stages, .. } => format!("if idle, wait and skip {stages}"),
         };
-        line += match stage.settle {
-            Settle::No => "",
-            Settle::Yes => ", then settle",
-            Settle::If { always_enabled: false, .. } => ", then settle if queued",
-            Settle::If { queued: false, .. } => ", then settle if an always is enabled",
-            Settle::If { .. } => ", then settle if queued or an always is enabled",
-        };
+        match stage.settle {
+            Settle::No => {}
+            Settle::Yes => line += ", then settle",
+            Settle::If { queued, stored, always_enabled } => {
+                let tests = [
+                    (queued, "queued"),
+                    (stored, "stored"),
+                    (always_enabled, "an always is enabled"),
+                ];
+                let tests: Vec<_> = tests.iter().filter(|it| it.0).map(|it| it.1).collect();
+                line += &format!(", then settle if {}", tests.join(" or "));
+            }
+        }
         if stage.survives_error {
             line += ", surviving an error";
         }
@@ -90,12 +107,16 @@ impl Printer<'_> {
         self.section("on event", |this| this.tree(&program.on_event));
         self.section("on always", |this| this.tree(&program.on_always));
         self.section("on when", |this| this.tree(&program.on_when));
+        self.section("on error", |this| this.tree(&program.on_error));
         self.section("on done", |this| this.branches("of", &program.on_done, Self::tree));
         self.section("timers", |this| {
             for timer in &program.timers {
                 this.line(&this.rule(timer.rule));
                 this.depth += 1;
                 this.section("when due", |this| this.ops(&timer.when_due));
+                if let Some(tree) = &timer.on_timeout {
+                    this.section("on timeout", |this| this.tree(tree));
+                }
                 this.section("if refused", |this| this.ops(&timer.if_refused));
                 this.depth -= 1;
             }
@@ -109,6 +130,7 @@ impl Printer<'_> {
                 Node::Rules(rules) => rules.iter().for_each(|&rule| self.ask(rule)),
                 Node::IfActive(branches) => self.branches("in", branches, Self::tree),
                 Node::Regions(branches) => self.branches("region", branches, Self::tree),
+                Node::IfFailedIn(branches) => self.branches("failed in", branches, Self::tree),
                 Node::Gather(body) => self.section("gather", |this| this.tree(body)),
                 Node::IfEvent(arms) => {
                     for arm in arms {
@@ -145,7 +167,11 @@ impl Printer<'_> {
             for (arm, transition) in program.transitions[program.arms(rule)].iter().enumerate() {
                 let heading = format!("rule {} `{}`", rule.0, chart.arm_text(rule, arm));
                 self.section(&heading, |this| {
-                    this.phases(&transition.phases);
+                    match transition.response {
+                        Response::Fire => this.phases(&transition.phases),
+                        Response::Ignore => this.line("drop the event"),
+                        Response::Defer => this.line("store the event"),
+                    }
                     for &parallel in &transition.may_finish {
                         this.line(&format!("may finish {}", this.state(parallel)));
                     }
@@ -188,13 +214,44 @@ impl Printer<'_> {
                 return self.branches("if it remembers", children, Self::ops);
             }
             Op::StartTimer(rule) => format!("start timer {}", rule.0),
+            Op::MakeStopped(rule) => format!("make timer {} stopped", rule.0),
             Op::StopTimer(rule) => format!("stop timer {}", rule.0),
             Op::ResetElapsed(state) => format!("reset elapsed of {}", self.state(*state)),
             Op::Write(domain) => format!("replace inside {}", self.state(*domain)),
             Op::WriteMachine => "create the machine".to_owned(),
             Op::QueueDone(state) => format!("queue done of {}", self.state(*state)),
+            Op::Blame(state) => format!("blame {}", self.state(*state)),
+            Op::Open(state) => format!("open {}", self.state(*state)),
+            Op::Close(state) => format!("close {}", self.state(*state)),
+            Op::IfOpen(state, body) => {
+                return self.nested(&format!("if {} is open", self.state(*state)), body);
+            }
+            Op::UnlessOpen(state, body) => {
+                return self.nested(&format!("unless {} is open", self.state(*state)), body);
+            }
+            Op::Renew(domain) => format!("renew the marks inside {}", self.state(*domain)),
+            Op::Cancel(rule) => format!("mark rule {} as cancelled", rule.0),
+            Op::Uncancel(rule) => format!("unmark rule {}", rule.0),
+            Op::SpendCancelled => "spend a cancelled after".to_owned(),
+            Op::RunThen(code, after) => {
+                return self
+                    .nested(&format!("run {}, and even if it fails", self.code(*code)), after);
+            }
+            Op::Attempt(code) => format!("attempt {}", self.code(*code)),
+            Op::ReturnKeptError => "return the first error of an attempt".to_owned(),
+            Op::UnlessWorked(state, body) => {
+                return self
+                    .nested(&format!("unless the work is past {}", self.state(*state)), body);
+            }
         };
         self.line(&line);
+    }
+
+    fn nested(&mut self, heading: &str, body: &[Op]) {
+        self.line(&format!("{heading}:"));
+        self.depth += 1;
+        self.ops(body);
+        self.depth -= 1;
     }
 
     fn code(&self, code: CodeId) -> String {
@@ -221,6 +278,8 @@ impl Printer<'_> {
             }
             RoutineKind::DefaultEntries => "default entries of",
             RoutineKind::Entries => "entries inside",
+            RoutineKind::OpenExits => "open exits inside",
+            RoutineKind::MissingEntries => "missing entries inside",
         };
         format!("{kind} {}", self.state(routine.state))
     }

@@ -5,14 +5,14 @@ use std::slice;
 
 use fsm_core::Machine;
 use fsm_core::chart::{FieldId, RuleId, TargetId};
-use fsm_core::interpreter::{self, Failed, Run, UserCode};
+use fsm_core::interpreter::{self, Run, UserCode};
 use fsm_core::program::{CodeId, Program};
 use fsm_runtime::Outcome;
 
 use crate::inputs::{self, Call, Event, Input};
 use crate::sketch::{Argument, Code, Fault, Field, Rule, Sketch, Target};
 use crate::stand_in::StandIn;
-use crate::world::{Line, Status};
+use crate::world::{Failure, Line, Status};
 
 pub struct Subject {
     pub seed: u64,
@@ -135,9 +135,9 @@ impl Subject {
         &self,
         program: &Program,
         inputs: &[Input],
-        user: &mut (impl UserCode<Event = Event> + AsMut<StandIn<'a>>),
+        user: &mut (impl UserCode<Event = Event, Error = Failure> + AsMut<StandIn<'a>>),
     ) -> Vec<Line> {
-        let mut machine: Option<Run> = None;
+        let mut machine: Option<Run<Event>> = None;
         inputs::trace(inputs, |position, input| {
             user.as_mut().begin(position, input);
             let ending = match (input.call, &mut machine) {
@@ -148,10 +148,9 @@ impl Subject {
                     Line::Started
                 }),
             };
-            let stand_in = user.as_mut();
-            let mut lines = stand_in.world.log.take();
-            lines.push(ending.unwrap_or_else(|Failed| match self.sketch.style.fault {
-                Some(Fault::Error) => Line::Error(stand_in.failure.unwrap()),
+            let mut lines = user.as_mut().world.log.take();
+            lines.push(ending.unwrap_or_else(|failure| match self.sketch.style.fault {
+                Some(Fault::Error) => Line::Error(failure),
                 _ => Line::Abandoned,
             }));
             lines.extend(machine.as_ref().map(status));
@@ -163,13 +162,14 @@ impl Subject {
 fn returned(outcome: interpreter::Outcome) -> Line {
     Line::Returned(match outcome {
         interpreter::Outcome::Ignored => Outcome::Ignored,
+        interpreter::Outcome::Deferred => Outcome::Deferred,
         interpreter::Outcome::Handled => Outcome::Handled,
         interpreter::Outcome::Transitioned => Outcome::Transitioned,
         interpreter::Outcome::Overrun => Outcome::Overrun,
     })
 }
 
-fn status(run: &Run) -> Line {
+fn status(run: &Run<Event>) -> Line {
     Line::Status(Status {
         active: run.active().iter().map(|state| state.0).collect(),
         next_timeout: run.next_timeout(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use fsm_core::chart::{FieldId, RuleId, StateId};
-use fsm_core::interpreter::{self, Failed, Notice, UserCode, View};
+use fsm_core::interpreter::{self, Handle, Notice, UserCode, View};
 use fsm_core::program::CodeId;
 use fsm_runtime::{Elapsed, Overrun, Random};
 
@@ -20,8 +20,8 @@ pub type Bindings = BTreeMap<char, u32>;
 pub struct StandIn<'a> {
     pub subject: &'a Subject,
     pub world: World,
-    /// The call's first, which is the one that it returns.
-    pub failure: Option<Failure>,
+    /// Whether any code has failed in this call.
+    pub has_failed: bool,
     is_observed: bool,
     dt: u32,
     fields: BTreeMap<Field, u32>,
@@ -44,7 +44,7 @@ impl<'a> StandIn<'a> {
         Self {
             subject,
             world: World::default(),
-            failure: None,
+            has_failed: false,
             is_observed: false,
             dt: 0,
             fields: BTreeMap::new(),
@@ -55,7 +55,7 @@ impl<'a> StandIn<'a> {
 
     pub fn begin(&mut self, position: usize, input: &Input) {
         self.world.begin(position, input);
-        self.failure = None;
+        self.has_failed = false;
         self.is_observed = input.is_observed;
         self.dt = if let Call::Tick(dt) = input.call { dt } else { 0 };
     }
@@ -113,10 +113,11 @@ impl<'a> StandIn<'a> {
     fn execute(
         &mut self,
         code: &Code,
-        sight: Sight,
-        raised: &mut Vec<Event>,
-    ) -> Result<u32, Failed> {
-        let number = self.call_world(code, sight);
+        bindings: Option<&Bindings>,
+        sees_made: bool,
+        machine: &mut Handle<Event>,
+    ) -> Result<u32, Failure> {
+        let number = self.call_world(code, Sight { view: &machine.view(), bindings, sees_made });
         self.fields.extend(code.writes.map(|field| (field, number)));
         if code.may_return && number % 2 == 1 {
             return Ok(number);
@@ -129,7 +130,7 @@ impl<'a> StandIn<'a> {
                 Event::One(number),
                 Event::Two(number, 7 - number),
             ];
-            raised.extend(events.into_iter().find(|event| event.name() == raise.event));
+            machine.raise(events.into_iter().find(|event| event.name() == raise.event).unwrap());
         }
         if code.suspends {
             self.world.log.push(Line::Suspended);
@@ -137,9 +138,9 @@ impl<'a> StandIn<'a> {
         if code.may_fail
             && let Err(failure) = self.world.check(code.label)
         {
-            self.failure.get_or_insert(failure);
+            self.has_failed = true;
             self.made.clear();
-            return Err(Failed);
+            return Err(failure);
         }
         Ok(number)
     }
@@ -173,6 +174,7 @@ pub fn bind(alternative: Alternative, event: Event) -> Option<Bindings> {
 
 impl UserCode for StandIn<'_> {
     type Event = Event;
+    type Error = Failure;
 
     fn is_enabled(&mut self, id: RuleId, event: Option<&Event>, view: &View) -> bool {
         let rule = self.subject.rule(id);
@@ -184,6 +186,10 @@ impl UserCode for StandIn<'_> {
             _ => self.pass(&rule.guard, Bindings::new(), view),
         };
         bindings.map(|bindings| self.bindings.insert(id, bindings)).is_some()
+    }
+
+    fn catches(&mut self, id: RuleId, _: &Failure, view: &View) -> bool {
+        self.is_enabled(id, None, view)
     }
 
     fn draw(&mut self, id: RuleId, view: &View) -> usize {
@@ -204,27 +210,32 @@ impl UserCode for StandIn<'_> {
         ends.iter().position(|&end| drawn < end).unwrap_or(ends.len() - 1)
     }
 
-    fn delay(&mut self, id: RuleId, view: &View) -> u64 {
+    fn delay(&mut self, id: RuleId, view: &View) -> Option<u64> {
         let (Trigger::After(Delay::Computed(code)) | Trigger::Every(Delay::Computed(code))) =
             &self.subject.rule(id).trigger
         else {
             panic!("{id:?} has no time to compute");
         };
-        (self.call_world(code, Sight { view, bindings: None, sees_made: true }) / 2).into()
+        Some((self.call_world(code, Sight { view, bindings: None, sees_made: true }) / 2).into())
     }
 
-    fn run(&mut self, id: CodeId, view: &View, raised: &mut Vec<Event>) -> Result<(), Failed> {
+    fn run(
+        &mut self,
+        id: CodeId,
+        block: usize,
+        machine: &mut Handle<Event>,
+    ) -> Result<(), Failure> {
         let subject = self.subject;
         let bindings = subject.rule_of(id).map(|rule| self.bindings[&rule].clone());
         let sees_made = matches!(id, CodeId::Let(_) | CodeId::DefaultArgument(..));
-        let sight = Sight { view, bindings: bindings.as_ref(), sees_made };
         let mut value = 0;
-        for code in subject.code(id) {
-            value = self.execute(code, sight, raised)?;
+        if let Some(code) = subject.code(id).get(block) {
+            value = self.execute(code, bindings.as_ref(), sees_made, machine)?;
         }
         match id {
             CodeId::Argument(target, field) | CodeId::DefaultArgument(target, field) => {
                 if let Argument::Move(moved) = *subject.argument(target, field) {
+                    let sight = Sight { view: &machine.view(), bindings: None, sees_made };
                     value = self.value(Value::Field(moved), sight);
                 }
                 self.make(field, value);
@@ -257,6 +268,9 @@ impl UserCode for StandIn<'_> {
             Notice::Overran(interpreter::Overrun::QueueFull) => Line::Overran(Overrun::QueueFull),
             Notice::Overran(interpreter::Overrun::TooManySteps) => {
                 Line::Overran(Overrun::TooManySteps)
+            }
+            Notice::Overran(interpreter::Overrun::DeferredFull) => {
+                Line::Overran(Overrun::DeferredFull)
             }
         });
     }

@@ -1,22 +1,13 @@
-//! What one call keeps while it runs: its queue, its count of steps, and the machine's time.
+//! What one call keeps while it runs: its queue, its count of steps, its errors, and the machine's time.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
-use super::{Notice, Outcome, Overrun, UserCode, View};
-use crate::chart::{Chart, Delay, RuleId, StateId, TimeKind};
+use super::clock::Clock;
+use super::{Handle, Notice, Outcome, Overrun, UserCode, View};
+use crate::chart::{Chart, RuleId, StateId, TimeKind};
 use crate::interpreter::{Configuration, Effects, Failed};
 use crate::plan::TransitionId;
 use crate::program::{CodeId, Program};
-
-#[derive(Default)]
-pub struct Clock {
-    /// The time left on each timer. Only those in the configuration are running.
-    pub left: BTreeMap<RuleId, u64>,
-    pub elapsed: BTreeMap<StateId, u64>,
-    /// What waits for the next commit.
-    starting: Vec<(RuleId, u64)>,
-    pub entering: Vec<StateId>,
-}
 
 pub enum Queued<E> {
     Event(E),
@@ -35,6 +26,10 @@ pub struct Activation<'c, U: UserCode> {
     has_overflowed: bool,
     pub outcome: Outcome,
     pub steps: usize,
+    /// The error that has stopped the step in progress.
+    pub error: Option<U::Error>,
+    /// The first error that has ended only a block of a catch's own step.
+    kept_error: Option<U::Error>,
 }
 
 impl<'c, U: UserCode> Activation<'c, U> {
@@ -50,6 +45,8 @@ impl<'c, U: UserCode> Activation<'c, U> {
             has_overflowed: false,
             outcome: Outcome::Ignored,
             steps: 0,
+            error: None,
+            kept_error: None,
         }
     }
 
@@ -61,13 +58,17 @@ impl<'c, U: UserCode> Activation<'c, U> {
         is_past.then_some(Overrun::TooManySteps)
     }
 
-    /// Forgets what the failed step had queued and prepared.
-    pub fn recover(&mut self) {
+    pub fn note(&mut self, outcome: Outcome) {
+        self.outcome = self.outcome.max(outcome);
+    }
+
+    /// Takes the error that nothing has caught, and forgets what was queued and prepared.
+    pub fn give_up(&mut self) -> Option<U::Error> {
         self.queue.clear();
         self.has_overflowed = false;
         self.steps = 0;
-        self.clock.starting.clear();
-        self.clock.entering.clear();
+        self.clock.cancel();
+        self.error.take().or(self.kept_error.take())
     }
 
     pub fn wait(&mut self, time: u64) {
@@ -78,27 +79,61 @@ impl<'c, U: UserCode> Activation<'c, U> {
         let most = if is_wide { u64::MAX } else { u32::MAX.into() };
         self.span -= time;
         self.steps = 0;
-        self.clock.left.values_mut().for_each(|left| *left = left.saturating_sub(time));
-        self.clock.elapsed.values_mut().for_each(|it| *it = it.saturating_add(time).min(most));
+        self.clock.advance(time, most);
         self.user.notice(Notice::Waited(time));
     }
-}
 
-impl<U: UserCode> Effects for Activation<'_, U> {
-    fn run(&mut self, code: CodeId, configuration: &Configuration) -> Result<(), Failed> {
-        let mut raised = Vec::new();
-        // A history's default may be taken while its parent stays active.
-        let at_zero = Clock::default();
-        let clock =
-            if matches!(code, CodeId::DefaultArgument(..)) { &at_zero } else { &self.clock };
-        let view = View { active: &configuration.active, clock };
-        let result = self.user.run(code, &view, &mut raised);
-        for event in raised {
+    fn count_blocks(&self, code: CodeId) -> usize {
+        match code {
+            CodeId::Entry(state) => self.chart[state].entry.len(),
+            CodeId::Exit(state) => self.chart[state].exit.len(),
+            CodeId::Tick(state) => self.chart[state].tick.len(),
+            _ => 1,
+        }
+    }
+
+    fn run_block(
+        &mut self,
+        code: CodeId,
+        block: usize,
+        configuration: &mut Configuration,
+    ) -> Result<(), U::Error> {
+        let mut handle = Handle {
+            chart: self.chart,
+            configuration,
+            clock: &mut self.clock,
+            // A history's default may be taken while its parent stays active.
+            hides_elapsed: matches!(code, CodeId::DefaultArgument(..)),
+            raised: Vec::new(),
+        };
+        let result = self.user.run(code, block, &mut handle);
+        for event in handle.raised {
             let waiting = self.queue.iter().filter(|it| matches!(it, Queued::Event(_))).count();
             if waiting < self.program.queue.events {
                 self.queue.push_back(Queued::Event(event));
             } else {
                 self.has_overflowed = true;
+            }
+        }
+        result
+    }
+}
+
+impl<U: UserCode> Effects for Activation<'_, U> {
+    fn run(&mut self, code: CodeId, machine: &mut Configuration) -> Result<(), Failed> {
+        let mut blocks = 0..self.count_blocks(code);
+        blocks.try_for_each(|block| self.run_block(code, block, machine)).map_err(|error| {
+            self.error = Some(error);
+            Failed
+        })
+    }
+
+    fn attempt(&mut self, code: CodeId, machine: &mut Configuration) -> Result<(), Failed> {
+        let mut result = Ok(());
+        for block in 0..self.count_blocks(code) {
+            if let Err(error) = self.run_block(code, block, machine) {
+                self.kept_error.get_or_insert(error);
+                result = Err(Failed);
             }
         }
         result
@@ -111,24 +146,23 @@ impl<U: UserCode> Effects for Activation<'_, U> {
     }
 
     fn start_timer(&mut self, timer: RuleId, configuration: &Configuration) -> bool {
-        let time = match self.chart[timer].timer().map(|timer| &timer.delay) {
-            Some(&Delay::Literal { count, .. }) => count,
-            _ => {
-                self.user.delay(timer, &View { active: &configuration.active, clock: &self.clock })
-            }
-        };
-        self.clock.starting.push((timer, time));
-        true
+        let view = View::new(self.chart, configuration, &self.clock);
+        let literal = self.chart[timer].timer().and_then(|timer| timer.delay.literal());
+        let time = literal.or_else(|| self.user.delay(timer, &view));
+        self.clock.prepared.timers.extend(time.map(|time| (timer, time)));
+        time.is_some()
+    }
+
+    fn making(&mut self, state: StateId) {
+        self.clock.prepared.states.push(state);
     }
 
     fn reset_elapsed(&mut self, state: StateId) {
-        self.clock.entering.push(state);
+        self.clock.prepared.resets.push(state);
     }
 
     fn commit(&mut self) {
-        let Clock { left, elapsed, starting, entering } = &mut self.clock;
-        left.extend(starting.drain(..));
-        elapsed.extend(entering.drain(..).map(|state| (state, 0)));
+        self.clock.commit();
     }
 
     fn written(&mut self, left: &[StateId], fired: &[TransitionId], entered: &[StateId]) {

@@ -1,32 +1,36 @@
 //! What a run asks of the user's code, and what it tells and shows it.
 
-use super::activation::Clock;
-use crate::chart::{RuleId, StateId};
-use crate::interpreter::{Failed, is_among};
+use super::clock::Clock;
+use crate::chart::{Chart, RuleId, StateId, TimerId};
+use crate::interpreter::{Configuration, is_among};
 use crate::plan::TransitionId;
 use crate::program::CodeId;
 
 /// Answers for the user's code, and hears the trace. Times are in the machine's own unit.
 pub trait UserCode {
     type Event;
+    type Error;
 
     /// Whether the rule's pattern, if it has one, matches `event`, and its guard is true. If the
     /// rule then fires, it does so with the bindings of the last call that said yes.
     fn is_enabled(&mut self, rule: RuleId, event: Option<&Self::Event>, view: &View) -> bool;
 
+    /// The same for a `catch`.
+    fn catches(&mut self, rule: RuleId, error: &Self::Error, view: &View) -> bool;
+
     /// The arm that a `random` takes.
     fn draw(&mut self, rule: RuleId, view: &View) -> usize;
 
-    /// The time of a timer that is not a literal.
-    fn delay(&mut self, rule: RuleId, view: &View) -> u64;
+    /// The time of a timer that is not a literal. `None` leaves it stopped.
+    fn delay(&mut self, rule: RuleId, view: &View) -> Option<u64>;
 
-    /// Runs a piece of code, which adds what it raises to `raised`.
+    /// Runs one block of a piece of code. Only an `entry`, `exit` or `tick` can have several.
     fn run(
         &mut self,
         code: CodeId,
-        view: &View,
-        raised: &mut Vec<Self::Event>,
-    ) -> Result<(), Failed>;
+        block: usize,
+        machine: &mut Handle<Self::Event>,
+    ) -> Result<(), Self::Error>;
 
     fn notice(&mut self, notice: Notice<Self::Event>);
 }
@@ -47,6 +51,7 @@ pub enum Notice<'e, E> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Ignored,
+    Deferred,
     Handled,
     Transitioned,
     Overrun,
@@ -56,23 +61,78 @@ pub enum Outcome {
 pub enum Overrun {
     QueueFull,
     TooManySteps,
+    DeferredFull,
 }
 
 /// What the user's code can see of the machine.
 pub struct View<'a> {
-    pub(super) active: &'a [StateId],
-    pub(super) clock: &'a Clock,
+    chart: &'a Chart,
+    configuration: &'a Configuration,
+    clock: &'a Clock,
+    hides_elapsed: bool,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub(super) fn new(
+        chart: &'a Chart,
+        configuration: &'a Configuration,
+        clock: &'a Clock,
+    ) -> Self {
+        Self { chart, configuration, clock, hides_elapsed: false }
+    }
+
     pub fn is_active(&self, state: StateId) -> bool {
-        is_among(self.active, state)
+        is_among(&self.configuration.active, state)
     }
 
     /// `elapsed!()` in a state that uses it. It is zero in a state that is being made, and in
     /// the arguments of `initial` or of a history's default.
     pub fn elapsed(&self, state: StateId) -> u64 {
-        let is_new = self.clock.entering.contains(&state);
-        self.clock.elapsed.get(&state).filter(|_| !is_new).copied().unwrap_or(0)
+        let is_zero = self.hides_elapsed || self.clock.prepared.resets.contains(&state);
+        self.clock.elapsed.get(&state).filter(|_| !is_zero).copied().unwrap_or(0)
+    }
+
+    /// `remaining!(timer)`. A state that is being made shows its new timers, once they are started.
+    pub fn remaining(&self, timer: TimerId) -> Option<u64> {
+        let timer = &self.chart[timer];
+        if self.clock.prepared.states.contains(&timer.state) {
+            return self.clock.prepared.timers.get(&timer.rule).copied();
+        }
+        self.configuration.timers.contains(&timer.rule).then(|| self.clock.left[&timer.rule])
+    }
+}
+
+/// What a running block can do to the machine.
+pub struct Handle<'a, E> {
+    pub(super) chart: &'a Chart,
+    pub(super) configuration: &'a mut Configuration,
+    pub(super) clock: &'a mut Clock,
+    pub(super) hides_elapsed: bool,
+    pub(super) raised: Vec<E>,
+}
+
+impl<E> Handle<'_, E> {
+    pub fn view(&self) -> View<'_> {
+        let view = View::new(self.chart, self.configuration, self.clock);
+        View { hides_elapsed: self.hides_elapsed, ..view }
+    }
+
+    pub fn raise(&mut self, event: E) {
+        self.raised.push(event);
+    }
+
+    /// What this block has raised so far.
+    pub fn raised(&self) -> &[E] {
+        &self.raised
+    }
+
+    pub fn start(&mut self, timer: TimerId, time: u64) {
+        let rule = self.chart[timer].rule;
+        self.configuration.start_timer(rule);
+        self.clock.left.insert(rule, time);
+    }
+
+    pub fn stop(&mut self, timer: TimerId) {
+        self.configuration.stop_timer(self.chart[timer].rule);
     }
 }

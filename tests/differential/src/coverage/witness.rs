@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fsm_core::chart::{RuleId, StateId};
-use fsm_core::interpreter::{Failed, Notice, Overrun, UserCode, View};
+use fsm_core::interpreter::{Handle, Notice, Overrun, UserCode, View};
 use fsm_core::plan::TransitionId;
 use fsm_core::program::CodeId;
 
@@ -14,7 +14,7 @@ use crate::sketch::{
     Weight,
 };
 use crate::stand_in::{StandIn, bind};
-use crate::world::{Line, World};
+use crate::world::{Failure, Line, World};
 
 pub struct Witness<'a> {
     subject: &'a Subject,
@@ -158,6 +158,7 @@ impl<'a> Witness<'a> {
 
 impl UserCode for Witness<'_> {
     type Event = Event;
+    type Error = Failure;
 
     fn is_enabled(&mut self, id: RuleId, event: Option<&Event>, view: &View) -> bool {
         let was_enabled = self.before_draw.clone().map(|before| {
@@ -181,11 +182,15 @@ impl UserCode for Witness<'_> {
                 let first = pattern.iter().find_map(|&it| bind(it, *event.unwrap())).unwrap();
                 let is_later = first.get(&'x') != self.stand_in.bindings[&id].get(&'x');
                 self.note_if(is_later, "guard that decides the binding");
-                self.note_if(self.stand_in.failure.is_some(), "event after an error");
+                self.note_if(self.stand_in.has_failed, "event after an error");
             }
             _ => {}
         }
         is_enabled
+    }
+
+    fn catches(&mut self, id: RuleId, error: &Failure, view: &View) -> bool {
+        self.stand_in.catches(id, error, view)
     }
 
     fn draw(&mut self, id: RuleId, view: &View) -> usize {
@@ -197,14 +202,20 @@ impl UserCode for Witness<'_> {
         arm
     }
 
-    fn delay(&mut self, id: RuleId, view: &View) -> u64 {
+    fn delay(&mut self, id: RuleId, view: &View) -> Option<u64> {
         self.before_draw = None;
         let time = self.stand_in.delay(id, view);
-        self.note_if(time == 0, "computed zero");
+        self.note_if(time == Some(0), "computed zero");
         time
     }
 
-    fn run(&mut self, id: CodeId, view: &View, raised: &mut Vec<Event>) -> Result<(), Failed> {
+    fn run(
+        &mut self,
+        id: CodeId,
+        block: usize,
+        machine: &mut Handle<Event>,
+    ) -> Result<(), Failure> {
+        let view = &machine.view();
         let subject = self.subject;
         let place = match id {
             CodeId::Entry(_) => "entry",
@@ -221,7 +232,7 @@ impl UserCode for Witness<'_> {
         self.note(place);
         self.before_draw = None;
         self.has_moved |= place == "move";
-        for code in subject.code(id) {
+        if let Some(code) = subject.code(id).get(block) {
             self.code(code, place);
             let has_elapsed =
                 |it: &Value| matches!(*it, Value::Elapsed(it) if view.elapsed(StateId(it)) > 0);
@@ -236,8 +247,8 @@ impl UserCode for Witness<'_> {
         {
             self.note("binding that a region's guard would no longer give");
         }
-        let result = self.stand_in.run(id, view, raised);
-        for event in raised {
+        let result = self.stand_in.run(id, block, machine);
+        for event in machine.raised() {
             self.note(if matches!(event, Event::One(_) | Event::Two(..)) {
                 "raised payload"
             } else {
@@ -273,6 +284,7 @@ impl UserCode for Witness<'_> {
             Notice::Waited(_) => self.has_just_waited = true,
             Notice::Overran(Overrun::QueueFull) => self.note("full queue"),
             Notice::Overran(Overrun::TooManySteps) => self.note("endless loop"),
+            Notice::Overran(Overrun::DeferredFull) => self.note("full store"),
             Notice::Ignored(_) => {}
         }
         self.stand_in.notice(notice);
