@@ -6,9 +6,12 @@
 mod support;
 
 mod bubbling;
+mod catching;
+mod deferring;
 mod faults;
 mod finishing;
 mod history;
+mod named_timers;
 mod overruns;
 mod phases;
 mod plant;

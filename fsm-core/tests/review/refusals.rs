@@ -13,10 +13,35 @@ fn each_is_refused(charts: &[[&str; 3]]) {
 #[test]
 fn words_that_are_kept_for_later() {
     each_is_refused(&[
-        ["state A { defer Go; }", "defer", "kept for a later version"],
         ["use std::mem; state A;", "use", "put imports outside"],
         ["state A { choose { 1 } }", "choose", "kept for a later version"],
     ]);
+}
+
+#[test]
+fn timers_that_are_misused() {
+    each_is_refused(&[
+        ["state A { timer hold = 1s; timeout hodl => A; }", "hodl", "did you mean `hold`?"],
+        ["state A { timeout 5s => A; }", "5s", "write `after`"],
+        ["state A { timer t: 5s; }", ":", "write `timer t = time;`"],
+        ["timeout t => A; state A { timer t = 1s; }", "t", "exists only inside `A`"],
+        ["state A { timer t; timeout t => A; on Go do start!(t); }", "t", "without a time"],
+        ["state A { timer t = 1s; timeout t do stop!(t, 1s); }", "1s", "only the timer's name"],
+        ["state A { timer t = 1s; timeout t if stop!(t) => A; }", "stop", "in an action"],
+        ["state A { after? 1s => A; }", "1s", "`Option`"],
+    ]);
+}
+
+#[test]
+fn catch_ignore_and_defer_that_are_misused() {
+    each_is_refused(&[
+        ["state A { catch _ => A; }", "_", "add `error: Type;`"],
+        ["state A { defer Go => A; }", "=>", "write `on` in its place"],
+        ["state A { ignore Go do c.x(); }", "do", "write `on` in its place"],
+        ["state A { internal events { Up } }", "internal", "belongs to the machine"],
+    ]);
+    let borrows = "machine M { events<'a> { Line(&'a str) } state A { defer Line(_); } }";
+    says(&source_gets(borrows, &["error: Line"]), "let its payload own its data");
 }
 
 #[test]
