@@ -26,7 +26,7 @@ pub fn list(inventory: &Inventory) -> Result<(), Failure> {
         let place = found.place();
         let chart = &found.machine.chart;
         let states = count(chart.states.len() - 1, "state");
-        let rules = count(chart.rules.len(), "rule");
+        let rules = count(chart.firing_rules().count(), "rule");
         format!("{path:path_width$}  {place:place_width$}  {states}, {rules}\n")
     };
     output::print(machines().map(row).collect::<String>().as_bytes())

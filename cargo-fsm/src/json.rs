@@ -11,7 +11,11 @@ use serde_json::{Value, json};
 pub fn chart(machine: &Machine) -> String {
     let chart = &machine.chart;
     let events = chart.events.iter().map(|event| {
-        json!({ "name": fsm_core::tokens::plain_name(&event.name), "doc": doc(&event.attributes) })
+        json!({
+            "name": fsm_core::tokens::plain_name(&event.name),
+            "internal": event.is_internal,
+            "doc": doc(&event.attributes),
+        })
     });
     let assertions = chart.assertions.iter().map(|it| {
         json!({ "kind": it.kind.word(), "formula": print(&it.formula.tokens), "doc": doc(&it.attributes) })
@@ -22,7 +26,7 @@ pub fn chart(machine: &Machine) -> String {
         "fingerprint": format!("{:016x}", machine.plan.fingerprint(chart)),
         "events": Value::from_iter(events),
         "states": Value::from_iter(chart.state_ids().map(|id| state(chart, id))),
-        "rules": Value::from_iter(chart.rule_ids().map(|id| rule(chart, id))),
+        "rules": Value::from_iter(chart.firing_rules().map(|id| rule(chart, id))),
         "assertions": Value::from_iter(assertions),
         "diagnostics": Value::from_iter(machine.diagnostics.iter().map(|it| mistake(chart, it))),
     });
@@ -53,6 +57,10 @@ fn state(chart: &Chart, id: StateId) -> Value {
     let guards = state.guards.iter().map(|&id| &chart[id]).map(|it| {
         json!({ "name": it.name, "expression": print(&it.guard.tokens), "doc": doc(&it.attributes) })
     });
+    let timers = state.rules.iter().filter_map(|&rule| chart[rule].declared_timer()).map(|id| {
+        let doc = doc(&chart[chart[id].rule].attributes);
+        json!({ "name": chart[id].name, "time": chart.declared_delay(id).text(), "doc": doc })
+    });
     let blocks = |hooks: &[Hook]| Value::from_iter(hooks.iter().map(|hook| text(&hook.code)));
     json!({
         "name": state.name,
@@ -62,6 +70,7 @@ fn state(chart: &Chart, id: StateId) -> Value {
         "initial": initial,
         "histories": Value::from_iter(histories),
         "fields": Value::from_iter(fields),
+        "timers": Value::from_iter(timers),
         "guards": Value::from_iter(guards),
         "entry": blocks(&state.entry),
         "exit": blocks(&state.exit),
@@ -76,16 +85,7 @@ fn rule(chart: &Chart, id: RuleId) -> Value {
         Trigger::Catch(pattern) => ("catch", Some(print(&pattern.tokens))),
         Trigger::Timeout(timer) => ("timeout", Some(chart[*timer].name.clone())),
         Trigger::Timer(timer) => {
-            let delay = match &timer.delay {
-                Delay::Literal { text, .. } => Some(text.clone()),
-                other => other.code().map(text),
-            };
-            let word = match timer.kind {
-                TimerKind::After => "after",
-                TimerKind::Every => "every",
-                TimerKind::Named(_) => "timer",
-            };
-            (word, delay)
+            (if timer.kind == TimerKind::Every { "every" } else { "after" }, timer.delay.text())
         }
         Trigger::When => ("when", None),
         Trigger::Always => ("always", None),
@@ -98,6 +98,7 @@ fn rule(chart: &Chart, id: RuleId) -> Value {
         "source": chart[rule.source].name,
         "trigger": trigger,
         "operand": operand,
+        "optional": rule.timer().is_some_and(|timer| matches!(timer.delay, Delay::Optional(_))),
         "guard": rule.guard.as_ref().map(|guard| print(&guard.tokens)),
         "reenter": rule.reenter,
         "arms": Value::from_iter(arms),
@@ -109,7 +110,11 @@ fn rule(chart: &Chart, id: RuleId) -> Value {
 fn mistake(chart: &Chart, mistake: &Diagnostic) -> Value {
     let (state, rule) = match mistake.subject {
         Some(Subject::State(state)) => (Some(&chart[state].name), None),
-        Some(Subject::Rule(rule)) => (None, Some(rule.0)),
+        Some(Subject::Rule(rule)) => match chart.firing_rules().position(|it| it == rule) {
+            Some(position) => (None, Some(position)),
+            // A named timer is listed in its state.
+            None => (Some(&chart[chart[rule].source].name), None),
+        },
         None => (None, None),
     };
     json!({

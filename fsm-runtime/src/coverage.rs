@@ -11,7 +11,8 @@ use crate::{Observer, Rule, State};
 ///
 /// Pass it to `start_with`, `step_with` and `tick_with`. One value can watch any number of
 /// machines of one type, and adds their runs up. Each arm of a `random` counts as a rule, and a
-/// `when` or `always` that merely holds has not fired. It displays as a report of what is missing.
+/// `when` or `always` that merely holds has not fired. An `ignore` or `defer` also counts when it is
+/// [upheld](Observer::upheld). It displays as a report of what is missing.
 ///
 /// ```
 /// use fsm_runtime::{Coverage, fsm};
@@ -93,6 +94,10 @@ impl<S: State> Default for Coverage<S> {
 impl<S: State> Observer<S> for Coverage<S> {
     fn fired(&mut self, rule: Rule<S>) {
         self.fired[rule.transition] = true;
+    }
+
+    fn upheld(&mut self, rule: Rule<S>) {
+        self.fired(rule);
     }
 
     fn entered(&mut self, state: S) {

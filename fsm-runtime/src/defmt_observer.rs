@@ -49,6 +49,7 @@ impl<S: State> Observer<S> for DefmtObserver {
         match cause {
             Overrun::QueueFull => error!("{=str}: overran, the queue is full", S::MACHINE),
             Overrun::TooManySteps => error!("{=str}: overran, too many steps", S::MACHINE),
+            Overrun::DeferredFull => error!("{=str}: overran, no room to defer", S::MACHINE),
         }
     }
 }

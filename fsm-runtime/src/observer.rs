@@ -45,7 +45,8 @@ pub trait Observer<S> {
 
     /// `rule` fired. A step's rules come after its exits, in written order.
     ///
-    /// An `ignore` fires too, and so does a `defer` when it stores a new event.
+    /// A `catch` and a `timeout` fire like any rule. So does an `ignore`, and a `defer` when it
+    /// stores a new event, unless they are only [`upheld`](Self::upheld).
     fn fired(&mut self, rule: Rule<S>) {}
 
     /// `state` was entered. A step's entries come last, outermost and first-written first.
@@ -54,7 +55,7 @@ pub trait Observer<S> {
     /// The step, or the start, has been reported in full.
     fn stepped(&mut self) {}
 
-    /// No rule took an event, given or raised.
+    /// No rule took an event: given, raised, or deferred earlier.
     ///
     /// `event` is the variant's name. It is `None` for a variant of an existing enum that the chart
     /// never mentions.
@@ -65,6 +66,12 @@ pub trait Observer<S> {
 
     /// The call is stopping early, or has dropped an event that it had no room to defer.
     fn overran(&mut self, cause: Overrun) {}
+
+    /// `rule` took effect without firing: it is a `defer` that keeps a stored event waiting, or an
+    /// `ignore` whose event another region takes. This is no part of a step.
+    ///
+    /// Stored events are offered whenever the machine settles, so a `defer` is upheld again and again.
+    fn upheld(&mut self, rule: Rule<S>) {}
 }
 
 /// A stretch of time, whichever type the machine counts in.
@@ -122,7 +129,8 @@ macro_rules! forward {
     (|$this:ident| $($inner:expr),+) => {
         forward!(@each $this [$($inner),+]
             exited(state: S) fired(rule: Rule<S>) entered(state: S) stepped()
-            ignored(event: Option<&'static str>) waited(time: Elapsed) overran(cause: Overrun));
+            ignored(event: Option<&'static str>) waited(time: Elapsed) overran(cause: Overrun)
+            upheld(rule: Rule<S>));
     };
     (@each $this:ident $inners:tt $($method:ident($($argument:ident: $type:ty)?))*) => {$(
         fn $method(&mut self $(, $argument: $type)?) {

@@ -3,9 +3,13 @@
 mod reads;
 
 use fsm_core::Machine;
-use fsm_core::chart::{AssertionKind, Attributes, Chart, Code, StateId};
+use fsm_core::chart::{
+    AssertionKind, Attributes, Chart, Code, Event, NamedTimer, Response, StateId,
+};
 use fsm_core::diagnostic::{Diagnostic, Severity};
-use fsm_core::diagram::markdown::{code, destination, history_kind, kind, prose, row};
+use fsm_core::diagram::markdown::{
+    code, declared_time, destination, history_kind, kind, prose, row, trigger,
+};
 use fsm_core::tokens::{self, plain_name, print};
 
 use crate::find::Found;
@@ -37,6 +41,7 @@ pub fn write(found: &Found, image: Option<&str>) -> String {
     table(&mut page, "Problems", ["Level", "Report"], problems(machine));
     table(&mut page, "States", ["State", "In", "Description", "Reads", "Actions"], states(chart));
     table(&mut page, "Data", ["Name", "In", "Type", "Starts as", "Description"], data(chart));
+    table(&mut page, "Timers", ["Name", "In", "Time", "Description"], timers(chart));
     table(&mut page, "Events", ["Event", "Description"], events(chart));
     table(&mut page, "Conditions", ["Name", "Meaning", "Expression"], conditions(chart));
     table(
@@ -90,7 +95,7 @@ fn states(chart: &Chart) -> Vec<[String; 5]> {
     rows
 }
 
-/// A state's blocks, and its rules that have an action and no target.
+/// A state's blocks, and its rules that have an action and no target, or that ignore or defer.
 fn actions(chart: &Chart, id: StateId) -> String {
     let state = &chart[id];
     let mut lines = Vec::new();
@@ -101,6 +106,8 @@ fn actions(chart: &Chart, id: StateId) -> String {
         let stays = chart[rule].arms.iter().all(|arm| arm.targets.is_empty());
         if let Some(action) = chart[rule].action.as_ref().filter(|_| stays) {
             lines.push(format!("{}: {}", code(&chart.trigger_text(rule)), statements(action)));
+        } else if chart[rule].response != Response::Fire {
+            lines.push(code(&chart.trigger_text(rule)));
         }
     }
     lines.join("<br>")
@@ -117,12 +124,20 @@ fn data(chart: &Chart) -> Vec<[String; 5]> {
     chart.fields.iter().map(row).collect()
 }
 
+fn timers(chart: &Chart) -> Vec<[String; 4]> {
+    let row = |timer: &NamedTimer| {
+        let description = description(&chart[timer.rule].attributes);
+        [code(&timer.name), inside(chart, timer.state), declared_time(chart, timer), description]
+    };
+    chart.timers.iter().map(row).collect()
+}
+
 fn events(chart: &Chart) -> Vec<[String; 2]> {
-    chart
-        .events
-        .iter()
-        .map(|it| [code(&plain_name(&it.name)), description(&it.attributes)])
-        .collect()
+    let row = |event: &Event| {
+        let kind = if event.is_internal { "internal" } else { "" };
+        [with_kind(&plain_name(&event.name), kind), description(&event.attributes)]
+    };
+    chart.events.iter().map(row).collect()
 }
 
 fn conditions(chart: &Chart) -> Vec<[String; 3]> {
@@ -141,10 +156,9 @@ fn rules(chart: &Chart) -> Vec<[String; 5]> {
         let rule: &fsm_core::chart::Rule = &chart[id];
         let action = rule.action.as_ref().map(statements).unwrap_or_default();
         let from = code(&chart[rule.source].name);
-        let trigger = code(&chart.trigger_text(id));
-        [from, trigger, destination(chart, id), action, description(&rule.attributes)]
+        [from, trigger(chart, id), destination(chart, id), action, description(&rule.attributes)]
     };
-    chart.rule_ids().map(row).collect()
+    chart.firing_rules().map(row).collect()
 }
 
 fn assertions(machine: &Machine) -> Vec<[String; 3]> {

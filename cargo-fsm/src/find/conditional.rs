@@ -58,7 +58,7 @@ fn everything(machine: &TokenStream, whole: &Configured) -> Compilation {
     compilation
 }
 
-/// Joins sibling states of one name, and the lists of events.
+/// Joins sibling states of one name, the lists of public events, and those of internal ones.
 fn merge_alternatives(items: &mut Vec<Item>) {
     for mut item in std::mem::take(items) {
         if !items.iter_mut().any(|earlier| absorb(earlier, &mut item)) {
@@ -68,7 +68,9 @@ fn merge_alternatives(items: &mut Vec<Item>) {
     for item in items {
         match &mut item.kind {
             ItemKind::State(state) => merge_alternatives(&mut state.items),
-            ItemKind::Header(Header::DeclaredEvents(_, variants)) => {
+            ItemKind::Header(
+                Header::DeclaredEvents(_, variants) | Header::InternalEvents(_, variants),
+            ) => {
                 let mut names = std::collections::HashSet::new();
                 variants.retain(|variant| names.insert(variant.ident.clone()));
             }
@@ -85,6 +87,10 @@ fn absorb(earlier: &mut Item, later: &mut Item) -> bool {
         (
             ItemKind::Header(Header::DeclaredEvents(_, first)),
             ItemKind::Header(Header::DeclaredEvents(_, second)),
+        )
+        | (
+            ItemKind::Header(Header::InternalEvents(_, first)),
+            ItemKind::Header(Header::InternalEvents(_, second)),
         ) => first.append(second),
         _ => return false,
     }

@@ -4,6 +4,7 @@
 mod charts {
     pub mod awkward;
     pub mod door;
+    pub mod modem;
     pub mod player;
 }
 
@@ -16,6 +17,7 @@ mod finding;
 mod graph;
 mod pictures;
 mod project;
+mod protocols;
 mod reach;
 mod recorder;
 mod replay;

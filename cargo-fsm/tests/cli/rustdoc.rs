@@ -1,6 +1,6 @@
 //! What rustdoc makes of a machine.
 
-use crate::project::{AWKWARD, PLAYER, Project, Run, assert_holds, shared_target, switch};
+use crate::project::{AWKWARD, MODEM, PLAYER, Project, Run, assert_holds, shared_target, switch};
 
 fn page(file: &str) -> String {
     std::fs::read_to_string(shared_target().join("doc").join(file)).unwrap()
@@ -8,7 +8,9 @@ fn page(file: &str) -> String {
 
 #[test]
 fn a_machine_has_tables_of_states_and_rules() {
-    let project = Project::new("pub mod awkward; pub mod player;").named("documented");
+    let project =
+        Project::new("pub mod awkward; pub mod modem; pub mod player;").named("documented");
+    project.write("src/modem.rs", MODEM);
     project.write("src/player.rs", PLAYER).write("src/awkward.rs", AWKWARD);
     let (_, warnings) = project.cargo("doc").arg("--no-deps").said().exits(0, &[]);
     assert_holds(
@@ -20,6 +22,17 @@ fn a_machine_has_tables_of_states_and_rules() {
             "<td><code>Bright</code></td><td><code>after 5s</code></td><td><code>Dim</code></td>",
         ],
     );
+    let modem = page("documented/modem/struct.Modem.html");
+    assert_holds(
+        &modem,
+        &[
+            "<td><code>silence</code></td><td><code>Online</code></td><td><code>30s</code></td>",
+            "<td><code>Lost</code></td><td>The &lt;far&gt; end is gone.</td>",
+            "<td><code>on Lost</code> (internal)</td>",
+            "<td><code>catch _</code></td><td><code>Broken</code></td>",
+        ],
+    );
+    assert!(!modem.contains("<code>timer "));
     let awkward = page("documented/awkward/struct.Graph.html");
     assert_holds(&awkward, &["<td>&lt;/script&gt;&lt;img src=x", "LR\" || text"]);
     assert!(!warnings.contains("in the macro `"), "the tables caused a warning:\n{warnings}");

@@ -40,6 +40,7 @@ const ENEMIES = "examples/enemies/machines";
 const CHARTS = [
   ...["flashlight", "drone", "tank"].map((example) => `examples/${example}/machine.rs`),
   ...readdirSync(join(checkout, ENEMIES)).filter((it) => it !== "mod.rs").map((it) => `${ENEMIES}/${it}`),
+  "cargo-fsm/tests/cli/charts/modem.rs",
   "cargo-fsm/tests/cli/charts/player.rs",
 ];
 const AWKWARD_TEXTS = String.raw`

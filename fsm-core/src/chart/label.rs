@@ -1,7 +1,19 @@
 //! A chart's parts as text, for messages, observers and diagrams.
 
-use super::{Argument, Chart, Delay, Node, RuleId, TargetId, Timer, TimerKind, Trigger};
-use crate::tokens::print;
+use super::{
+    Alternative, Argument, Chart, Delay, Node, RuleId, TargetId, Timer, TimerKind, Trigger,
+};
+use crate::tokens::{plain_name, print};
+
+impl Delay {
+    /// The time as written, if there is one.
+    pub fn text(&self) -> Option<String> {
+        match self {
+            Self::Literal { text, .. } => Some(text.clone()),
+            _ => self.code().map(|code| print(&code.tokens)),
+        }
+    }
+}
 
 impl Chart {
     /// `on Shot { damage } if damage > 2`, `when near`, `after 5s`.
@@ -14,10 +26,7 @@ impl Chart {
             Trigger::Catch(pattern) => format!("catch {}", print(&pattern.tokens)),
             Trigger::Timeout(timer) => format!("timeout {}", self[*timer].name),
             Trigger::Timer(Timer { kind, delay }) => {
-                let time = match delay {
-                    Delay::Literal { text, .. } => text.clone(),
-                    _ => delay.code().map(|code| print(&code.tokens)).unwrap_or_default(),
-                };
+                let time = delay.text().unwrap_or_default();
                 let mark = if matches!(delay, Delay::Optional(_)) { "?" } else { "" };
                 match *kind {
                     TimerKind::After => format!("after{mark} {time}"),
@@ -32,6 +41,24 @@ impl Chart {
             Trigger::Done => "done".to_owned(),
         };
         guard.map_or_else(|| trigger.clone(), |guard| format!("{trigger} if {guard}"))
+    }
+
+    /// `(internal)` for a rule of internal events, and `(internal: Retry)` if it has public ones too.
+    pub fn internal_note(&self, rule: RuleId) -> Option<String> {
+        self.signature.internal_events.as_ref()?;
+        let alternatives = &self[rule].pattern()?.alternatives;
+        let internal_name = |alternative: &Alternative| match *alternative {
+            Alternative::Variant { event, .. } if self[event].is_internal => {
+                Some(plain_name(&self[event].name))
+            }
+            _ => None,
+        };
+        let mut names: Vec<_> = alternatives.iter().filter_map(internal_name).collect();
+        if names.len() == alternatives.len() {
+            return Some("(internal)".to_owned());
+        }
+        names.dedup();
+        (!names.is_empty()).then(|| format!("(internal: {})", names.join(", ")))
     }
 
     /// `Combat(at) + Crush`.

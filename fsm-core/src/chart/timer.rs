@@ -89,6 +89,11 @@ impl Rule {
 }
 
 impl Chart {
+    /// The rules that can fire: all but the declarations of timers.
+    pub fn firing_rules(&self) -> impl Iterator<Item = RuleId> {
+        self.rule_ids().filter(|&rule| self[rule].declared_timer().is_none())
+    }
+
     /// Whether a timer might be started with no time to run.
     pub fn may_be_zero(&self, rule: RuleId) -> bool {
         let Some(timer) = self[rule].timer() else { return false };

@@ -150,7 +150,7 @@ impl<'a> Reporter<'a> {
             Place::Guard(guard) => {
                 Scope::inside(chart, chart[guard].state, &chart[guard].attributes)
             }
-            Place::Event(event) => Scope::of_event(chart, &chart[event].attributes),
+            Place::Event(event) => Scope::of_event(chart, &chart[event]),
         }
     }
 }

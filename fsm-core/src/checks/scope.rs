@@ -1,13 +1,13 @@
 //! The lint attributes that reach an item: its own, and those of all that it is written in.
 
-use crate::chart::{Attributes, Chart, EventType, StateId};
+use crate::chart::{Attributes, Chart, Event, EventType, StateId};
 use crate::lint::{Level, Setting};
 
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     chart: &'a Chart,
     own: &'a Attributes,
-    /// For an event, the attributes of `events`.
+    /// For an event, the attributes of its `events` or `internal events`.
     list: Option<&'a Attributes>,
     outer: Option<StateId>,
 }
@@ -17,8 +17,9 @@ impl<'a> Scope<'a> {
         Self { chart, own: &chart[state].attributes, list: None, outer: chart[state].parent }
     }
 
-    pub fn of_event(chart: &'a Chart, own: &'a Attributes) -> Self {
-        Self { list: events_attributes(chart), ..Self::inside(chart, StateId::ROOT, own) }
+    pub fn of_event(chart: &'a Chart, event: &'a Event) -> Self {
+        let list = events_attributes(chart, event.is_internal);
+        Self { list, ..Self::inside(chart, StateId::ROOT, &event.attributes) }
     }
 
     pub fn inside(chart: &'a Chart, state: StateId, own: &'a Attributes) -> Self {
@@ -36,11 +37,12 @@ impl<'a> Scope<'a> {
         }
         all.extend(chart.rules.iter().map(|it| inside(it.source, &it.attributes)));
         all.extend(chart.guards.iter().map(|it| inside(it.state, &it.attributes)));
-        all.extend(chart.events.iter().map(|it| Self::of_event(chart, &it.attributes)));
+        all.extend(chart.events.iter().map(|it| Self::of_event(chart, it)));
         all.extend(chart.histories.iter().map(|it| inside(it.parent, &it.attributes)));
         all.extend(chart.fields.iter().map(|it| inside(it.state, &it.attributes)));
         all.extend(chart.assertions.iter().map(|it| inside(StateId::ROOT, &it.attributes)));
-        all.extend(events_attributes(chart).map(|it| inside(StateId::ROOT, it)));
+        let lists = [false, true].map(|is_internal| events_attributes(chart, is_internal));
+        all.extend(lists.into_iter().flatten().map(|it| inside(StateId::ROOT, it)));
         all.retain(|scope| !scope.own.settings.is_empty());
         all
     }
@@ -66,8 +68,8 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn events_attributes(chart: &Chart) -> Option<&Attributes> {
-    match &chart.signature.events {
+fn events_attributes(chart: &Chart, is_internal: bool) -> Option<&Attributes> {
+    match if is_internal { &chart.signature.internal_events } else { &chart.signature.events } {
         Some(EventType::Declared { attributes, .. }) => Some(attributes),
         _ => None,
     }

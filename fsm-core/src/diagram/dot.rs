@@ -189,6 +189,7 @@ impl Writer<'_> {
             Tone::Condition => " style=dashed",
             Tone::Timer => " style=dotted penwidth=1.8",
             Tone::Automatic | Tone::Warning | Tone::Error => " penwidth=1.8",
+            Tone::Catch => " style=dashed penwidth=1.8",
             // Keeps an initial mark straight above its state.
             Tone::Structure => "weight=4",
             Tone::Event | Tone::Action => "",
@@ -256,6 +257,7 @@ fn colour(tone: Tone) -> &'static str {
         Tone::Condition => "#047857",
         Tone::Timer => "#b45309",
         Tone::Automatic => "#7e22ce",
+        Tone::Catch => "#0e7490",
         Tone::Warning => "#a16207",
         Tone::Error => "#dc2626",
     }

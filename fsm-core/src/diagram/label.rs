@@ -30,11 +30,12 @@ pub enum Tone {
     Timer,
     /// `always` and `done`.
     Automatic,
+    Catch,
     Warning,
     Error,
 }
 
-/// A state's data and its blocks.
+/// A state's data, named timers and blocks.
 pub fn state(chart: &Chart, id: StateId) -> Vec<Line> {
     let state = &chart[id];
     let mut lines = Vec::new();
@@ -45,6 +46,9 @@ pub fn state(chart: &Chart, id: StateId) -> Vec<Line> {
             put!(text, " = ", &shortened(&value.tokens, room));
         }
         write(&mut lines, &text, Tone::Action, BOX_WIDTH, 1);
+    }
+    for &rule in state.rules.iter().filter(|&&rule| chart[rule].declared_timer().is_some()) {
+        write(&mut lines, &chart.trigger_text(rule), Tone::Action, BOX_WIDTH, 1);
     }
     for (word, hooks) in
         [("entry / ", &state.entry), ("tick / ", &state.tick), ("exit / ", &state.exit)]
@@ -61,20 +65,28 @@ pub fn rule(chart: &Chart, id: RuleId, priority: Option<usize>, in_box: bool) ->
     let rule = &chart[id];
     let mut lines = Vec::new();
     let tone = match rule.trigger {
-        Trigger::On(_) | Trigger::Catch(_) => Tone::Event,
+        Trigger::On(_) => Tone::Event,
+        Trigger::Catch(_) => Tone::Catch,
         Trigger::When => Tone::Condition,
         Trigger::Timer(_) | Trigger::Timeout(_) => Tone::Timer,
         Trigger::Always | Trigger::Done => Tone::Automatic,
     };
     let mut trigger = chart.trigger_text(id);
-    if let [b'o', b'n', b' ', b'_'] | [b'o', b'n', b' ', b'_', b' ', ..] = trigger.as_bytes() {
-        trigger.replace_range(3..4, "any event");
+    if rule.pattern().is_some()
+        && let Some(space) = trigger.find(' ')
+        && let [b' ', b'_'] | [b' ', b'_', b' ', ..] = trigger.as_bytes()[space..]
+    {
+        let anything = if tone == Tone::Catch { " any error" } else { " any event" };
+        trigger.replace_range(space..space + 2, anything);
     }
     if let Some(priority) = priority {
         trigger = format!("{priority}. {trigger}");
     }
     let width = if in_box { BOX_WIDTH } else { ARROW_WIDTH };
     write(&mut lines, &trigger, tone, width, 4);
+    if let Some(note) = chart.internal_note(id) {
+        write(&mut lines, &note, tone, width, 2);
+    }
     if rule.reenter {
         write(&mut lines, "reenter", tone, width, 1);
     }

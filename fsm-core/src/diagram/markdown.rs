@@ -1,9 +1,9 @@
-//! Markdown tables of a machine's states and rules.
+//! Markdown tables of a machine's states, timers, internal events and rules.
 
 use super::text::{Bytes, visible};
 use crate::Machine;
-use crate::chart::{Attributes, Chart, History, RuleId, StateId, StateKind};
-use crate::tokens::print;
+use crate::chart::{Attributes, Chart, History, NamedTimer, RuleId, StateId, StateKind};
+use crate::tokens::{plain_name, print};
 
 /// The tables that the macro appends to the machine's own docs.
 pub fn rustdoc(machine: &Machine) -> String {
@@ -24,14 +24,29 @@ pub fn rustdoc(machine: &Machine) -> String {
             row(&mut page, &[&name, &inside(id), history_kind(history), &description]);
         }
     }
-    if !chart.rules.is_empty() {
+    if !chart.timers.is_empty() {
+        page.push_str("\n# Timers\n\n| Timer | In | Time | Description |\n|-|-|-|-|\n");
+    }
+    for timer in &chart.timers {
+        let description = summary(&chart[timer.rule].attributes);
+        let time = declared_time(chart, timer);
+        row(&mut page, &[&code(&timer.name), &inside(timer.state), &time, &description]);
+    }
+    // Their enum is private, so it has no page of its own.
+    let mut internal_events = chart.events.iter().filter(|event| event.is_internal).peekable();
+    if internal_events.peek().is_some() {
+        page.push_str("\n# Internal events\n\n| Event | Description |\n|-|-|\n");
+    }
+    for event in internal_events {
+        row(&mut page, &[&code(&plain_name(&event.name)), &summary(&event.attributes)]);
+    }
+    if chart.firing_rules().next().is_some() {
         page.push_str("\n# Rules\n\n| In | Trigger | Target | Description |\n|-|-|-|-|\n");
     }
-    for id in chart.rule_ids() {
+    for id in chart.firing_rules() {
         let source = code(&chart[chart[id].source].name);
-        let trigger = chart.trigger_text(id);
         let description = summary(&chart[id].attributes);
-        row(&mut page, &[&source, &code(&trigger), &destination(chart, id), &description]);
+        row(&mut page, &[&source, &trigger(chart, id), &destination(chart, id), &description]);
     }
     page
 }
@@ -52,6 +67,21 @@ pub fn kind(chart: &Chart, state: StateId) -> &'static str {
 
 pub fn history_kind(history: &History) -> &'static str {
     if history.deep { "deep history" } else { "history" }
+}
+
+/// The time that a named timer starts with, as a cell.
+pub fn declared_time(chart: &Chart, timer: &NamedTimer) -> String {
+    let time = chart[timer.rule].timer().and_then(|timer| timer.delay.text());
+    time.map_or_else(|| "stopped at first".to_owned(), |time| code(&time))
+}
+
+/// A rule's trigger and guard, as a cell.
+pub fn trigger(chart: &Chart, rule: RuleId) -> String {
+    let mut cell = code(&chart.trigger_text(rule));
+    if let Some(note) = chart.internal_note(rule) {
+        put!(cell, " ", &prose(&note));
+    }
+    cell
 }
 
 /// What follows a rule's `=>`, as a cell.

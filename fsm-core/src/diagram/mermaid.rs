@@ -142,6 +142,7 @@ impl Writer<'_> {
                 Tone::Condition => "◆ ",
                 Tone::Timer => "◷ ",
                 Tone::Automatic => "» ",
+                Tone::Catch => "✕ ",
                 Tone::Warning | Tone::Error => "⚠ ",
                 Tone::Structure | Tone::Action => "",
             };

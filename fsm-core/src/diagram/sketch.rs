@@ -164,6 +164,13 @@ impl<'m> Sketch<'m> {
     ) {
         let chart = self.chart;
         let rule = &chart[id];
+        // A named timer is written with its state's data.
+        if rule.declared_timer().is_some() {
+            if let Some(mistake) = mistake {
+                self.blame(rule.source, mistake);
+            }
+            return;
+        }
         let targets: Vec<_> = rule.arms.iter().flat_map(|arm| &arm.targets).copied().collect();
         let (mut label, mut tone) = label::rule(chart, id, priority, targets.is_empty());
         if let Some(mistake) = mistake {

@@ -321,7 +321,7 @@ impl Parser {
     }
 }
 
-const ITEMS: &str = "an item starts with `state`, `on`, `when`, `after`, `every`, `always`, `done`, `entry`, `exit`, `tick`, `let`, `guard`, `initial` or `history`";
+const ITEMS: &str = "an item starts with `state`, `on`, `when`, `after`, `every`, `always`, `done`, `timeout`, `catch`, `ignore`, `defer`, `entry`, `exit`, `tick`, `let`, `timer`, `guard`, `initial` or `history`";
 
 fn hook(cursor: &mut Cursor, word: &str) -> Parsed<Vec<TokenTree>> {
     cursor.block().map_err(|mistake| mistake.help(format!("write `{word} {{ … }}`")).into())

@@ -147,3 +147,27 @@ fn allow_warnings_hides_every_warning_in_its_reach_and_no_error() {
     assert_eq!(severities(Lint::DeadEnd, "#[cfg_attr(any(), allow(warnings))]", ""), ["Warning"]);
     gets("#[allow(warnings)] state A { #[expect(fsm::dead_rule)] on Go => A; }", &[]);
 }
+
+#[test]
+fn each_list_of_events_has_its_own_levels() {
+    let reports = |public: &str, internal: &str, variant: &str| {
+        let reports = on(&format!(
+            "machine M {{ {public} events {{ Go, Stop }} {internal} internal events {{ {variant} Up }}
+                state A {{ on Go => A; }} }}"
+        ));
+        let line =
+            |it: &fsm_core::diagnostic::Diagnostic| format!("{:?}: {}", it.severity, it.message);
+        reports.iter().map(line).collect::<Vec<_>>()
+    };
+    let [allow, expect, deny] =
+        ["allow", "expect", "deny"].map(|level| format!("#[{level}(fsm::unused_event)]"));
+    assert_eq!(reports(&allow, "", ""), ["Warning: the event `Up` is never used"]);
+    assert_eq!(reports(&allow, &deny, ""), ["Error: the event `Up` is never used"]);
+    for (list, variant) in [(&*allow, ""), (&expect, ""), ("", &allow), (&deny, &expect)] {
+        assert_eq!(reports("", list, variant), ["Warning: the event `Stop` is never used"]);
+    }
+    assert_eq!(
+        reports(&allow, &expect, &allow),
+        ["Warning: `fsm::unused_event` is expected here, and finds nothing"]
+    );
+}

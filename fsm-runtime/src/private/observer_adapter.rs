@@ -31,6 +31,10 @@ pub trait ObserverAdapter<M: Statechart> {
 
     #[inline(always)]
     fn overran(&mut self, cause: Overrun) {}
+
+    /// These picks, each an `ignore` or a `defer`, took effect without a step.
+    #[inline(always)]
+    fn upheld(&mut self, picks: &[u32]) {}
 }
 
 pub struct Unobserved;
@@ -92,5 +96,11 @@ impl<M: Statechart, O: Observer<M::State> + ?Sized> ObserverAdapter<M>
 
     fn overran(&mut self, cause: Overrun) {
         self.observer.overran(cause);
+    }
+
+    fn upheld(&mut self, picks: &[u32]) {
+        for &pick in picks.iter().filter(|&&pick| pick != NOT_PICKED) {
+            self.observer.upheld(Rule::new(pick as usize));
+        }
     }
 }

@@ -32,7 +32,7 @@ pub fn function(
             let #found = <#stored>::from_event(__event) else { return };
             match #private::Deferral::store(__deferral, &mut self.__deferred, __stored) {
                 #private::Stored::New => __O::fired_together(__observer, self, __picks),
-                #private::Stored::Again => {}
+                #private::Stored::Again => __O::upheld(__observer, __picks),
                 #private::Stored::Dropped => __O::overran(__observer, #runtime::Overrun::DeferredFull),
             }
         }

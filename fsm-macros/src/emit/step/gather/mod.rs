@@ -182,7 +182,10 @@ impl<'a> RegionStep<'a> {
                 &mut code,
                 self.on_pick(lane, &|position| match self.transition(position).response {
                     Response::Fire => quote!(),
-                    _ => quote!(#pick = #private::NOT_PICKED;),
+                    Response::Ignore => {
+                        quote!(__O::upheld(__observer, &[#pick]); #pick = #private::NOT_PICKED;)
+                    }
+                    Response::Defer => quote!(#pick = #private::NOT_PICKED;),
                 }),
             );
         }
