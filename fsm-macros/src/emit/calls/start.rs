@@ -29,7 +29,7 @@ impl Calls<'_> {
         // No state is active yet, and no timer runs.
         let mut statements = TokenStream::new();
         for &reading in &builder.needs.readings {
-            let variable = reading.variable();
+            let variable = self.operations.code.reading_parameter(reading);
             let value = if let Reading::Active(_) = reading { quote!(false) } else { none() };
             append(&mut statements, quote!(let #variable = #value;));
         }
