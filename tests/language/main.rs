@@ -11,6 +11,7 @@ mod conditional;
 mod constants;
 mod contexts;
 mod data;
+mod deferred;
 mod derives;
 mod elapsed;
 mod errors;

@@ -41,7 +41,7 @@ fn catch_ignore_and_defer_that_are_misused() {
         ["state A { internal events { Up } }", "internal", "belongs to the machine"],
     ]);
     let borrows = "machine M { events<'a> { Line(&'a str) } state A { defer Line(_); } }";
-    says(&source_gets(borrows, &["error: Line"]), "let its payload own its data");
+    says(&source_gets(borrows, &["error: Line(_)"]), "let its payload own its data");
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn times() {
         ["20s", "20", "20", "write `20s` or `20ms`"],
         ["20s", "20 seconds", "20 seconds", "write `20s`"],
         ["800ms", "0s", "0s", "would fire for ever"],
-        ["when in_reach", "when elapsed!() > 2s", "2s", "write `Duration::from_secs(2)`"],
+        ["when in_reach", "when elapsed!() > 0.5ns", "0.5ns", "nanoseconds"],
     ]);
 }
 

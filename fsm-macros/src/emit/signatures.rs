@@ -94,14 +94,25 @@ impl<'a> Signatures<'a> {
             quote!(__queue: &mut #ty,)
         });
         let observer = (level >= Level::Step).then(|| quote!(__observer: &mut __O,));
-        let recovery = self
-            .recovery_type()
-            .filter(|_| level >= Level::Routine)
-            .map(|ty| quote!(__recovery: &mut #ty,));
+        let records = self.records(level).map(|(name, ty)| quote!(#name: #ty,));
+        quote!(#queue #records #observer)
+    }
+
+    /// The name and type of what a call keeps for `catch` and `defer`. The two go as a pair, since
+    /// clippy reports an eighth parameter.
+    fn records(&self, level: Level) -> Option<(TokenStream, TokenStream)> {
         let private = &self.names.private;
-        let deferral = (level >= Level::Step && self.program.deferred > 0)
-            .then(|| quote!(__deferral: &mut #private::Deferral,));
-        quote!(#queue #recovery #deferral #observer)
+        let recovery = self.recovery_type().filter(|_| level >= Level::Routine);
+        let deferral =
+            (level >= Level::Step && self.program.deferred > 0).then(|| quote!(#private::Deferral));
+        match (recovery, deferral) {
+            (Some(recovery), Some(deferral)) => {
+                Some((quote!((__recovery, __deferral)), quote!((&mut #recovery, &mut #deferral))))
+            }
+            (Some(recovery), None) => Some((quote!(__recovery), quote!(&mut #recovery))),
+            (None, Some(deferral)) => Some((quote!(__deferral), quote!(&mut #deferral))),
+            (None, None) => None,
+        }
     }
 
     /// `None` for a machine without `catch`.
@@ -119,11 +130,8 @@ impl<'a> Signatures<'a> {
         let queue =
             (level >= Level::Action && self.program.queue.is_used()).then(|| quote!(__queue,));
         let observer = (level >= Level::Step).then(|| quote!(__observer,));
-        let recovery = (level >= Level::Routine && self.program.recovery.is_some())
-            .then(|| quote!(__recovery,));
-        let deferral =
-            (level >= Level::Step && self.program.deferred > 0).then(|| quote!(__deferral,));
-        quote!(#(#context,)* #queue #recovery #deferral #observer)
+        let records = self.records(level).map(|(name, _)| quote!(#name,));
+        quote!(#(#context,)* #queue #records #observer)
     }
 
     /// The head of a method that runs actions: it takes `own`, then what `level` lends.

@@ -63,6 +63,42 @@ crate::fsm! {
         }
     }
 
+    pub async machine Modem<T>(pub spare: Number) {
+        context bench: Bench;
+        events<T> { Dial, Send(T, Number), Noise { level: Number }, Hangup }
+        internal events { Carrier(Number) }
+        time: crate::Millis;
+        error: Jam;
+        timer guard_time;
+        catch _ if remaining!(guard_time).is_none() => Offline do start!(guard_time, 1s + 5ms);
+        timeout guard_time do *spare += 1;
+
+        state Offline {
+            defer Send(..) | Carrier(0);
+            ignore Noise { level } if level > 0;
+            on Dial do raise!(Carrier(1));
+            on Carrier(speed) => Online(speed);
+        }
+        parallel state Online(speed: Number) {
+            timer idle = 2s;
+            entry { async { bench.try_note(*speed) }.await? }
+            exit { bench.try_note(1)? }
+            timeout idle => Offline do stop!(guard_time);
+            on Hangup => Offline;
+
+            state Sender {
+                on Send(_, digit) do { start!(idle); bench.try_note(digit)? }
+                catch Jam if active!(Listener) && *speed > 5 do *spare = 0;
+            }
+            state Listener {
+                every? (*speed > 1).then_some(3ms) do bench.try_note(2)?;
+                after? remaining!(idle) do bench.note(3);
+                tick { bench.try_note(4)? }
+                always if *spare > 9 do { *spare = 0; bench.try_note(5)? }
+            }
+        }
+    }
+
     pub async machine Feeder {
         context bench: Bench;
         events { Feed(Number) }

@@ -154,3 +154,32 @@ fn machines_whose_names_run_together_keep_their_private_types_apart() {
 
     assert!(Log::start().is_in(LogState::A) && LogIn::start().is_in(LogInState::A));
 }
+
+#[test]
+fn keywords_are_plain_names_inside_an_item() {
+    use crate::Millis;
+
+    fn catch(timer: Millis) -> Millis {
+        timer
+    }
+    crate::fsm! {
+        machine Relay(pub timeout: Millis, pub deferred: bool, ignore: bool) {
+            context timer: Millis;
+            events { Set { internal: bool } }
+            time: Millis;
+            guard defer = *deferred;
+
+            state Open {
+                after *timeout => Shut;
+                on Set { internal } if internal && !defer && !*ignore => Shut;
+            }
+            state Shut { after if *ignore { *timer } else { catch(*timer) } => Open do *timer = *timeout; }
+        }
+    }
+
+    let timer = &mut Millis(5);
+    let mut relay = Relay::start(Millis(9), false, false, timer);
+    relay.step(RelayEvent::Set { internal: true }, timer);
+    relay.tick(Millis(5), timer);
+    assert_eq!((relay.state(), *timer, relay.deferred()), (RelayState::Open, Millis(9), &false));
+}
