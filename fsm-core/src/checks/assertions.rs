@@ -1,7 +1,7 @@
 //! Proves a chart's assertions, or shows the shortest run that breaks them.
 
 use super::liveness::{Answer, Liveness};
-use super::model::{Formula, Logic};
+use super::model::{Formula, Logic, Queued};
 use super::search::{Cause, Edge, Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
 use super::story;
 use crate::chart::{Assertion, AssertionKind, Chart, Condition, StateId};
@@ -42,7 +42,7 @@ pub fn verdicts(explorer: &mut Explorer, liveness: &Liveness) -> Vec<Verdict> {
             });
         verdicts.push(match judgement {
             Ok(None) => Verdict::Passed { rests_on_order },
-            Ok(Some(fault)) => Verdict::Failed(fault),
+            Ok(Some(mistake)) => Verdict::Failed(mistake),
             Err(Exhausted) => Verdict::Undecided(too_large(assertion, assertions.len() - at - 1)),
         });
     }
@@ -94,19 +94,19 @@ impl<'e> Prover<'_, 'e> {
         }
         *self.rests_on_order = true;
         let Some((graph, node)) = self.find(Mode::Timed, holds)? else { return Ok(None) };
-        let fault = self.fault(format!("`{}` can happen", self.formula()));
+        let mistake = self.mistake(format!("`{}` can happen", self.formula()));
         let help = "add a rule or a guard that stops this run; an `always` rule acts before the machine settles";
-        Ok(Some(self.with_story(fault, &graph, node).help(help)))
+        Ok(Some(self.with_story(mistake, &graph, node).help(help)))
     }
 
     fn reachable(&mut self) -> Judgement {
         if self.find(Mode::Touring, self.test())?.is_some() {
             return Ok(None);
         }
-        let fault = self.fault(format!("`{}` can't happen", self.formula()));
+        let mistake = self.mistake(format!("`{}` can't happen", self.formula()));
         let note = "it is false in every settled configuration, whatever the guards say";
         Ok(Some(
-            fault.note(note).help("add a rule that leads there, or loosen one that leads away"),
+            mistake.note(note).help("add a rule that leads there, or loosen one that leads away"),
         ))
     }
 
@@ -123,9 +123,11 @@ impl<'e> Prover<'_, 'e> {
             *self.rests_on_order |= has_race(&graph) && !self.recovers_without_time();
             return Ok(None);
         };
-        let fault =
-            self.fault(format!("the machine can get where nothing leads to `{}`", self.formula()));
-        Ok(Some(self.with_story(fault, &graph, node).help("add a rule that leads back from there")))
+        let mistake = self
+            .mistake(format!("the machine can get where nothing leads to `{}`", self.formula()));
+        Ok(Some(
+            self.with_story(mistake, &graph, node).help("add a rule that leads back from there"),
+        ))
     }
 
     /// Whether events alone lead to the formula, wherever timers in any order leave the machine.
@@ -177,38 +179,48 @@ impl<'e> Prover<'_, 'e> {
         print(&self.assertion.formula.tokens)
     }
 
-    fn fault(&self, what: String) -> Diagnostic {
+    fn mistake(&self, what: String) -> Diagnostic {
         Diagnostic::error(self.assertion.location(), format!("assertion failed: {what}"))
     }
 
-    fn with_story(&mut self, fault: Diagnostic, graph: &Graph, node: usize) -> Diagnostic {
+    fn with_story(&mut self, mistake: Diagnostic, graph: &Graph, node: usize) -> Diagnostic {
         let model = self.explorer.model;
         let story = story::tell(model, &mut self.explorer.logic, graph, node);
-        let mut fault = fault.note(format!("the shortest way there:{story}"));
+        let mut mistake = mistake.note(format!("the shortest way there:{story}"));
         if graph.path_to(node).iter().any(|(_, edge)| edge.assumed != Formula::TRUE) {
-            fault = fault.note(
+            mistake = mistake.note(
                 "this assumes that the guards can turn out so, which your context may rule out",
             );
         }
-        if !graph.nodes[node].is_exact {
-            fault = fault.note("the timers have too many phases to follow, so this assumes that they can fall due in this order");
+        let path = graph.path_to(node);
+        if path.iter().any(|(_, edge)| edge.cause == Cause::Error) {
+            mistake = mistake
+                .note("any code with a `?`, a `return` or a macro is taken to be able to fail");
         }
-        fault
+        let is_blurred =
+            |node: &Node| matches!(node.situation.deferred.last(), Some(Queued::Perhaps(_)));
+        if path.iter().any(|(node, _)| is_blurred(node)) {
+            mistake = mistake.note("too many events are deferred to follow each, so this assumes that the later ones can come back in any number and order");
+        }
+        if !graph.nodes[node].is_exact {
+            mistake = mistake.note("the timers have too many phases to follow, so this assumes that they can fall due in this order");
+        }
+        mistake
     }
 
     fn about_absent_state(&self, state: StateId, is_entered: bool) -> Diagnostic {
         let name = &self.explorer.model.chart[state].name;
         let message =
             format!("this assertion names `{name}`, which is in no settled configuration");
-        let fault = Diagnostic::error(self.assertion.location(), message);
+        let mistake = Diagnostic::error(self.assertion.location(), message);
         if is_entered {
-            fault
+            mistake
                 .note(
                     "a state that an `always` rule or a queued event leaves at once is never seen",
                 )
                 .help("name a state in which the machine can stay")
         } else {
-            fault.note(format!("`{name}` is never entered")).help("add a rule that leads to it")
+            mistake.note(format!("`{name}` is never entered")).help("add a rule that leads to it")
         }
     }
 }
@@ -218,7 +230,7 @@ fn has_race(graph: &Graph) -> bool {
     graph.nodes.iter().any(|node| node.situation.machine.timers.len() > 1)
 }
 
-/// The fault, if the assertion has one.
+/// The mistake, if the assertion has one.
 type Judgement = Result<Option<Diagnostic>, Exhausted>;
 
 /// The states in the formula's `active!`s, and in those of its named guards.
@@ -241,13 +253,13 @@ fn too_large(assertion: &Assertion, later: usize) -> Diagnostic {
         "this assertion could not be checked within the budget of {} visits to configurations",
         limits::ASSERTION_VISITS
     );
-    let mut fault = Diagnostic::error(assertion.location(), message)
+    let mut mistake = Diagnostic::error(assertion.location(), message)
         .note("regions that affect one another, through `active!`, raised events or rules that leave them, are explored together");
     if later > 0 {
-        fault =
-            fault.note(format!("the assertions after it, {later} in all, were not checked either"));
+        mistake = mistake
+            .note(format!("the assertions after it, {later} in all, were not checked either"));
     }
-    fault.help(
+    mistake.help(
         "make the regions depend less on one another, split the machine, or check this in a test",
     )
 }

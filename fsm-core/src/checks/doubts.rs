@@ -49,7 +49,7 @@ impl<'a> Doubts<'a> {
             self.other(trust).is_none_or(|(_, findings)| findings.iter().any(is_same))
         };
         let is_error = finding.severity == Severity::Error;
-        // More runs can bring a fault to light in a chart that a release accepted.
+        // More runs can bring a mistake to light in a chart that a release accepted.
         let is_new = is_error && !is_found(Trust::Everything);
         if !is_found(Trust::Nothing) {
             if is_found(Trust::Bindings) {
@@ -89,16 +89,16 @@ impl<'a> Doubts<'a> {
 
     /// What to report of the assertion at `at`.
     pub fn weigh_assertion(&mut self, at: usize, assertion: &Assertion) -> Option<Diagnostic> {
-        let fault = |trust| {
+        let mistake = |trust| {
             let survey = self.other(trust).map_or(self.likely, |(survey, _)| survey);
             match &survey.verdicts[at] {
                 Verdict::Passed { .. } => None,
-                Verdict::Failed(fault) | Verdict::Undecided(fault) => Some(fault.clone()),
+                Verdict::Failed(mistake) | Verdict::Undecided(mistake) => Some(mistake.clone()),
             }
         };
-        let Some(mut failure) = fault(Trust::Likely) else {
-            fault(Trust::Nothing)?;
-            if let Some(failure) = fault(Trust::Bindings) {
+        let Some(mut failure) = mistake(Trust::Likely) else {
+            mistake(Trust::Nothing)?;
+            if let Some(failure) = mistake(Trust::Bindings) {
                 return Some(self.unproved(assertion, Trust::Likely, failure));
             }
             if self.provisos.is_empty() {
@@ -106,12 +106,12 @@ impl<'a> Doubts<'a> {
             }
             return None;
         };
-        if fault(Trust::Everything).is_none() {
+        if mistake(Trust::Everything).is_none() {
             return Some(self.unproved(assertion, Trust::Everything, failure));
         }
-        if fault(Trust::Bindings).is_none() {
+        if mistake(Trust::Bindings).is_none() {
             self.soften(&mut failure);
-        } else if fault(Trust::Nothing).is_none() {
+        } else if mistake(Trust::Nothing).is_none() {
             failure.bindings = self.bindings.clone();
         }
         Some(failure)

@@ -34,8 +34,8 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    /// For a chart with errors: any rule may fire, and a state named in a faulty part may be entered.
-    pub fn of_faulty(chart: &Chart, plan: &Plan) -> Self {
+    /// Any rule may fire, and a state named in a part that has a mistake may be entered.
+    pub fn despite_mistakes(chart: &Chart, plan: &Plan) -> Self {
         let mut reach = Reach::new(chart, plan);
         reach.enter(StateId::ROOT, &Interior::Default);
         let is_excused = |name: &String| chart.names_in_mistakes.contains(name);
@@ -248,7 +248,7 @@ impl Liveness {
             answered += matches!(*answer, Answer::Wanted) as usize;
             *answer = Answer::Yes;
         };
-        for &arm in node.edges.iter().flat_map(|edge| &edge.fired) {
+        for &arm in node.edges.iter().flat_map(|edge| &edge.fired).chain(&node.keeping) {
             let transition = &model.plan[arm];
             affirm(&mut self.fires[transition.rule.0]);
             moves |= transition.change.is_some();

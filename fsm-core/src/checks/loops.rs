@@ -44,7 +44,11 @@ pub fn suspects(model: &Model, logic: &mut Logic, liveness: &Liveness) -> Vec<bo
 }
 
 pub fn is_instant(model: &Model, rule: RuleId) -> bool {
-    matches!(model.chart[rule].trigger, Trigger::Always) || model.delay(rule) == Some(0)
+    match model.chart[rule].trigger {
+        Trigger::Always => true,
+        Trigger::Timeout(timer) => model.delay(model.chart[timer].rule) == Some(0),
+        _ => model.delay(rule) == Some(0) && model.chart[rule].declared_timer().is_none(),
+    }
 }
 
 /// The rules of each loop in `slice` that nothing leads out of, in the order in which they fire.
@@ -62,7 +66,8 @@ pub fn find(
 }
 
 fn cycles(model: &Model, graph: &Graph) -> Vec<Vec<RuleId>> {
-    let is_urgent = |edge: &Edge| matches!(edge.cause, Cause::Timer(it) if is_instant(model, it));
+    let is_urgent =
+        |edge: &Edge| matches!(edge.cause, Cause::Timer(it) if model.delay(it) == Some(0));
     let takes_no_time = |edge: &Edge| match edge.cause {
         Cause::Event(_) | Cause::When => false,
         Cause::Timer(_) => is_urgent(edge),
@@ -78,7 +83,10 @@ fn cycles(model: &Model, graph: &Graph) -> Vec<Vec<RuleId>> {
     for start in (0..graph.nodes.len()).filter(|&node| graph.nodes[node].is_exact) {
         let (mut node, mut walk) = (start, Vec::new());
         while !std::mem::replace(&mut is_walked[node], true) {
-            let Some(edge) = graph.nodes[node].edges.iter().rfind(|it| takes_no_time(it)) else {
+            // The loop is the way on which no code fails.
+            let succeeds = |edge: &Edge| graph.nodes[edge.to].situation.machine.failed().is_none();
+            let mut edges = graph.nodes[node].edges.iter();
+            let Some(edge) = edges.rfind(|it| takes_no_time(it) && succeeds(it)) else {
                 break;
             };
             walk.push((node, edge));

@@ -3,30 +3,30 @@
 //! The [`model`] abstracts the user's code away. [`obstacles`] and [`reach`] find what the structure
 //! alone rules out, and [`liveness`] settles the rest by a [`search`]. The [`lints`] put that into
 //! words, and the [`assertions`] run searches of their own. Where the model had to guess what
-//! the user's code means, [`doubts`] finds out what rests on that, and [`stalls`] does the same for
-//! the order of timers.
+//! the user's code means, [`doubts`] finds out what rests on that, and [`mishaps`] does the same for
+//! the order of timers and for errors that nothing catches.
 
 mod assertions;
 mod doubts;
 mod lints;
 mod liveness;
 mod loops;
+mod mishaps;
 mod model;
 mod obstacles;
 mod reach;
 mod report;
 mod scope;
 mod search;
-mod stalls;
 mod story;
 
 use self::assertions::Verdict;
 use self::doubts::Doubts;
 use self::liveness::Liveness;
+use self::mishaps::Mishaps;
 use self::model::{Guess, Logic, Model, Trust};
 use self::report::Reporter;
 use self::search::Explorer;
-use self::stalls::Stalls;
 use crate::chart::Chart;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::lint::Lint;
@@ -49,7 +49,7 @@ pub fn review(
 ) -> Proofs {
     if diagnostics.has_errors() {
         // Parts are missing, so little is certain. An orphan state still is.
-        let liveness = Liveness::of_faulty(chart, plan);
+        let liveness = Liveness::despite_mistakes(chart, plan);
         lints::unreachable_states(chart, &liveness, &mut Reporter::new(chart, diagnostics));
         return Proofs::default();
     }
@@ -62,12 +62,10 @@ pub fn review(
     };
     let mut doubts = Doubts::new(&likely, &again);
     let needs_exact_replay = doubts.has_timed_proof();
-    let stalls = Stalls::new(chart, plan, program);
+    let mishaps = Mishaps::new(chart, plan, program, needs_exact_replay);
     diagnostics.revise(|finding| {
         doubts.weigh_finding(finding);
-        if !needs_exact_replay {
-            stalls.weigh_finding(finding);
-        }
+        mishaps.weigh_finding(finding);
         !report::is_silenced(chart, finding)
     });
     let is_stuck = diagnostics.iter().any(|it| it.lint == Some(Lint::EndlessLoop) && it.is_fatal());

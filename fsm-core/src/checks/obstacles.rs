@@ -1,7 +1,7 @@
 //! Finds the rules that can't fire, wherever the rest of the machine may be.
 
 use super::model::{ANY_EVENT, Formula, Handler, Logic, Model, TriggerKind};
-use crate::chart::{Chart, RuleId, StateId};
+use crate::chart::{Chart, EventId, RuleId, StateId, TimerId};
 use crate::hash::{Map, Set};
 
 /// Why a rule never fires.
@@ -18,6 +18,9 @@ pub enum Obstacle {
     /// This timer always leaves the state first.
     Outrun(RuleId),
     NeverFinished,
+    NeverStarted(TimerId),
+    /// It waits for an internal event that no `raise!` names.
+    NeverRaised(EventId),
     Holds,
 }
 
@@ -29,6 +32,7 @@ pub fn find(model: &Model, logic: &mut Logic) -> Vec<Option<Obstacle>> {
         logic,
         obstacles: vec![None; chart.rules.len()],
         always_picks: Set::default(),
+        raised: chart.actions().flat_map(|it| &it.raises).filter_map(|it| it.event).collect(),
         work_left: 16 * (chart.states.len() + chart.rules.len()),
     };
     chart.state_ids().rev().for_each(|state| finder.check_handlers(state));
@@ -41,6 +45,7 @@ struct Finder<'a> {
     logic: &'a mut Logic,
     obstacles: Vec<Option<Obstacle>>,
     always_picks: Set<(StateId, TriggerKind)>,
+    raised: Set<EventId>,
     /// For looking into children, which is not linear in every chart.
     work_left: usize,
 }
@@ -108,6 +113,12 @@ impl Finder<'_> {
         let is_active = |&target: &StateId| is_active_with(chart, target, state) == Some(true);
         match handler.trigger {
             TriggerKind::Catch => None,
+            TriggerKind::Internal(kind) if !self.raised.contains(&EventId(kind)) => {
+                Some(Obstacle::NeverRaised(EventId(kind)))
+            }
+            TriggerKind::Timeout(it) if !chart[it].has_time && !chart[it].has_other_times => {
+                Some(Obstacle::NeverStarted(it))
+            }
             TriggerKind::Event(_) | TriggerKind::Internal(_) | TriggerKind::Timeout(_) => {
                 self.is_overridden(state, handler.trigger).then_some(Obstacle::Overridden)
             }
@@ -149,7 +160,7 @@ impl Finder<'_> {
                     (Formula::FALSE, _) => self.obstacles[rule.0] = Some(Obstacle::Impossible),
                     // A rule that fails is spent if its error is caught.
                     (Formula::TRUE, Some(delay))
-                        if model.leaves_source(rule) && model.program.recovery.is_none() =>
+                        if model.leaves_source(rule) && !model.follows_errors() =>
                     {
                         first_exit =
                             Some(first_exit.map_or((delay, rule), |it| it.min((delay, rule))));

@@ -21,6 +21,9 @@ pub fn tell(model: &Model, logic: &mut Logic, graph: &Graph, end: usize) -> Stri
     for (at, (node, edge)) in steps.iter().enumerate() {
         if at < STEPS || at + STEPS >= steps.len() {
             let _ = write!(story, "\n  {}. {}", at + 1, step(model, logic, node, edge));
+            if graph.nodes[edge.to].situation.machine.failed().is_some() {
+                story += ", up to an error";
+            }
         } else if at == STEPS {
             story += "\n  …";
         }
@@ -34,7 +37,8 @@ pub fn tell(model: &Model, logic: &mut Logic, graph: &Graph, end: usize) -> Stri
 
 fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge) -> String {
     let chart = model.chart;
-    let fired = edge.fired.iter().map(|&arm| &model.plan[arm]);
+    let passive = model.program.passive_losers(&edge.fired);
+    let fired = edge.fired.iter().filter(|it| !passive.contains(it)).map(|&arm| &model.plan[arm]);
     let mut line = list(fired.map(|it| arm_in_state(chart, it.rule, it.arm)), "and");
     let trigger = match edge.cause {
         Cause::Timer(timer) if edge.fired.is_empty() && chart[timer].arms.is_empty() => {
@@ -43,7 +47,10 @@ fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge) -> String {
         Cause::Timer(timer) if edge.fired.is_empty() => {
             return format!("{} is due, and its guard is false", rule_in_state(chart, timer));
         }
-        Cause::Error => return format!("an error is caught: {line}"),
+        Cause::Error => {
+            let failed = from.situation.machine.failed().unwrap_or(StateId::ROOT);
+            return format!("code of `{}` fails, and {line} takes the error", chart[failed].name);
+        }
         Cause::Timer(_) | Cause::Start | Cause::Work | Cause::Bookkeeping => return line,
         Cause::Event(kind) | Cause::Raised(kind) | Cause::Released(kind) => model.trigger_of(kind),
         Cause::Done(_) => TriggerKind::Done,

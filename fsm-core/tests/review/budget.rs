@@ -41,13 +41,13 @@ fn sixty_four_independent_regions_are_checked_in_full() {
 }
 
 #[test]
-fn a_fault_that_only_a_search_finds_is_found_among_independent_regions() {
-    let faulty = "state Region {
+fn a_mistake_that_only_a_search_finds_is_found_among_independent_regions() {
+    let mistaken = "state Region {
         every 3s => A;
         state A { after 2s => B; }
         state B { after 2s do c.beep(); }
     }";
-    let chart = independent(64).replace("state R40 {", &format!("{faulty} state R40 {{"));
+    let chart = independent(64).replace("state R40 {", &format!("{mistaken} state R40 {{"));
     gets(&chart, &["error dead_rule: after 2s"]);
 }
 

@@ -4,7 +4,7 @@ use fsm_core::lint::Lint;
 
 use crate::reports::{gets, machine, on, says, source_gets};
 
-/// A machine's items that trip this lint and no other. `#[]` stands before the faulty item.
+/// A machine's items that trip this lint and no other. `#[]` stands before the mistaken item.
 fn slip(lint: Lint) -> &'static str {
     match lint {
         Lint::UnreachableState => "state A { on Go => A; } #[] state B;",
@@ -18,7 +18,7 @@ fn slip(lint: Lint) -> &'static str {
     }
 }
 
-/// How grave each report is, with `outer` on the machine and `inner` on the faulty item.
+/// How grave each report is, with `outer` on the machine and `inner` on the mistaken item.
 fn severities(lint: Lint, outer: &str, inner: &str) -> Vec<String> {
     let events = if lint == Lint::UnusedEvent { "Go, #[] Stop" } else { "Go" };
     let source = format!("{outer} machine M {{ events {{ {events} }} {} }}", slip(lint));

@@ -2,8 +2,10 @@
 
 mod assertions;
 mod budget;
+mod catching;
 mod conditional;
 mod dead_rules;
+mod deferring;
 mod guards;
 mod guesses;
 mod levels;
@@ -13,3 +15,4 @@ mod refusals;
 mod reports;
 mod slips;
 mod stalls;
+mod timers;

@@ -129,7 +129,7 @@ fn built_in_macros_out_of_place() {
 }
 
 #[test]
-fn a_faulty_machine_does_not_hide_the_next() {
+fn a_mistaken_machine_does_not_hide_the_next() {
     source_gets(
         "machine { } machine N { state A; final state B; }",
         &["error: { }", "error unreachable_state: B", "warning dead_end: A"],
@@ -137,7 +137,7 @@ fn a_faulty_machine_does_not_hide_the_next() {
 }
 
 #[test]
-fn an_orphan_state_is_reported_beside_other_faults() {
+fn an_orphan_state_is_reported_beside_other_mistakes() {
     gets(
         "state A { on Go => Bee; on Stop => Missing; } state Be; state Orphan;",
         &["error: Bee", "error: Missing", "error unreachable_state: Orphan"],

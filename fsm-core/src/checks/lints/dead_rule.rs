@@ -57,7 +57,8 @@ fn explain(chart: &Chart, rule: RuleId, obstacle: Obstacle) -> (String, &'static
         ),
         Obstacle::Overridden => (
             format!(
-                "wherever the machine is in `{name}`, an inner state has a rule for this event, and inner rules win"
+                "wherever the machine is in `{name}`, an inner state has a rule for this {}, and inner rules win",
+                if matches!(chart[rule].trigger, Trigger::Timeout(_)) { "timer" } else { "event" }
             ),
             "remove the inner rules or give them guards, or remove this one",
         ),
@@ -78,6 +79,14 @@ fn explain(chart: &Chart, rule: RuleId, obstacle: Obstacle) -> (String, &'static
                 "mark the last step as a `final state`",
             )
         }
+        Obstacle::NeverStarted(timer) => (
+            format!("the timer `{}` is never started", chart[timer].name),
+            "give it a time where it is declared, or `start!` it in an action",
+        ),
+        Obstacle::NeverRaised(event) => (
+            format!("`{}` is an internal event, and nothing raises it", chart[event].name),
+            "`raise!` it in an action, or move it to `events` if it comes from outside",
+        ),
         Obstacle::Holds => (
             format!("its targets are active whenever `{name}` is, so it holds and does nothing"),
             "to leave and enter them again, write `=> reenter …`",
@@ -121,8 +130,13 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
             model.changes(other).any(|it| chart.contains(it.domain, source) && it.domain != source);
         let is_near = is_active_with(chart, chart[other].source, source) != Some(false);
         let comes_first = match (trigger, &chart[other].trigger) {
+            (Trigger::Catch(_), _) => {
+                chart.contains(source, chart[other].source) && shares_trigger(other)
+            }
             (_, Trigger::Always) if is_brief => leaves,
-            (Trigger::Timer(_), Trigger::Timer(_)) => leaves,
+            (Trigger::Timer(_), Trigger::Timer(_) | Trigger::Timeout(_))
+            | (Trigger::Timeout(_), Trigger::Timer(_)) => leaves,
+            (Trigger::Timeout(own), Trigger::Timeout(other)) if own != other => leaves,
             _ => (leaves || chart.contains(source, chart[other].source)) && shares_trigger(other),
         };
         is_near && comes_first
@@ -134,8 +148,9 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
         causes.push(format!("`{name}` has not finished"));
     }
     match *trigger {
-        Trigger::Catch(_) => causes
-            .push(format!("no code of `{name}` or inside it fails with an error that gets there")),
+        Trigger::Catch(_) => {
+            causes.push(format!("no code of `{name}` or of a state inside it fails"))
+        }
         Trigger::Timeout(timer) => causes.push(format!("`{}` is not due", chart[timer].name)),
         _ if handlers().all(|it| matches!(it.trigger, TriggerKind::Internal(_)))
             && handlers().next().is_some() =>
@@ -152,9 +167,15 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
     }
     if !rivals.is_empty() {
         causes.push(format!("{rivals} comes first"));
-    } else if is_brief || causes.is_empty() {
+    } else if (is_brief && !matches!(trigger, Trigger::Catch(_))) || causes.is_empty() {
         causes.push(format!("`{name}` is left before the rule's turn comes"));
     }
     let why = format!("in every run that enters `{name}`, {}", causes.join(", or "));
+    if matches!(trigger, Trigger::Catch(_)) && causes.len() == 1 {
+        return (
+            why,
+            "pass an error on with `?`, or move the rule to the state whose code can fail",
+        );
+    }
     (why, "change what stands in its way, or remove the rule")
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use proc_macro2::TokenTree;
 
-use crate::chart::{Chart, RuleId};
+use crate::chart::{Chart, RuleId, TimeKind, unit_literal};
 use crate::checks::model::{ANY_EVENT, Formula, Handler, Logic, Model, TriggerKind, spell};
 use crate::diagnostic::Diagnostic;
 use crate::hash::Map;
@@ -157,7 +157,10 @@ fn number(code: &[TokenTree]) -> Option<(f64, bool)> {
         }
         _ => return None,
     };
+    let nanoseconds = unit_literal(&literal.to_string(), TimeKind::Duration);
     let (value, is_integer) = match syn::Lit::new(literal.clone()) {
+        // A time may lie between any two counts, whatever the unit that it is written in.
+        _ if nanoseconds.is_some() => (Ok(nanoseconds? as f64), false),
         syn::Lit::Int(int) => (int.base10_parse::<f64>(), !int.suffix().starts_with('f')),
         syn::Lit::Float(float) => (float.base10_parse(), false),
         _ => return None,

@@ -19,7 +19,8 @@ pub fn unreachable_states(chart: &Chart, liveness: &Liveness, reporter: &mut Rep
 
 fn why_unreachable(chart: &Chart, liveness: &Liveness, id: StateId, parent: StateId) -> Diagnostic {
     let (name, outer) = (&chart[id].name, &chart[parent].name);
-    let fault = Diagnostic::error(&chart[id].ident, format!("the state `{name}` is never entered"));
+    let mistake =
+        Diagnostic::error(&chart[id].ident, format!("the state `{name}` is never entered"));
     let is_within = |node| node == Node::State(id) || chart.is_inside(node, id);
     let leads_in = |&rule: &RuleId| {
         let mut targets = chart[rule].arms.iter().flat_map(|arm| &arm.targets);
@@ -34,14 +35,14 @@ fn why_unreachable(chart: &Chart, liveness: &Liveness, id: StateId, parent: Stat
         } else {
             "lead to it, but never fire"
         };
-        return fault.note(format!("{rules} {verb}")).help("mend that, or add another way in");
+        return mistake.note(format!("{rules} {verb}")).help("mend that, or add another way in");
     }
     if !stranded.is_empty() {
         let mut sources: Vec<_> = stranded.iter().map(|&rule| chart[rule].source).collect();
         sources.dedup();
         let verb = if sources.len() == 1 { "is" } else { "are" };
         let sources = list(sources.iter().map(|&it| format!("`{}`", chart[it].name)), "and");
-        return fault
+        return mistake
             .note(format!("it is only entered from {sources}, which {verb} never entered either"))
             .help("add a way in from a state that the machine does reach");
     }
@@ -58,7 +59,7 @@ fn why_unreachable(chart: &Chart, liveness: &Liveness, id: StateId, parent: Stat
     } else {
         format!("no rule leads to it, and `{outer}` starts in `{}`", chart.targets_text(initial))
     };
-    fault.note(note).help(format!("add a rule that ends in `=> {name}`, or remove the state"))
+    mistake.note(note).help(format!("add a rule that ends in `=> {name}`, or remove the state"))
 }
 
 pub fn dead_ends(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter) {

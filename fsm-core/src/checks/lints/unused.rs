@@ -26,8 +26,10 @@ pub fn unused_events(model: &Model, reporter: &mut Reporter) {
         }
         reporter.report(Lint::UnusedEvent, Place::Event(event), || {
             let name = &chart[event].name;
-            Diagnostic::error(name, format!("the event `{name}` is never used"))
-                .help(format!("add a rule that starts with `on {name}`, or remove the event"))
+            let raise = if chart[event].is_internal { " and `raise!` it" } else { "" };
+            Diagnostic::error(name, format!("the event `{name}` is never used")).help(format!(
+                "add a rule that starts with `on {name}`{raise}, or remove the event"
+            ))
         });
     }
 }

@@ -71,7 +71,7 @@ impl Scope {
 
     /// What must be so for `code` to have the value that its text has elsewhere.
     fn doubt(&mut self, code: &Code) -> Option<Guess> {
-        if let Some(guess) = guesses::one_value(&code.tokens) {
+        if let Some(guess) = guesses::one_value(code) {
             self.varies.get_or_insert_with(|| guess.clone());
             return Some(guess);
         }
@@ -264,7 +264,7 @@ impl<'c, 'l> Translator<'c, 'l> {
         let mut is_followed = true;
         if !matches!(guard.condition, Condition::Opaque(_)) {
             for code in guard.condition.code() {
-                is_followed &= self.guesses.allow(guesses::never_returns(&code.tokens));
+                is_followed &= self.guesses.allow(guesses::never_returns(&code.tokens, code));
             }
         }
         Some(if is_followed { formula } else { self.fresh(None) })
@@ -352,6 +352,9 @@ fn names(code: &Code, scope: &Scope) -> String {
     }
     if code.uses_elapsed {
         let _ = write!(names, "{:?}", scope.state);
+    }
+    for used in &code.timers {
+        let _ = write!(names, "{:?}", used.timer);
     }
     if !code.bindings.is_empty() {
         names += &scope.binders;

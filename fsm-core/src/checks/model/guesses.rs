@@ -1,5 +1,7 @@
 //! What the user's Rust seems to mean, where only rustc could tell for sure.
 
+use std::cell::Cell;
+
 use proc_macro2::{Ident, TokenTree};
 
 use crate::chart::{Chart, Code, EventId, Mention};
@@ -85,28 +87,29 @@ pub fn variant(chart: &Chart, event: EventId) -> Option<Guess> {
     is_unsure.then(|| Guess::about(name, Claim::IsVariant, Trust::Likely))
 }
 
-/// About code that may leave the guard or the action that it stands in.
-pub fn never_returns(code: &[TokenTree]) -> Option<Guess> {
+/// About a part of a guard or an action that may leave the `whole` of it.
+pub fn never_returns(code: &[TokenTree], whole: &Code) -> Option<Guess> {
     let needs = if has_name(code, &|name, _| name == "return") {
         Trust::Everything
     } else {
-        has_name(code, &is_unknown_macro).then_some(Trust::Likely)?
+        has_name(code, &|name, after| is_unknown_macro(name, after, whole))
+            .then_some(Trust::Likely)?
     };
     Some(Guess { needs, claim: Claim::NeverReturns, subject: code.to_vec() })
 }
 
 /// About a condition that seems to read a clock, an atomic, a pin or dice, or that hides its code.
-pub fn one_value(code: &[TokenTree]) -> Option<Guess> {
+pub fn one_value(code: &Code) -> Option<Guess> {
     const CALLS: [&str; 7] =
         ["now", "elapsed", "load", "read_volatile", "is_high", "is_low", "random"];
     let varies = |name: &Ident, after: &[TokenTree]| {
         let is_call =
             matches!(after.first(), Some(TokenTree::Group(_))) || tokens::operator(after) == "::";
-        (is_call && is_among(name, &CALLS)) || is_unknown_macro(name, after)
+        (is_call && is_among(name, &CALLS)) || is_unknown_macro(name, after, code)
     };
     let guess =
-        || Guess { needs: Trust::Likely, claim: Claim::HasOneValue, subject: code.to_vec() };
-    has_name(code, &varies).then(guess)
+        || Guess { needs: Trust::Likely, claim: Claim::HasOneValue, subject: code.tokens.clone() };
+    has_name(&code.tokens, &varies).then(guess)
 }
 
 /// About the value of a `let` that binds. How the rule uses a binding can decide the value's type,
@@ -153,7 +156,7 @@ pub fn lone_names(code: &[TokenTree], names: &mut Vec<Ident>) {
     }
 }
 
-fn is_unknown_macro(name: &Ident, after: &[TokenTree]) -> bool {
+fn is_unknown_macro(name: &Ident, after: &[TokenTree], whole: &Code) -> bool {
     const KNOWN: [&str; 10] = [
         "active",
         "elapsed",
@@ -166,7 +169,20 @@ fn is_unknown_macro(name: &Ident, after: &[TokenTree]) -> bool {
         "todo",
         "unreachable",
     ];
-    tokens::macro_arguments(name, after).is_some() && !is_among(name, &KNOWN)
+    tokens::macro_arguments(name, after).is_some()
+        && !is_among(name, &KNOWN)
+        && !(name == "remaining" && reads_only_timers(whole))
+}
+
+/// Whether each `remaining!` names a timer. Any other is the user's own macro.
+fn reads_only_timers(code: &Code) -> bool {
+    let calls = Cell::new(0);
+    has_name(&code.tokens, &|name, after| {
+        let is_call = name == "remaining" && tokens::macro_arguments(name, after).is_some();
+        calls.set(calls.get() + usize::from(is_call));
+        false
+    });
+    calls.get() == code.timers.iter().filter(|it| it.kind.only_reads()).count()
 }
 
 fn is_among(name: &Ident, words: &[&str]) -> bool {

@@ -11,7 +11,8 @@ pub use self::conditions::{Variables, spell};
 pub use self::guesses::{Guess, Trust};
 pub use self::queue::{ANY_EVENT, EventKind, Queued};
 use crate::chart::{
-    Chart, Code, EventType, HistoryId, Hook, Node, RuleId, StateId, TimeKind, TimerId, Trigger,
+    Chart, Code, EventType, HistoryId, Hook, Node, RuleId, StateId, TimeKind, TimerId,
+    TimerUseKind, Trigger,
 };
 use crate::interpreter::is_among;
 pub use crate::logic::{Formula, Logic};
@@ -90,6 +91,8 @@ pub struct Model<'c> {
     pub guesses: Vec<Guess>,
     /// Whether timers may fire late, as after a stall of the event loop.
     pub has_stalls: bool,
+    /// Whether runs go on after a call has returned an error.
+    pub survives_errors: bool,
 }
 
 impl<'c> Model<'c> {
@@ -128,6 +131,7 @@ impl<'c> Model<'c> {
             variables,
             guesses,
             has_stalls: false,
+            survives_errors: false,
         }
     }
 
@@ -168,7 +172,12 @@ impl<'c> Model<'c> {
     /// Whether running the code can matter to the states, other than by what it raises.
     pub fn acts_on_machine(&self, code: &Code) -> bool {
         code.timers.iter().any(|it| !it.kind.only_reads())
-            || (self.program.recovery.is_some() && code.may_fail())
+            || (self.follows_errors() && code.may_fail())
+    }
+
+    /// Whether a run can go on after its code has failed.
+    pub fn follows_errors(&self) -> bool {
+        self.program.recovery.is_some() || self.survives_errors
     }
 
     /// Whether a failure can let later rules of the same state be asked.
@@ -184,7 +193,16 @@ impl<'c> Model<'c> {
 
     /// Between rounds, the event loop can't tell a new timer of one count from one that it holds.
     pub fn may_fire_early(&self, timer: RuleId) -> bool {
-        self.has_stalls && self.has_rounds() && self.delay(timer) == Some(1)
+        if !(self.has_stalls && self.has_rounds()) {
+            return false;
+        }
+        let chart = self.chart;
+        let is_started_with_one = |named| {
+            let mut uses = chart.actions().flat_map(|action| &action.timers);
+            uses.any(|it| it.timer == named && it.kind == TimerUseKind::Start(Some(1)))
+        };
+        chart[timer].timer().is_some_and(|it| it.delay.literal() == Some(1))
+            || chart[timer].declared_timer().is_some_and(is_started_with_one)
     }
 
     /// The states whose `active!` a formula depends on, each with its variable.

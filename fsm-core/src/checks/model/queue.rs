@@ -33,7 +33,7 @@ pub fn raised_by(chart: &Chart, action: &Code, guesses: &mut Guesses) -> Vec<Que
     let (mut certain, mut perhaps) = (Vec::new(), Vec::new());
     for raise in &action.raises {
         let kind = raise.event.map_or(ANY_EVENT, |event| kind_of(chart, event, guesses));
-        let completes = || guesses::never_returns(&tokens::contents(&raise.arguments));
+        let completes = || guesses::never_returns(&tokens::contents(&raise.arguments), action);
         if raise.is_reached && guesses.allow(completes()) {
             certain.push(kind);
         } else {

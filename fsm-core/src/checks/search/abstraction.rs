@@ -2,11 +2,14 @@
 //!
 //! Where code can go several ways, as by failing, the step is taken again for each way.
 
+use proc_macro2::TokenTree;
+
 use super::Slice;
 use crate::chart::{Argument, Code, Delay, HistoryId, RuleId, StateId, TimerUse, TimerUseKind};
 use crate::checks::model::{Model, Queued, Recall, queue};
 use crate::interpreter::{Configuration, Effects, Failed};
 use crate::program::CodeId;
+use crate::tokens;
 
 pub struct Abstraction<'a> {
     pub model: &'a Model<'a>,
@@ -16,7 +19,7 @@ pub struct Abstraction<'a> {
     pub queue: Vec<Queued>,
     /// Events raised, as a measure of work.
     pub raised: usize,
-    /// Whether a `catch` may take an error of this step.
+    /// Whether the run can go on after an error in this step.
     pub may_fail: bool,
     pub ways: Ways,
     /// Counts the steps, so that `started` never needs clearing.
@@ -79,7 +82,7 @@ impl<'a> Abstraction<'a> {
     pub fn begin_step(&mut self) {
         self.step += 1;
         self.starting.clear();
-        self.may_fail = self.model.program.recovery.is_some();
+        self.may_fail = self.model.follows_errors();
     }
 
     /// The time that this step has started a timer with, if it has. The inner `None` is any time.
@@ -132,9 +135,9 @@ impl<'a> Abstraction<'a> {
         blocks.iter().map(|block| &block.code).collect()
     }
 
-    /// Only the last `start!` or `stop!` of a timer that runs has any effect, and in a loop or a
-    /// closure that may be any of those that are not certain.
-    fn set_timers(&mut self, code: &Code, has_failed: bool, machine: &mut Configuration) {
+    /// Only the last `start!` or `stop!` of a timer that runs has any effect. One in a closure may run
+    /// later than where it is written.
+    fn set_timers(&mut self, code: &Code, may_be_skipped: bool, machine: &mut Configuration) {
         let chart = self.model.chart;
         let mut uses: Vec<&TimerUse> =
             code.timers.iter().filter(|it| !it.kind.only_reads()).collect();
@@ -142,8 +145,11 @@ impl<'a> Abstraction<'a> {
             let mut last_certain = None;
             let mut endings = Vec::new();
             for used in uses.iter().filter(|it| it.timer == timer) {
-                if used.is_certain && !has_failed {
+                if used.is_certain && !may_be_skipped {
                     last_certain = Some(used.kind);
+                    if !endings.is_empty() && !has_token(&code.tokens, &may_put_off) {
+                        endings.clear();
+                    }
                 } else {
                     endings.push(Some(used.kind));
                 }
@@ -182,11 +188,24 @@ impl Effects for Abstraction<'_> {
             let pieces = if self.follows_state(state) { self.pieces(code) } else { Vec::new() };
             let may_fail = self.may_fail && pieces.iter().any(|code| code.may_fail());
             let has_failed = may_fail && self.ways.choose(2) == 1;
+            // What a block does before its first way out is certain, unless an earlier block failed.
+            let mut may_be_skipped = false;
+            let mut keeps_raises = has_failed;
             for piece in pieces {
-                self.set_timers(piece, has_failed, machine);
+                self.set_timers(piece, may_be_skipped, machine);
+                keeps_raises = keeps_raises
+                    && piece.raises.iter().all(|raise| {
+                        !may_be_skipped
+                            && !has_token(&tokens::contents(&raise.arguments), &may_leave)
+                    });
+                may_be_skipped |= has_failed && piece.may_fail();
             }
             if has_failed {
-                self.raise_some(raised);
+                if keeps_raises {
+                    self.raise(raised)
+                } else {
+                    self.raise_some(raised)
+                }
                 return Err(Failed);
             }
         }
@@ -224,4 +243,22 @@ impl Effects for Abstraction<'_> {
     fn follows_history(&self, history: HistoryId) -> bool {
         self.model.recall[history.0] != Recall::Never
     }
+}
+
+/// Whether it may begin code that runs elsewhere than where it is written.
+fn may_put_off(token: &TokenTree) -> bool {
+    tokens::is_punct(Some(token), '|')
+        || ["async", "macro_rules"].iter().any(|word| tokens::is_word(Some(token), word))
+}
+
+fn may_leave(token: &TokenTree) -> bool {
+    ['?', '!'].iter().any(|&mark| tokens::is_punct(Some(token), mark))
+        || tokens::is_word(Some(token), "return")
+}
+
+fn has_token(code: &[TokenTree], test: &dyn Fn(&TokenTree) -> bool) -> bool {
+    code.iter().any(|token| match token {
+        TokenTree::Group(group) => has_token(&tokens::contents(group), test),
+        token => test(token),
+    })
 }

@@ -1,27 +1,84 @@
-//! The moves in which a deferred event is taken out of the store.
+//! The moves in which an event is put into the store of deferred events, or taken out.
 
 use super::Search;
 use super::graph::Cause;
 use super::moves::{NO_RULE, Origin};
 use crate::chart::Response;
-use crate::checks::model::{EventKind, Queued};
-use crate::interpreter::{Choice, Exhausted, Position};
+use crate::checks::model::{EventKind, Model, Queued};
+use crate::interpreter::{Exhausted, Position};
 
-/// How many stored events are followed one by one. Those after them may be any number, in any order.
-const FOLLOWED: usize = 3;
+/// How much of the store the search tells apart.
+#[derive(Clone, Copy)]
+pub struct Store {
+    room: usize,
+    /// How many events are followed one by one. Those after them may be any number, in any order.
+    followed: usize,
+}
 
-pub fn store(deferred: &mut Vec<Queued>, kind: EventKind) {
-    let is_full = deferred.len() >= FOLLOWED;
-    match deferred.last_mut() {
-        Some(Queued::Perhaps(kinds)) => _ = crate::hash::insert_sorted(kinds, kind),
-        Some(last) if is_full || *last == Queued::Event(kind) => {
-            deferred.push(Queued::Perhaps(vec![kind]));
+impl Store {
+    pub fn new(model: &Model) -> Self {
+        let (chart, room) = (model.chart, model.program.deferred);
+        let mut triggers = Vec::new();
+        for rule in chart.rule_ids().filter(|&it| chart[it].response == Response::Defer) {
+            triggers.extend(model.handlers_of(rule).iter().map(|handler| handler.trigger));
         }
-        _ => deferred.push(Queued::Event(kind)),
+        let is_deferred =
+            |&kind: &EventKind| triggers.iter().any(|it| it.covers(model.trigger_of(kind)));
+        // The orders to tell apart are the kinds to the power of this.
+        let followed = match (0..model.event_kinds).filter(is_deferred).count() {
+            0..=3 => 3,
+            4..=6 => 2,
+            _ => 1,
+        };
+        Self { room, followed }
+    }
+
+    /// A full store drops the new event.
+    pub fn add(self, deferred: &mut Vec<Queued>, kind: EventKind) {
+        let count = deferred.len();
+        match deferred.last_mut() {
+            Some(Queued::Perhaps(kinds)) => _ = crate::hash::insert_sorted(kinds, kind),
+            _ if count >= self.room => {}
+            _ if count >= self.followed => deferred.push(Queued::Perhaps(vec![kind])),
+            _ => deferred.push(Queued::Event(kind)),
+        }
+    }
+
+    fn follows_another(self, deferred: &[Queued]) -> bool {
+        deferred.len() < self.followed && !matches!(deferred.last(), Some(Queued::Perhaps(_)))
     }
 }
 
 impl Search<'_> {
+    /// Adds the moves for the caller's events, in a machine that defers some.
+    pub(super) fn offer_or_store(
+        &mut self,
+        from: Origin,
+        kinds: Vec<EventKind>,
+        next: Position,
+    ) -> Result<(), Exhausted> {
+        let (program, store) = (self.model.program, self.stepper.store);
+        let is_followed = store.follows_another(&from.situation.deferred);
+        // Past those that are followed, the caller may as well send all that would be stored here.
+        // That spares the search every subset of them.
+        let (mut filled, mut stored) = (from.situation.clone(), Vec::new());
+        for kind in kinds {
+            let choices = self.pick(from.situation, Cause::Event(kind))?.choices;
+            let (storing, others): (Vec<_>, _) = choices
+                .into_iter()
+                .partition(|it| !is_followed && program.response(&it.picked) == Response::Defer);
+            self.follow(from, Cause::Event(kind), others, next)?;
+            if !storing.is_empty() {
+                store.add(&mut filled.deferred, kind);
+                stored.push((kind, storing));
+            }
+        }
+        for (kind, choices) in stored {
+            self.follow(Origin { situation: &filled, ..from }, Cause::Event(kind), choices, next)?;
+        }
+        Ok(())
+    }
+
     /// Says whether all of the events can stay stored.
     pub(super) fn release(&mut self, from: Origin, next: Position) -> Result<bool, Exhausted> {
         for (at, entry) in from.situation.deferred.iter().enumerate() {
@@ -59,10 +116,11 @@ impl Search<'_> {
         next: Position,
     ) -> Result<bool, Exhausted> {
         let program = self.model.program;
-        let mut choices = self.pick(from.situation, Cause::Released(kind))?.with_nothing();
-        let count = choices.len();
-        choices.retain(|Choice { picked, .. }| program.response(picked) != Response::Defer);
-        let can_stay = choices.len() < count;
+        let choices = self.pick(from.situation, Cause::Released(kind))?.with_nothing();
+        let (keeping, choices): (Vec<_>, _) =
+            choices.into_iter().partition(|it| program.response(&it.picked) == Response::Defer);
+        let can_stay = !keeping.is_empty();
+        self.graph.nodes[from.node].keeping.extend(keeping.into_iter().flat_map(|it| it.picked));
         self.follow(from, Cause::Released(kind), choices, next)?;
         Ok(can_stay)
     }

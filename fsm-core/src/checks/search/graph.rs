@@ -22,6 +22,8 @@ pub struct Node {
     pub is_exact: bool,
     pub status: Status,
     pub edges: Vec<Edge>,
+    /// The rules that are picked to keep a stored event waiting, which takes no step.
+    pub keeping: Vec<TransitionId>,
     /// The node and the edge by which the shortest known path arrives.
     pub(super) came_by: Option<(usize, usize)>,
     /// The notable steps on that path.
@@ -63,7 +65,7 @@ pub enum Cause {
     Always,
     Timer(RuleId),
     When,
-    /// A queue turns out to hold no more, or a call ends.
+    /// A queue turns out to hold no more, or a call begins.
     Bookkeeping,
 }
 

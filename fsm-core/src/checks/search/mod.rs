@@ -1,6 +1,6 @@
 //! Explores the configurations that a chart can reach.
 //!
-//! Every run without a fault or an overrun is a path in the graph that a finished search leaves.
+//! Every run in which no call returns an error or overruns is a path in the graph that a finished search leaves.
 //! Where the chart has no opaque code and no deadline is blurred, every path is also a run.
 
 mod abstraction;
@@ -53,7 +53,7 @@ pub struct Search<'a> {
     stepper: Stepper<'a>,
     /// Whether the `tick` blocks can make a difference to the states.
     has_work: bool,
-    /// Whether a `when` or a `tick` block can act while timers are overdue.
+    /// Whether a `when`, a `tick` block or a rule that was cancelled can act while timers are overdue.
     polls_between_rounds: bool,
     pub graph: Graph,
     pub has_skipped: bool,
@@ -86,8 +86,8 @@ impl<'a> Search<'a> {
         let mut search = Self {
             has_work,
             polls_between_rounds: model.has_stalls
-                && model.has_rounds()
-                && (has_work || chart.rules.iter().any(is_when)),
+                && ((model.has_rounds() && (has_work || chart.rules.iter().any(is_when)))
+                    || model.program.recovery.as_ref().is_some_and(|it| !it.rules.is_empty())),
             stepper: Stepper::new(model, slice, followed),
             model,
             logic,
@@ -213,6 +213,7 @@ impl<'a> Search<'a> {
             is_exact,
             status: Status::Unexplored,
             edges: Vec::new(),
+            keeping: Vec::new(),
             came_by: None,
             distance: if parent.is_some() { usize::MAX } else { 0 },
         });

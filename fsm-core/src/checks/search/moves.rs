@@ -37,13 +37,20 @@ impl Search<'_> {
             return Ok(Status::Transient);
         }
         if situation.machine.failed().is_some() {
-            // An error that no `catch` takes ends the call, and such runs are not covered.
+            // An error that no `catch` takes ends the call.
             let picks = self.pick(situation, Cause::Error)?;
-            self.follow(from, Cause::Error, picks.choices, situation.position)?;
+            let choices =
+                if self.model.survives_errors { picks.with_nothing() } else { picks.choices };
+            self.follow(from, Cause::Error, choices, situation.position)?;
             return Ok(Status::Transient);
         }
         if situation.machine.is_done(self.model.chart) {
             return Ok(Status::Settled);
+        }
+        if situation.is_unsettled {
+            self.add_tasks(from, Position::first(program, Call::Step))?;
+            self.follow(from, Cause::Bookkeeping, vec![NO_RULE], Position::RETURN)?;
+            return Ok(Status::Transient);
         }
         if situation.machine.is_working() {
             self.follow(from, Cause::Work, vec![NO_RULE], situation.position)?;
@@ -75,18 +82,33 @@ impl Search<'_> {
             }
             position = position.advance(program, false);
         }
-        if situation.position == Position::RETURN && situation.machine.has_marks() {
-            let mut returned = situation.clone();
-            returned.machine.clear_marks();
-            let returned = Origin { situation: &returned, ..from };
-            self.follow(returned, Cause::Bookkeeping, vec![NO_RULE], Position::RETURN)?;
-        } else if situation.position == Position::RETURN {
-            self.add_tasks(from, Position::first(program, Call::Step))?;
-            self.add_tasks(from, Position::first(program, Call::Tick))?;
+        if situation.position == Position::RETURN {
+            self.add_calls(from)?;
         } else {
             self.add_tasks(from, situation.position)?;
         }
         Ok(Status::Settled)
+    }
+
+    /// Adds the moves that begin a `step` or a `tick`.
+    fn add_calls(&mut self, from: Origin) -> Result<(), Exhausted> {
+        let program = self.model.program;
+        let mut returned = None;
+        if from.situation.machine.has_marks() {
+            returned.insert(from.situation.clone()).machine.clear_marks();
+        }
+        let from = Origin { situation: returned.as_ref().unwrap_or(from.situation), ..from };
+        for call in [Call::Step, Call::Tick] {
+            let first = Position::first(program, call);
+            // A rule that is cancelled while a call opens stays so for the rest of that call.
+            if program.recovery.is_some() && matches!(first.next(program), Next::Task(Task::Begin))
+            {
+                self.follow(from, Cause::Bookkeeping, vec![NO_RULE], first.advance(program, true))?;
+            } else {
+                self.add_tasks(from, first)?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds the moves of the task at `position`, and of those after it for when it does nothing.
@@ -99,6 +121,10 @@ impl Search<'_> {
             let now = Origin { zone: later.as_ref().or(from.zone), ..from };
             let next = position.advance(program, true);
             match position.next(program) {
+                Next::Task(Task::Event) if program.deferred > 0 => {
+                    let kinds = self.heard_events(&from.situation.machine.active, false);
+                    self.offer_or_store(now, kinds, next)?;
+                }
                 Next::Task(Task::Event) => {
                     for kind in self.heard_events(&from.situation.machine.active, false) {
                         let picks = self.pick(from.situation, Cause::Event(kind))?;

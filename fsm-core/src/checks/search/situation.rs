@@ -1,9 +1,10 @@
 //! What a search knows of a machine, and how the interpreter's steps change that.
 
+use super::Slice;
 use super::abstraction::Abstraction;
+use super::deferred::Store;
 use super::graph::Cause;
 use super::zone::Deadline;
-use super::{Slice, deferred};
 use crate::chart::{Response, RuleId};
 use crate::checks::model::{Model, Queued, Recall};
 use crate::interpreter::{Configuration, Interpreter, Position};
@@ -17,6 +18,8 @@ pub struct Situation {
     pub deferred: Vec<Queued>,
     /// What comes next, once the machine has settled.
     pub position: Position,
+    /// The machine failed to settle, so a `step` may offer its event all the same.
+    pub is_unsettled: bool,
 }
 
 impl Situation {
@@ -30,6 +33,7 @@ impl Situation {
 pub struct Stepper<'a> {
     interpreter: Interpreter<'a>,
     effects: Abstraction<'a>,
+    pub store: Store,
     /// For each running timer after the last step, where its deadline lies.
     pub deadlines: Vec<Deadline>,
 }
@@ -39,6 +43,7 @@ impl<'a> Stepper<'a> {
         Self {
             interpreter: Interpreter::new(model.chart, model.program),
             effects: Abstraction::new(model, slice, followed),
+            store: Store::new(model),
             deadlines: Vec::new(),
         }
     }
@@ -60,6 +65,8 @@ impl<'a> Stepper<'a> {
     pub fn start(&mut self, position: Position) -> Situation {
         let mut machine = Configuration::default();
         self.effects.begin_step();
+        // A `start` that returns an error leaves no machine.
+        self.effects.may_fail &= self.effects.model.program.recovery.is_some();
         _ = self.interpreter.start(&mut machine, &mut self.effects);
         if machine.active.is_empty() {
             // An error left no machine, so this way leads where the first does.
@@ -90,15 +97,16 @@ impl<'a> Stepper<'a> {
         if !from.queue.is_empty() {
             self.effects.queue.clone_from(&from.queue);
         }
-        // After a further error in a catch's own step the call fails, and such runs are not covered.
-        self.effects.may_fail &= cause != Cause::Error;
+        // After a further error in a catch's own step the call fails.
+        self.effects.may_fail &= cause != Cause::Error || self.effects.model.survives_errors;
         // An `ignore` or a `defer` that loses to another region's rule still overrides its parent's.
         let passive = program.passive_losers(picked);
+        let mut result = Ok(());
         if cause == Cause::Work {
-            _ = self.interpreter.work(&mut machine, &mut self.effects);
+            result = self.interpreter.work(&mut machine, &mut self.effects).map(drop);
         } else if let Some(trigger) = cause.trigger() {
             _ = self.interpreter.before_picking(trigger, &mut machine, &mut self.effects);
-            _ = self.interpreter.fire(trigger, picked, &mut machine, &mut self.effects);
+            result = self.interpreter.fire(trigger, picked, &mut machine, &mut self.effects);
             self.forget_histories(&mut machine);
         }
         let mut next = self.finish(&from.machine.timers, machine, position);
@@ -107,8 +115,16 @@ impl<'a> Stepper<'a> {
             if let Cause::Event(kind) | Cause::Raised(kind) = cause
                 && program.response(picked) == Response::Defer
             {
-                deferred::store(&mut next.deferred, kind);
+                self.store.add(&mut next.deferred, kind);
             }
+        }
+        let is_uncaught = cause == Cause::Error && picked.is_empty();
+        if is_uncaught || (result.is_err() && next.machine.failed().is_none()) {
+            next.queue.clear();
+            next.machine.clear_marks();
+            next.position = Position::RETURN;
+            next.is_unsettled =
+                !matches!(cause, Cause::Event(_) | Cause::Timer(_) | Cause::When | Cause::Work);
         }
         if !passive.is_empty() {
             picked.extend_from_slice(&passive);
@@ -151,6 +167,6 @@ impl<'a> Stepper<'a> {
             });
         }
         let queue = std::mem::take(&mut self.effects.queue);
-        Situation { machine, queue, deferred: Vec::new(), position }
+        Situation { machine, queue, deferred: Vec::new(), position, is_unsettled: false }
     }
 }

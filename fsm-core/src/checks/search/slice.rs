@@ -39,7 +39,7 @@ impl Influences {
         influences.add_rivals(model);
         influences.add_timers(model);
         // An error cancels the rules of every region, and any of them can keep an event from being stored.
-        if model.program.recovery.is_some() || model.program.deferred > 0 {
+        if model.follows_errors() || model.program.deferred > 0 {
             influences.needs[0].extend(0..lanes);
         }
         for needs in &mut influences.needs {
