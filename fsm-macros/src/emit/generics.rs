@@ -1,6 +1,6 @@
 //! The machine's generic parameters, on the items that repeat them.
 
-use fsm_core::chart::Chart;
+use fsm_core::chart::{Chart, EventType};
 use fsm_core::tokens;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -115,11 +115,28 @@ fn bounds_of<'c>(chart: &'c Chart, name: &Ident) -> Vec<&'c syn::TypeParamBound>
     inline.chain(in_where).flatten().collect()
 }
 
-/// What a derive asks of the parameters: `bound` on those that the data holds, and on no other.
+/// The type in `events: Path`, if a `defer` may store its events.
+pub fn deferred_enum(chart: &Chart) -> Option<&[TokenTree]> {
+    match &chart.signature.events {
+        Some(EventType::Existing(ty)) if chart.defers_existing() => Some(ty),
+        _ => None,
+    }
+}
+
+/// What a derive asks of the parameters: `bound` on those that the data or a deferred event holds,
+/// and on no other.
 pub fn data_bounds(chart: &Chart, bound: &TokenStream) -> Vec<TokenStream> {
     let mut bounded = Vec::new();
     for field in &chart.fields {
         held_parameters(chart, &field.ty, &field.ty, &mut bounded);
+    }
+    let deferred = chart.events.iter().filter(|event| event.is_deferred);
+    for field in deferred.flat_map(|event| &event.declaration).flat_map(|it| &it.fields) {
+        let ty = Vec::from_iter(field.ty.to_token_stream());
+        held_parameters(chart, &ty, &ty, &mut bounded);
+    }
+    if let Some(ty) = deferred_enum(chart) {
+        held_parameters(chart, ty, ty, &mut bounded);
     }
     let mut seen = std::collections::HashSet::new();
     bounded.retain(|ty| seen.insert(tokens::print(ty)));

@@ -1,5 +1,8 @@
 //! The events that a machine has deferred.
 
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
 use crate::Outcome;
 
 /// Room for `ROOM` events, oldest first. One that is taken out leaves a gap, to go back into if it is
@@ -22,8 +25,9 @@ impl<E, const ROOM: usize> Deferred<E, ROOM> {
         self.count.into()
     }
 
-    pub fn events(&self) -> impl Iterator<Item = &E> + Clone {
-        self.places.iter().flatten()
+    #[inline]
+    pub fn waiting(&self, is_done: bool) -> Waiting<'_, E> {
+        Waiting(if is_done { &[] } else { &self.places })
     }
 
     #[inline]
@@ -63,6 +67,34 @@ impl<E, const ROOM: usize> Deferred<E, ROOM> {
         *place = Some(event);
         self.count = self.count.wrapping_add(1);
         true
+    }
+}
+
+/// A store's events as derives and saves see them: in order, wherever the gaps are.
+pub struct Waiting<'a, E>(&'a [Option<E>]);
+
+impl<E> Waiting<'_, E> {
+    pub(super) fn events(&self) -> impl Iterator<Item = &E> {
+        self.0.iter().flatten()
+    }
+}
+
+impl<E: PartialEq> PartialEq for Waiting<'_, E> {
+    fn eq(&self, other: &Self) -> bool {
+        self.events().eq(other.events())
+    }
+}
+
+impl<E: Hash> Hash for Waiting<'_, E> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.events().count().hash(hasher);
+        self.events().for_each(|event| event.hash(hasher));
+    }
+}
+
+impl<E: fmt::Debug> fmt::Debug for Waiting<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.events()).finish()
     }
 }
 

@@ -11,7 +11,7 @@ pub mod save;
 mod timers;
 
 pub use configuration::{Lanes, List, Tables, active, contains, is_in, parent};
-pub use deferred::{Deferral, Deferred, Stored};
+pub use deferred::{Deferral, Deferred, Stored, Waiting};
 pub use fsm_macros::fsm;
 pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved};
 pub use outcome::{CallResult, CountedOutcome, merge};

@@ -6,6 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::saving::Saving;
+use super::stored_derives::stored_derive;
 use crate::emit::generics;
 use crate::emit::names::Names;
 use crate::emit::rust::{near, none, number, some};
@@ -23,7 +24,8 @@ pub fn derives(storage: &Storage) -> Vec<TokenStream> {
     let mut items = Vec::new();
     for derive in &storage.chart.signature.derives {
         let conditions = &derive.conditions;
-        for item in derives.derive(derive) {
+        for item in derives.derive(derive).into_iter().chain(stored_derive(storage, derive.derived))
+        {
             items.push(quote!(#(#[cfg(#conditions)])* #item));
         }
     }
@@ -59,11 +61,15 @@ impl Derives<'_> {
             }
             Derived::Hash => vec![on_machine(quote!(::core::hash::Hash), Vec::new(), self.hash())],
             Derived::Eq => {
+                let stored = self.storage.stored();
+                let payloads =
+                    stored.iter().flat_map(|it| &it.fields).filter(|it| it.cfgs.is_empty());
                 let concrete = self
                     .chart
                     .fields
                     .iter()
                     .map(|field| &field.ty)
+                    .chain(payloads.map(|field| &field.ty))
                     .filter(|ty| !generics::mentions_generics(self.chart, ty));
                 vec![on_machine(
                     quote!(::core::cmp::Eq),
@@ -139,7 +145,9 @@ impl Derives<'_> {
     fn clone_machine(&self) -> TokenStream {
         let stores = self.storage.layout.memory.stores().map(store_name);
         let value = self.storage.machine_value(&self.clones(StateId::ROOT, &quote!(&self.)));
-        quote!(#[inline] fn clone(&self) -> Self { #(let #stores = &self.#stores;)* #value })
+        let deferred = (self.storage.has_defer)
+            .then(|| quote!(let __deferred = ::core::clone::Clone::clone(&self.__deferred);));
+        quote!(#[inline] fn clone(&self) -> Self { #(let #stores = &self.#stores;)* #deferred #value })
     }
 
     /// Everything that tells one machine's situation from another's, as references into `machine`.
@@ -150,6 +158,7 @@ impl Derives<'_> {
         let mut values = vec![quote!(&<Self as #private::Lanes<#state>>::leaves(#machine))];
         values.extend(self.storage.has_timers().then(|| quote!(&Self::__running(#machine))));
         values.extend((memory.len(Store::History) > 0).then(|| quote!(&#machine.__history)));
+        values.extend(self.storage.waiting(machine).map(|events| quote!(&#events)));
         for (place, users) in memory.ages.users.iter().enumerate() {
             let is_active = |&user: &StateId| {
                 let path = self.names.state_path(user);
@@ -202,11 +211,13 @@ impl Derives<'_> {
             let found = some(quote!(__value));
             if self.storage.is_machine_field(field) { quote!(let __value = #value; #show) } else { quote!(if let #found = #value { #show }) }
         });
+        let deferred = self.storage.waiting(&quote!(self)).into_iter();
         quote! {
             fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 let mut __text = ::core::fmt::Formatter::debug_struct(__formatter, #name);
                 ::core::fmt::DebugStruct::field(&mut __text, "active", &#private::List(Self::active(self)));
                 #(#fields)*
+                #(::core::fmt::DebugStruct::field(&mut __text, "deferred", &#deferred);)*
                 ::core::fmt::DebugStruct::finish(&mut __text)
             }
         }

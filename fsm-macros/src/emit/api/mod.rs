@@ -5,7 +5,9 @@ mod derives;
 mod event_enum;
 mod queries;
 mod saving;
+mod saving_events;
 mod state_enum;
+mod stored_derives;
 mod traits;
 
 pub use self::calls::calls;

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use fsm_core::chart::{Chart, Delay, Derive, FieldId, RuleId, StateId, TimeKind};
+use fsm_core::chart::{Chart, Delay, Derive, FieldId, RuleId, StateId, TimeKind, TimerKind};
 use fsm_core::diagnostic::Diagnostic;
 use fsm_core::tokens;
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
+use super::saving_events;
 use crate::emit::generics;
 use crate::emit::names::{Names, position};
 use crate::emit::rust::{near, none, number, path_token, some};
@@ -64,15 +65,19 @@ impl<'a> Saving<'a> {
         }
     }
 
-    /// The start of a timer's key: its state, keyword and targets.
-    fn timer_key(&self, id: RuleId, repeats: bool) -> String {
+    /// The start of a timer's key: its state, keyword, and name or targets.
+    fn timer_key(&self, id: RuleId, kind: TimerKind) -> String {
+        let keyword = match kind {
+            TimerKind::After => "after".to_owned(),
+            TimerKind::Every => "every".to_owned(),
+            TimerKind::Named(timer) => format!("timer {}", self.chart[timer].name),
+        };
         let targets = self.chart[id]
             .arms
             .iter()
             .flat_map(|arm| &arm.targets)
             .map(|&target| self.chart.name_of(self.chart[target].node));
-        let words: Vec<_> =
-            [if repeats { "every" } else { "after" }].into_iter().chain(targets).collect();
+        let words: Vec<_> = [keyword.as_str()].into_iter().chain(targets).collect();
         self.key(self.chart[id].source, &words.join(" "))
     }
 
@@ -88,20 +93,24 @@ impl<'a> Saving<'a> {
         let timers = chart.rule_ids().filter_map(|id| {
             let timer = chart[id].timer()?;
             let place = number(memory.timers.of(id)?);
-            let key = self.timer_key(id, timer.kind == fsm_core::chart::TimerKind::Every);
+            let key = self.timer_key(id, timer.kind);
             let nth = *uses.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
             let mut key = if nth == 1 { key } else { format!("{key} #{nth}") };
-            let mut full = None;
-            if let Delay::Literal { count, text } = &timer.delay {
-                key = format!("{key} ({text})");
-                full = Some(Literal::u64_unsuffixed(*count));
-            }
+            let start = match &timer.delay {
+                Delay::Literal { count, text } => {
+                    if chart[id].declared_timer().is_none() {
+                        key = format!("{key} ({text})");
+                    }
+                    quote!(Literal(#count))
+                }
+                Delay::Computed(_) | Delay::Optional(_) => quote!(Computed),
+                Delay::Unset => quote!(Stopped),
+            };
             let spent = option(memory.spent.of(id).map(number));
-            let full = option(full);
             Some((
                 key,
                 chart[id].source,
-                quote!(Timer { place: #place, spent: #spent, full: #full }),
+                quote!(Timer { place: #place, spent: #spent, start: __save::Start::#start }),
             ))
         });
         let ages = chart.state_ids().filter_map(|state| {
@@ -154,6 +163,15 @@ impl<'a> Saving<'a> {
         quote!(__save::Stores { timers: #timers, spent: #spent, ages: #ages, history: #history })
     }
 
+    /// A machine that needs nothing of version 2 keeps to 1, which every release reads.
+    fn version(&self) -> Option<TokenStream> {
+        (self.storage.has_defer || !self.chart.timers.is_empty()).then(|| {
+            quote!(
+                const VERSION: ::core::primitive::u32 = 2;
+            )
+        })
+    }
+
     fn writing(&self) -> TokenStream {
         let private = &self.names.private;
         let state = &self.names.state_enum;
@@ -177,9 +195,25 @@ impl<'a> Saving<'a> {
             quote!(#index => if let #pattern = #value { #write },)
         });
         let stores = self.stores(|name| quote!(&self.#name), &quote!(&[]));
+        let version = self.version();
+        let events = self.storage.has_defer.then(|| saving_events::writing(self.storage, &bounds));
+        let deferred = self.storage.waiting(&quote!(self)).map(|events| {
+            quote! {
+                fn write_deferred<__W: __save::serde::ser::SerializeStruct>(
+                    &self, __key: &'static ::core::primitive::str, __parts: &mut __W,
+                ) -> ::core::result::Result<(), __W::Error> {
+                    __W::serialize_field(__parts, __key, &#events)
+                }
+            }
+        });
         quote! {
+            #events
+
             #[doc(hidden)]
             #fields_header {
+                #version
+                #deferred
+
                 fn write_field<__M: __save::serde::ser::SerializeMap>(
                     &self, __field: ::core::primitive::usize, __key: &'static ::core::primitive::str, __map: &mut __M,
                 ) -> ::core::result::Result<(), __M::Error> {
@@ -214,6 +248,12 @@ impl<'a> Saving<'a> {
             let index = number(field.0);
             quote!(#ty: __save::Load<'__de, #index>)
         }));
+        for field in self.storage.stored().iter().flat_map(|variant| &variant.fields) {
+            if has_lifetime(&field.ty) && !self.holds_machine(&field.ty) && field.cfgs.is_empty() {
+                let (ty, load) = (&field.ty, saving_events::load_trait(self.storage, field));
+                bounds.push(quote!(#(#ty)*: #load));
+            }
+        }
         let (_, arguments, where_clause) = generics.split_for_impl();
         let de = [quote!('__de)];
         let fields_header = generics::impl_header(
@@ -251,10 +291,28 @@ impl<'a> Saving<'a> {
         let lanes = number(chart.lanes.len());
         let machine = some(self.storage.machine_value(&self.loaded_parts(StateId::ROOT)));
         let private = &self.names.private;
+        let version = self.version();
+        let store = self.storage.store_member();
+        let if_defers = |code: TokenStream| self.storage.has_defer.then_some(code);
+        let events = self.storage.has_defer.then(|| saving_events::reading(self.storage, &bounds));
+        let deferred = if_defers(quote! {
+            fn read_deferred<__D: __save::serde::Deserializer<'__de>>(
+                &mut self, __machine: &'static ::core::primitive::str, __deserializer: __D,
+            ) -> ::core::result::Result<::core::primitive::usize, __D::Error> {
+                __save::read_events(&mut self.__deferred, __machine, __deserializer)
+            }
+        });
+        let lend_store = if_defers(quote!(__deferred,));
+        let take_store = if_defers(quote!(__deferred = __fields.__deferred;));
         quote! {
-            struct __Fields #generics #where_clause { #(#members: ::core::option::Option<#types>,)* __generics: #phantom }
+            struct __Fields #generics #where_clause { #(#members: ::core::option::Option<#types>,)* #store __generics: #phantom }
+
+            #events
 
             #fields_header {
+                #version
+                #deferred
+
                 fn read_field<__M: __save::serde::de::MapAccess<'__de>>(
                     &mut self, __field: ::core::primitive::usize, __map: &mut __M,
                 ) -> ::core::result::Result<(), __M::Error> {
@@ -265,11 +323,12 @@ impl<'a> Saving<'a> {
 
             #header {
                 fn deserialize<__D: __save::serde::Deserializer<'__de>>(__deserializer: __D) -> ::core::result::Result<Self, __D::Error> {
-                    let mut __fields: __Fields #arguments = __Fields { #(#members: #none,)* __generics: ::core::marker::PhantomData };
                     #declare_stores
+                    let mut __fields: __Fields #arguments = __Fields { #(#members: #none,)* #lend_store __generics: ::core::marker::PhantomData };
                     let __seen = &mut [false; <[__save::Entry]>::len(__SHAPE.entries)];
                     let __reader = __save::Reader::<_, _, #raw, #lanes> { shape: __SHAPE, fields: &mut __fields, seen: __seen, leaves: [#none; #lanes], stores: #stores };
                     let __leaves = __save::Reader::read(__reader, __deserializer)?;
+                    #take_store
                     ::core::option::Option::ok_or_else(#private::scoped(|| #machine), || <__D::Error as __save::serde::de::Error>::custom("the save is incomplete"))
                 }
             }

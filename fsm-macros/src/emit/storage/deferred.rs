@@ -33,7 +33,7 @@ impl Storage<'_> {
     }
 
     /// The machine's field.
-    pub(super) fn store_member(&self) -> Option<TokenStream> {
+    pub fn store_member(&self) -> Option<TokenStream> {
         self.has_defer.then(|| {
             let private = &self.names.private;
             let stored = self.stored_type();

@@ -2,6 +2,7 @@
 
 mod deferred;
 mod patterns;
+mod payloads;
 mod timers;
 mod types;
 
@@ -11,6 +12,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub use self::patterns::store_name;
+pub use self::payloads::{PayloadField, StoredVariant};
 use super::names::Names;
 use crate::layout::Layout;
 

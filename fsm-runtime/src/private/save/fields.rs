@@ -2,11 +2,28 @@
 
 use core::marker::PhantomData;
 
-use serde_core::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
+use serde_core::de::{
+    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor,
+};
+
+use super::read_events;
+use crate::__private::Deferred;
 
 pub trait ReadFields<'de> {
+    /// The newest version that the machine reads.
+    const VERSION: u32 = 1;
+
     /// Reads and keeps the value of the field with this number.
     fn read_field<M: MapAccess<'de>>(&mut self, field: usize, map: &mut M) -> Result<(), M::Error>;
+
+    /// Reads and keeps the deferred events, and counts them.
+    fn read_deferred<D: Deserializer<'de>>(
+        &mut self,
+        machine: &'static str,
+        deserializer: D,
+    ) -> Result<usize, D::Error> {
+        read_events(&mut Deferred::<IgnoredAny, 0>::new(), machine, deserializer)
+    }
 }
 
 /// `Deserialize`, as a bound on one field's type. Without the field's number, rustc could not choose
@@ -16,11 +33,16 @@ pub trait ReadFields<'de> {
 )]
 pub trait Load<'de, const FIELD: usize>: Sized {
     fn load<M: MapAccess<'de>>(map: &mut M) -> Result<Self, M::Error>;
+    fn load_alone<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
 }
 
 impl<'de, T: Deserialize<'de>, const FIELD: usize> Load<'de, FIELD> for T {
     fn load<M: MapAccess<'de>>(map: &mut M) -> Result<Self, M::Error> {
         map.next_value()
+    }
+
+    fn load_alone<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::deserialize(deserializer)
     }
 }
 

@@ -3,21 +3,30 @@
 //! Generated code supplies a [`Shape`] and the user's fields. All else is done here, by name.
 
 mod configuration;
+mod events;
 mod fields;
 mod read;
 mod validate;
 mod write;
 
-pub use fields::{Load, ReadFields};
+pub use events::{ReadEvent, Variant, WriteEvent, read_event, read_events, write_event};
+pub use fields::{Absent, Load, ReadFields};
 pub use read::Reader;
 pub use serde_core as serde;
 pub use write::{WriteFields, Writer};
 
 use crate::{Millis, Ticks};
 
-const VERSION: u32 = 1;
-const KEYS: [&str; 8] =
-    ["version", "unit", "active", "data", "timers", "spent", "elapsed", "history"];
+const NEWEST_VERSION: u32 = 2;
+const KEYS: [&str; 9] =
+    ["version", "unit", "active", "data", "timers", "spent", "elapsed", "history", "deferred"];
+/// The position in [`KEYS`] of the part that version 2 adds.
+const DEFERRED: usize = 8;
+
+/// The parts of a save of this version.
+fn keys(version: u32) -> &'static [&'static str] {
+    if version == 1 { &KEYS[..DEFERRED] } else { &KEYS }
+}
 
 /// What a machine's saves can hold.
 pub struct Shape {
@@ -38,7 +47,8 @@ impl Shape {
             .map(|(index, entry)| (index, Key::parse(entry.key)))
             .filter(|(_, key)| key.stem == saved.stem);
         let same_targets = alike.clone().filter(|(_, key)| key.targets == saved.targets);
-        let is_alone = alike.clone().count() == 1;
+        // A timer with another name is another timer, whereas one with other targets may be the same.
+        let is_alone = !saved.is_named() && alike.clone().count() == 1;
         (same_targets.clone().find(|(_, key)| *key == saved))
             .or_else(|| same_targets.clone().find(|(_, key)| key.time == saved.time))
             .or_else(|| same_targets.clone().find(|(_, key)| key.nth == saved.nth))
@@ -47,7 +57,8 @@ impl Shape {
     }
 }
 
-/// The parts of `State.after Target #2 (5s)`. Only a timer's key has more than a stem.
+/// The parts of `State.after Target #2 (5s)`. Only a timer's key has more than a stem. In
+/// `State.timer name`, the name stands for the targets.
 #[derive(PartialEq)]
 struct Key<'a> {
     stem: &'a str,
@@ -64,6 +75,10 @@ impl<'a> Key<'a> {
         let (stem, targets) = cut(key, " ");
         Self { stem, targets, nth, time }
     }
+
+    fn is_named(&self) -> bool {
+        self.stem.rsplit('.').next() == Some("timer")
+    }
 }
 
 pub struct Entry {
@@ -76,11 +91,10 @@ pub struct Entry {
 #[derive(Clone, Copy)]
 pub enum Kind {
     Field,
-    /// `full` is its time, if that is a literal.
     Timer {
         place: usize,
         spent: Option<usize>,
-        full: Option<u64>,
+        start: Start,
     },
     Elapsed {
         place: usize,
@@ -91,6 +105,14 @@ pub enum Kind {
         lanes: &'static [usize],
         deep: bool,
     },
+}
+
+/// How a timer starts when its state is entered.
+#[derive(Clone, Copy)]
+pub enum Start {
+    Literal(u64),
+    Computed,
+    Stopped,
 }
 
 /// A machine's arrays. One that it lacks is empty.

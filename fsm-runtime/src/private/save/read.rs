@@ -7,7 +7,7 @@ use serde_core::de::{
     Unexpected, Visitor,
 };
 
-use super::{KEYS, Kind, ReadFields, Section, Shape, Stores, VERSION};
+use super::{DEFERRED, KEYS, Kind, NEWEST_VERSION, ReadFields, Section, Shape, Stores, keys};
 use crate::State;
 
 pub struct Reader<'a, F, S, Raw, const LANES: usize> {
@@ -27,53 +27,63 @@ impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize>
         mut self,
         deserializer: D,
     ) -> Result<[Option<S>; LANES], D::Error> {
-        deserializer.deserialize_struct("Save", &KEYS, Whole(&mut self))?;
-        self.validate()?;
+        let whole = Whole { reader: &mut self, version: F::VERSION, deferred: 0 };
+        let deferred = deserializer.deserialize_struct("Save", keys(F::VERSION), whole)?;
+        self.validate(deferred)?;
         Ok(self.leaves)
     }
 }
 
-struct Whole<'r, R>(&'r mut R);
+/// Reads all the parts, and gives the number of deferred events.
+struct Whole<'r, R> {
+    reader: &'r mut R,
+    /// The save's, once that has been read.
+    version: u32,
+    deferred: usize,
+}
 
 impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize> Visitor<'de>
     for Whole<'_, Reader<'_, F, S, Raw, LANES>>
 {
-    type Value = ();
+    type Value = usize;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a saved `{}`, which has {} parts", S::MACHINE, KEYS.len())
+        write!(f, "a saved `{}`, which has {} parts", S::MACHINE, keys(self.version).len())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
-        for key in 0..KEYS.len() {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut parts: A) -> Result<usize, A::Error> {
+        // The version comes first, and tells how many parts follow.
+        let mut key = 0;
+        while key < keys(self.version).len() {
             parts
-                .next_element_seed(Part(&mut *self.0, key))?
+                .next_element_seed(Part(&mut self, key))?
                 .ok_or_else(|| A::Error::invalid_length(key, &self))?;
+            key += 1;
         }
-        Ok(())
+        Ok(self.deferred)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut parts: A) -> Result<usize, A::Error> {
         let mut seen = [false; KEYS.len()];
-        while let Some(key) = parts.next_key_seed(Key)? {
+        while let Some(key) = parts.next_key_seed(Key(keys(F::VERSION)))? {
             match key {
                 Some(key) if core::mem::replace(&mut seen[key], true) => {
                     return Err(A::Error::duplicate_field(KEYS[key]));
                 }
-                Some(key) => parts.next_value_seed(Part(&mut *self.0, key))?,
+                Some(key) => parts.next_value_seed(Part(&mut self, key))?,
                 // A database may add keys of its own, such as `_id`.
                 None => _ = parts.next_value::<IgnoredAny>()?,
             }
         }
-        match seen.iter().position(|seen| !seen) {
+        match seen.iter().take(keys(self.version).len()).position(|seen| !seen) {
             Some(key) => Err(A::Error::missing_field(KEYS[key])),
-            None => Ok(()),
+            None => Ok(self.deferred),
         }
     }
 }
 
 /// Reads a part's key, as its position in [`KEYS`]. It may come in any form that serde's derive takes.
-struct Key;
+struct Key(&'static [&'static str]);
 
 impl<'de> DeserializeSeed<'de> for Key {
     type Value = Option<usize>;
@@ -87,7 +97,7 @@ impl Visitor<'_> for Key {
     type Value = Option<usize>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "one of {KEYS:?}")
+        write!(f, "one of {:?}", self.0)
     }
 
     fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {
@@ -95,11 +105,11 @@ impl Visitor<'_> for Key {
     }
 
     fn visit_bytes<E: Error>(self, name: &[u8]) -> Result<Self::Value, E> {
-        Ok(KEYS.iter().position(|key| key.as_bytes() == name))
+        Ok(self.0.iter().position(|key| key.as_bytes() == name))
     }
 
     fn visit_u64<E: Error>(self, position: u64) -> Result<Self::Value, E> {
-        Ok(usize::try_from(position).ok().filter(|&position| position < KEYS.len()))
+        Ok(usize::try_from(position).ok().filter(|&position| position < self.0.len()))
     }
 }
 
@@ -107,25 +117,38 @@ impl Visitor<'_> for Key {
 struct Part<'r, R>(&'r mut R, usize);
 
 impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize> DeserializeSeed<'de>
-    for Part<'_, Reader<'_, F, S, Raw, LANES>>
+    for Part<'_, Whole<'_, Reader<'_, F, S, Raw, LANES>>>
 {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        match self.1 {
+        let Self(Whole { reader, version, deferred }, key) = self;
+        let reader = &mut **reader;
+        match key {
             0 => match u32::deserialize(deserializer)? {
-                VERSION => Ok(()),
+                read if (1..=F::VERSION).contains(&read) => {
+                    *version = read;
+                    Ok(())
+                }
+                NEWEST_VERSION => Err(D::Error::custom(format_args!(
+                    "the save has format version {NEWEST_VERSION}, and `{}` reads only version 1, since it has no named timer or `defer`",
+                    S::MACHINE
+                ))),
                 version => Err(D::Error::custom(format_args!(
-                    "the save has format version {version}, and this release of fsm-runtime reads only version {VERSION}"
+                    "the save has format version {version}, and this release of fsm-runtime reads only versions 1 and {NEWEST_VERSION}"
                 ))),
             },
-            1 => Name(self.0, Meaning::Unit).deserialize(deserializer).map(drop),
-            2 => Names(self.0, Meaning::Active).deserialize(deserializer),
+            1 => Name(reader, Meaning::Unit).deserialize(deserializer).map(drop),
+            2 => Names(reader, Meaning::Active).deserialize(deserializer),
+            DEFERRED if F::VERSION > 1 => {
+                *deferred = reader.fields.read_deferred(S::MACHINE, deserializer)?;
+                Ok(())
+            }
             key => match Section::ALL[key - 3] {
                 Section::Spent => {
-                    Names(self.0, Meaning::Entry(Section::Spent)).deserialize(deserializer)
+                    Names(reader, Meaning::Entry(Section::Spent)).deserialize(deserializer)
                 }
-                section => deserializer.deserialize_map(Entries(self.0, section)),
+                section => deserializer.deserialize_map(Entries(reader, section)),
             },
         }
     }

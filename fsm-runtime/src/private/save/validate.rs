@@ -5,8 +5,8 @@ use serde_core::de::Error;
 use super::configuration::{add, applies, check_complete, state_at};
 use super::fields::Absent;
 use super::read::Meaning;
-use super::{Entry, Kind, ReadFields, Reader, Section};
-use crate::__private::contains;
+use super::{Entry, Kind, ReadFields, Reader, Section, Start};
+use crate::__private::{contains, is_in};
 use crate::State;
 
 macro_rules! refuse {
@@ -97,7 +97,7 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
     }
 
     /// Checks the save as a whole, and fills in the options and timers that it leaves out.
-    pub(super) fn validate<'de, E: Error>(&mut self) -> Result<(), E>
+    pub(super) fn validate<'de, E: Error>(&mut self, deferred: usize) -> Result<(), E>
     where
         F: ReadFields<'de>,
     {
@@ -105,6 +105,10 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
             refuse!("the save has no active state");
         }
         self.leaves.iter().flatten().try_for_each(|&leaf| check_complete(leaf, &self.leaves))?;
+        let mut endings = self.shape.endings.iter().filter_map(|&ending| state_at::<S>(ending));
+        if deferred > 0 && endings.any(|ending| is_in(ending, &self.leaves)) {
+            refuse!("the save has deferred events, though `{}` is done", S::MACHINE);
+        }
         for (index, entry) in self.shape.entries.iter().enumerate() {
             match (self.seen[index], applies(self.shape, entry, &self.leaves), entry.kind) {
                 (true, false, _) => {
@@ -113,8 +117,11 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
                 (false, true, Kind::Field) => {
                     self.fields.read_field(index, &mut Absent::new(entry.key))?
                 }
-                (false, true, Kind::Timer { full: Some(time), .. }) => {
+                (false, true, Kind::Timer { start: Start::Literal(time), .. }) => {
                     self.set_time(entry, time)?
+                }
+                (false, true, Kind::Timer { start: Start::Stopped, spent: Some(place), .. }) => {
+                    self.stores.spent[place] = true
                 }
                 (false, true, Kind::Timer { .. }) => refuse!(
                     "the save lacks the timer `{}`, whose time is computed on entry",

@@ -3,11 +3,14 @@
 use serde_core::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
 use super::configuration::{applies, children, is_parallel, state_at};
-use super::{Entry, KEYS, Kind, Section, Shape, Stores, VERSION};
+use super::{Entry, KEYS, Kind, Section, Shape, Stores, keys};
 use crate::__private::active;
 use crate::State;
 
 pub trait WriteFields {
+    /// The version that the machine writes.
+    const VERSION: u32 = 1;
+
     /// Writes the value of the field with this number, whose state is active.
     fn write_field<M: SerializeMap>(
         &self,
@@ -15,6 +18,14 @@ pub trait WriteFields {
         key: &'static str,
         map: &mut M,
     ) -> Result<(), M::Error>;
+
+    fn write_deferred<W: SerializeStruct>(
+        &self,
+        key: &'static str,
+        save: &mut W,
+    ) -> Result<(), W::Error> {
+        save.serialize_field(key, &Names(core::iter::empty()))
+    }
 }
 
 pub struct Writer<'a, F, S, Raw> {
@@ -26,13 +37,16 @@ pub struct Writer<'a, F, S, Raw> {
 
 impl<F: WriteFields, S: State, Raw: Copy + Into<u64>> Serialize for Writer<'_, F, S, Raw> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let [version, unit, states, sections @ ..] = KEYS;
-        let mut save = serializer.serialize_struct("Save", KEYS.len())?;
-        save.serialize_field(version, &VERSION)?;
+        let [version, unit, states, sections @ .., deferred] = KEYS;
+        let mut save = serializer.serialize_struct("Save", keys(F::VERSION).len())?;
+        save.serialize_field(version, &F::VERSION)?;
         save.serialize_field(unit, self.shape.unit)?;
         save.serialize_field(states, &Names(active(self.leaves).map(S::name)))?;
         for (key, section) in sections.into_iter().zip(Section::ALL) {
             save.serialize_field(key, &Written { writer: self, section })?;
+        }
+        if F::VERSION > 1 {
+            self.fields.write_deferred(deferred, &mut save)?;
         }
         save.end()
     }
