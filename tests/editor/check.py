@@ -37,6 +37,12 @@ HOVERS = [
     ("DroneState::Pat|rol", "Walks up and down."),
     ("=> Pat|rol;", "Walks up and down."),
     ("drone.st|ep", "Handles one event."),
+    ("if fau|lt.is_grave", "Fault"),
+    ("if tri|es < 3", "u8"),
+    ("if co|de > 0", "u16"),
+    ("if by|te > 0", "u8"),
+    ("on Lo|st", "The far end is gone."),
+    ("raise!(Lo|st", "The far end is gone."),
 ]
 
 # Text of the file, and the place that go-to-definition must lead to.
@@ -65,6 +71,12 @@ DEFINITIONS = [
     ("DroneState::Pat|rol", "state |Patrol"),
     ("DroneEvent::Rec|all", "|Recall,\n"),
     ("Dro|ne::start", "machine |Drone"),
+    ("timeout sil|ence", "timer |silence"),
+    ("start!(res|end", "timer |resend"),
+    ("remaining!(sil|ence", "timer |silence"),
+    ("on Lo|st", "|Lost(u16)"),
+    ("raise!(Lo|st", "|Lost(u16)"),
+    ("catch Fault::Jam|med", "|Jammed { tries: "),
 ]
 
 # Text of the file, what it is changed to, and something that completion must offer.
@@ -118,12 +130,37 @@ COMPLETIONS = [
     ("final state Landed;", "final state Landed;\n when body.|", "distance"),
     ("final state Landed;", "final state Landed;\n state New { entry { body.| } }", "walk"),
     ("final state Landed;", "final state Landed { entry { body.| } }\n on Recall => Nowhere;", "walk"),
+    # Errors, named timers, and internal, ignored and deferred events.
+    ("= wire.delay + 2s;", "= wire.|;", "delay"),
+    ("timer resend;", "timer resend = wire.|", "delay"),
+    ("+ 2s;", "+ 2s.|;", "as_millis"),
+    ("after? wire.patience", "after? wire.|", "patience"),
+    ("timeout silence => Offline;", "timeout si|", "silence"),
+    ("timeout silence => Offline;", "timeout silence if wire.|", "delay"),
+    ("start!(silence)", "start!(si|)", "silence"),
+    ("stop!(resend)", "stop!(re|)", "resend"),
+    ("remaining!(silence) <", "remaining!(si|) <", "silence"),
+    ("remaining!(silence) <", "remaining!(silence).| <", "is_some"),
+    ("1s + wire.delay)", "1s + wire.|)", "delay"),
+    ("Fault::Jammed { tries } if tries < 3 do", "Fault::| do", "Cut"),
+    ("if tries < 3 do", "if tries.| do", "pow"),
+    ("if fault.is_grave() => Offline;", "if fault.|", "is_grave"),
+    ("on Lost(code) if code > 0", "on Lo|", "Lost"),
+    ("on Lost(code) if code > 0", "on No|", "Noise"),
+    ("if code > 0", "if code.|", "pow"),
+    ("raise!(Lost(1))", "raise!(Lo|)", "Lost"),
+    ("raise!(Lost(1))", "raise!(Lost(wire.|))", "delay"),
+    ("ignore Noise;", "ignore No|", "Noise"),
+    ("defer Byte(byte) if byte > 0;", "defer Lo|", "Lost"),
+    ("if byte > 0;", "if byte.|", "pow"),
 ]
 
 # Text of the file, what it is changed to, and something that must be reported before it is saved.
 REPORTS = [
     ("1 => Landed", "1 => Landde|", "did you mean `Landed`"),
     ("body.walk(dt)", "body.walk(true|)", "found bool"),
+    ("1s + wire.delay)", "wire.patience|)", "found Option"),
+    ("after? wire.patience", "after? wire.delay|", "found Duration"),
 ]
 
 

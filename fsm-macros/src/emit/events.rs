@@ -173,6 +173,11 @@ impl<'a> Events<'a> {
         events.as_ref().map_or(&[], |events| &events.path)
     }
 
+    /// The same, but the internal enum in a machine that has no other.
+    pub fn path_to_complete(&self, is_internal: bool) -> &[TokenTree] {
+        self.path(is_internal || self.public.is_none())
+    }
+
     pub fn is_internal(&self, variant: &Ident) -> bool {
         self.internal.is_some() && self.internal_names.contains(&tokens::plain_name(variant))
     }
@@ -189,7 +194,7 @@ impl<'a> Events<'a> {
 
     /// `DroneEvent::Shot`, placed at the variant's name as the user wrote it.
     pub fn variant_path(&self, variant: &Ident) -> TokenStream {
-        let path = self.path(self.is_internal(variant));
+        let path = self.path_to_complete(self.is_internal(variant));
         if editor::is_rust_analyzer() {
             return quote!(#(#path)*::#variant);
         }

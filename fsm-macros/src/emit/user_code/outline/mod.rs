@@ -5,6 +5,10 @@
 //! that is mentioned, and a chart with a mistake has none. So this follows the syntax tree, in
 //! written order, looks nothing up, and comes first in the expansion. It is never compiled.
 
+mod built_ins;
+#[cfg(test)]
+mod tests;
+
 use fsm_core::syntax::tree::{
     Argument, Destination, Field, Header, ItemKind, Rule, State, Target, Trigger,
 };
@@ -22,6 +26,10 @@ struct Outline<'g, 'a> {
     /// Those in scope, outermost first.
     fields: Vec<&'g Field>,
     guards: Vec<&'g Ident>,
+    timers: Vec<&'g Ident>,
+    /// The enum whose variants are those timers, if there are any.
+    timer_enum: Option<Ident>,
+    timer_enums: Vec<TokenStream>,
     functions: Vec<TokenStream>,
 }
 
@@ -31,22 +39,24 @@ pub fn outline(signatures: &Signatures, root: &State) -> TokenStream {
         histories: histories_in(root),
         fields: Vec::new(),
         guards: Vec::new(),
+        timers: Vec::new(),
+        timer_enum: None,
+        timer_enums: Vec::new(),
         functions: Vec::new(),
     };
     outline.state(root);
-    let Outline { histories, functions, .. } = outline;
+    let macros = outline.macros();
+    let internal_names = outline.internal_names();
+    let Outline { histories, timer_enums, functions, .. } = outline;
     let functions = generics::inherent_impl(signatures.chart, functions.into_iter().collect());
     let histories = (!histories.is_empty()).then(|| quote!(enum __History { #(#histories),* }));
-    let states = &signatures.names.state_enum;
-    let events = signatures.events.path(false);
-    let time = signatures.names.time_type();
     quote! {
         const _: () = {
-            macro_rules! active { ($state:ident) => {{ let _ = #states::$state; true }} }
-            macro_rules! raise { ($($event:tt)*) => {{ let _ = #(#events)*::$($event)*; }} }
-            macro_rules! elapsed { () => { <#time as ::core::default::Default>::default() } }
+            #macros
             #functions
             #histories
+            #(#timer_enums)*
+            #internal_names
         };
     }
 }
@@ -64,13 +74,19 @@ impl<'g> Outline<'g, '_> {
     fn state(&mut self, state: &'g State) {
         let outer_fields = self.fields.len();
         let outer_guards = self.guards.len();
+        let outer_timers = self.timers.len();
+        let outer_enum = self.timer_enum.clone();
         self.fields.extend(state.parameters.iter().map(|(_, field)| field));
         for item in &state.items {
             match &item.kind {
                 ItemKind::Let(field, _) => self.fields.push(field),
                 ItemKind::Guard(name, _) => self.guards.push(name),
+                ItemKind::Timer(name, _) => self.timers.push(name),
                 _ => {}
             }
+        }
+        if self.timers.len() > outer_timers {
+            self.declare_timers();
         }
         for item in &state.items {
             if let ItemKind::State(inner) = &item.kind {
@@ -81,6 +97,17 @@ impl<'g> Outline<'g, '_> {
         }
         self.fields.truncate(outer_fields);
         self.guards.truncate(outer_guards);
+        self.timers.truncate(outer_timers);
+        self.timer_enum = outer_enum;
+    }
+
+    fn declare_timers(&mut self) {
+        let name = format_ident!("__Timers{}", self.timer_enums.len());
+        // Of two with one name, the inner one is seen.
+        let mut seen = std::collections::HashSet::new();
+        let timers = self.timers.iter().rev().filter(|&&timer| seen.insert(timer));
+        self.timer_enums.push(quote!(#[allow(non_camel_case_types)] enum #name { #(#timers),* }));
+        self.timer_enum = Some(name);
     }
 
     /// Adds a function in which the context and the fields are `&mut`.
@@ -102,11 +129,13 @@ impl<'g> Outline<'g, '_> {
     fn item(&self, item: &ItemKind) -> Option<TokenStream> {
         Some(match item {
             ItemKind::Entry(code) | ItemKind::Exit(code) | ItemKind::Tick(None, code) => {
-                quote!({ #(#code)*; })
+                let code = self.code(code);
+                quote!({ #code; })
             }
             ItemKind::Tick(Some(dt), code) => {
                 let time = self.signatures.names.time_type();
-                quote!(let #dt: #time = loop {}; { #(#code)*; })
+                let code = self.code(code);
+                quote!(let #dt: #time = loop {}; { #code; })
             }
             ItemKind::Let(Field { ty, .. }, code) => self.initialiser(code, &quote!(#(#ty)*)),
             ItemKind::Guard(_, code) | ItemKind::Header(Header::Assert(_, code)) => {
@@ -118,13 +147,14 @@ impl<'g> Outline<'g, '_> {
                 self.targets(targets)
             }
             ItemKind::Rule(rule) => self.rule(rule),
-            ItemKind::Header(_) | ItemKind::State(_) | ItemKind::Timer(..) => return None,
+            ItemKind::Timer(_, time) => self.delay(time.as_ref()?, false)?,
+            ItemKind::Header(_) | ItemKind::State(_) => return None,
         })
     }
 
     fn rule(&self, rule: &Rule) -> TokenStream {
         let signatures = self.signatures;
-        let mut delay = None;
+        let mut timer = None;
         let mut event = quote!(());
         let mut pattern = quote!(_);
         let mut bound = rule.guard.as_deref().map(names_bound_by_lets).unwrap_or_default();
@@ -133,14 +163,21 @@ impl<'g> Outline<'g, '_> {
                 let ty = signatures.events.ty_for("'_");
                 event = quote!(::core::convert::identity::<#ty>(loop {}));
                 pattern = signatures.events.qualify(written);
-                tokens::each_name(written.iter().cloned(), &mut |name| bound.push(name.clone()));
             }
-            Trigger::After(code, _) | Trigger::Every(code, _)
-                if !matches!(code[..], [TokenTree::Literal(_)]) =>
-            {
-                delay = Some(self.initialiser(code, &signatures.names.time_type()));
+            Trigger::Catch(written) => {
+                let error = signatures.chart.signature.error.as_ref();
+                let ty = error.map_or_else(|| quote!(_), |ty| quote!(#(#ty)*));
+                event = quote!(::core::convert::identity::<#ty>(loop {}));
+                pattern = quote!(#(#written)*);
             }
-            _ => {}
+            Trigger::After(code, is_optional) | Trigger::Every(code, is_optional) => {
+                timer = self.delay(code, *is_optional);
+            }
+            Trigger::Timeout(name) => timer = self.mention_timer(name),
+            Trigger::When | Trigger::Always | Trigger::Done => {}
+        }
+        if let Trigger::On(written, _) | Trigger::Catch(written) = &rule.trigger {
+            tokens::each_name(written.iter().cloned(), &mut |name| bound.push(name.clone()));
         }
         let scope = self.guard_scope();
         let guard = rule.guard.iter().map(|code| self.condition(code));
@@ -159,11 +196,11 @@ impl<'g> Outline<'g, '_> {
                 arms.iter().map(arm).collect()
             }
         };
-        let action = rule.action.iter().flatten();
+        let action = rule.action.as_ref().map(|code| self.code(code));
         quote! {
-            #delay
+            #timer
             #scope
-            match #event { #pattern #(if #guard)* => { #writable #destination { #(#action)*; } } _ => {} }
+            match #event { #pattern #(if #guard)* => { #writable #destination { #action; } } _ => {} }
         }
     }
 
@@ -181,6 +218,13 @@ impl<'g> Outline<'g, '_> {
         targets.iter().map(target).collect()
     }
 
+    /// Nothing for a lone literal, which with `Ticks` is no expression of the time type.
+    fn delay(&self, code: &[TokenTree], is_optional: bool) -> Option<TokenStream> {
+        let time = self.signatures.names.time_type();
+        let ty = if is_optional { quote!(::core::option::Option<#time>) } else { time };
+        (!matches!(code, [TokenTree::Literal(_)])).then(|| self.initialiser(code, &ty))
+    }
+
     fn initialiser(&self, code: &[TokenTree], ty: &TokenStream) -> TokenStream {
         let readable = self.lend(self.field_names(), &[], Access::Read);
         let value = self.value(code, ty);
@@ -188,7 +232,8 @@ impl<'g> Outline<'g, '_> {
     }
 
     fn value(&self, code: &[TokenTree], ty: &TokenStream) -> TokenStream {
-        let statement = quote!(let _: #ty = #(#code)*;);
+        let value = self.code(code);
+        let statement = quote!(let _: #ty = #value;);
         let asyncness = self.signatures.asyncness();
         if has_return(code) {
             quote!(let _ = #asyncness || { #statement loop {} };)
@@ -198,7 +243,8 @@ impl<'g> Outline<'g, '_> {
     }
 
     fn condition(&self, code: &[TokenTree]) -> TokenStream {
-        if has_return(code) { quote!((|| #(#code)*)()) } else { quote!(#(#code)*) }
+        let condition = self.code(code);
+        if has_return(code) { quote!((|| #condition)()) } else { condition }
     }
 
     fn guard_scope(&self) -> TokenStream {
