@@ -11,11 +11,9 @@ use serde_json::{Value, json};
 pub fn chart(machine: &Machine) -> String {
     let chart = &machine.chart;
     let events = chart.events.iter().map(|event| {
-        json!({
-            "name": fsm_core::tokens::plain_name(&event.name),
-            "internal": event.is_internal,
-            "doc": doc(&event.attributes),
-        })
+        let name = fsm_core::tokens::plain_name(&event.name);
+        let value = json!({ "name": name, "doc": doc(&event.attributes) });
+        with_key(value, "internal", event.is_internal.then_some(true))
     });
     let assertions = chart.assertions.iter().map(|it| {
         json!({ "kind": it.kind.word(), "formula": print(&it.formula.tokens), "doc": doc(&it.attributes) })
@@ -62,7 +60,8 @@ fn state(chart: &Chart, id: StateId) -> Value {
         json!({ "name": chart[id].name, "time": chart.declared_delay(id).text(), "doc": doc })
     });
     let blocks = |hooks: &[Hook]| Value::from_iter(hooks.iter().map(|hook| text(&hook.code)));
-    json!({
+    let timers: Vec<_> = timers.collect();
+    let value = json!({
         "name": state.name,
         "kind": kind,
         "parent": state.parent.map(|parent| &chart[parent].name),
@@ -70,12 +69,12 @@ fn state(chart: &Chart, id: StateId) -> Value {
         "initial": initial,
         "histories": Value::from_iter(histories),
         "fields": Value::from_iter(fields),
-        "timers": Value::from_iter(timers),
         "guards": Value::from_iter(guards),
         "entry": blocks(&state.entry),
         "exit": blocks(&state.exit),
         "tick": blocks(&state.tick),
-    })
+    });
+    with_key(value, "timers", (!timers.is_empty()).then_some(timers))
 }
 
 fn rule(chart: &Chart, id: RuleId) -> Value {
@@ -94,17 +93,26 @@ fn rule(chart: &Chart, id: RuleId) -> Value {
     let arms = rule.arms.iter().map(|arm| {
         json!({ "weight": arm.weight.as_ref().map(text), "targets": names(chart, &arm.targets) })
     });
-    json!({
+    let value = json!({
         "source": chart[rule.source].name,
         "trigger": trigger,
         "operand": operand,
-        "optional": rule.timer().is_some_and(|timer| matches!(timer.delay, Delay::Optional(_))),
         "guard": rule.guard.as_ref().map(|guard| print(&guard.tokens)),
         "reenter": rule.reenter,
         "arms": Value::from_iter(arms),
         "action": rule.action.as_ref().map(text),
         "doc": doc(&rule.attributes),
-    })
+    });
+    let is_optional = rule.timer().is_some_and(|timer| matches!(timer.delay, Delay::Optional(_)));
+    with_key(value, "optional", is_optional.then_some(true))
+}
+
+/// Adds a key only where it applies, so that the files of other charts still pass `--check`.
+fn with_key(mut object: Value, key: &str, value: Option<impl Into<Value>>) -> Value {
+    if let Some(value) = value {
+        object[key] = value.into();
+    }
+    object
 }
 
 fn mistake(chart: &Chart, mistake: &Diagnostic) -> Value {

@@ -6,6 +6,7 @@ mod charts {
     pub mod door;
     pub mod modem;
     pub mod player;
+    pub mod rig;
 }
 
 mod check;

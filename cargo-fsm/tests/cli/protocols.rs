@@ -6,6 +6,7 @@ use fsm_runtime::{Coverage, Observer, Outcome, Recorder, fsm};
 use serde_json::{Value, json};
 
 use crate::charts::modem::{Line, Modem, ModemEvent, ModemState};
+use crate::charts::rig::{Faults, Rig, RigEvent};
 use crate::project::{MODEM, Project, Run, assert_holds, cargo_fsm};
 
 /// A run in which every rule takes effect.
@@ -72,6 +73,36 @@ fn the_trace_is_followed_through_its_chart() {
     // With no `dot` to be found, a good trace gets as far as asking for it.
     replay(trace()).exits(101, &["needs Graphviz"]);
     replay(trace().replace("fire 0 ", "fire 8 ")).exits(101, &["`Online` fires, which is not"]);
+}
+
+#[test]
+fn a_trace_fits_its_chart_whichever_actions_fail() {
+    let record = |failing| {
+        let faults = &mut Faults { count: 0, failing };
+        let mut recorder = Recorder::new(Vec::new());
+        let mut rig = Rig::start_with(faults, &mut recorder).ok()?;
+        // A second error may end a call, and the run goes on.
+        for event in [RigEvent::Load, RigEvent::Go] {
+            let _ = rig.step_with(event, faults, &mut recorder);
+        }
+        for _ in 0..2 {
+            let _ = rig.tick_with(Duration::from_secs(1), faults, &mut recorder);
+        }
+        let trace = String::from_utf8(recorder.finish().unwrap()).unwrap();
+        let last_entry = trace.lines().filter_map(|line| line.strip_prefix("enter ")).next_back();
+        assert!(rig.active().any(|state| Some(state.name()) == last_entry), "{trace}");
+        Some(trace)
+    };
+    let faults = (1..=9).flat_map(|first| [[first, 0], [first, first + 1]]);
+    let traces: std::collections::BTreeSet<_> = faults.filter_map(record).collect();
+    assert!(traces.len() > 6, "{traces:#?}");
+    let project = Project::new(include_str!("charts/rig.rs"));
+    for trace in traces {
+        assert_holds(&trace, &[" catch _"]);
+        project.write("run.trace", trace);
+        let mut replay = cargo_fsm(&project.path(""), "replay Rig run.trace");
+        replay.env("PATH", "").said().exits(101, &["needs Graphviz"]);
+    }
 }
 
 #[test]
@@ -151,8 +182,11 @@ fn a_timer_is_no_rule() {
             { "name": "resend", "time": null, "doc": "" },
         ])
     );
-    assert_eq!([&rules[4]["optional"], &rules[5]["optional"]], [true, false]);
-    assert_eq!([&chart["events"][4]["internal"], &chart["events"][5]["internal"]], [false, true]);
+    let marked = |list: &str, key: &str| -> Vec<_> {
+        (0..rules.len()).filter(|&at| chart[list][at][key] == true).collect()
+    };
+    assert_eq!(marked("rules", "optional"), [4, 12]);
+    assert_eq!(marked("events", "internal"), [5]);
 }
 
 #[test]
@@ -197,7 +231,11 @@ fn alternative_lists_of_internal_events_are_joined_apart_from_the_public_ones() 
     let chart = chart(source);
     let events = chart["events"].as_array().unwrap();
     let names = |internal: bool| -> Vec<_> {
-        events.iter().filter(|it| it["internal"] == internal).map(|it| &it["name"]).collect()
+        events
+            .iter()
+            .filter(|it| it.get("internal").is_some() == internal)
+            .map(|it| &it["name"])
+            .collect()
     };
     assert_eq!(names(false), ["Go", "Plug"]);
     assert_eq!(names(true), ["Up", "Signal", "Poll"]);

@@ -71,8 +71,9 @@ for (const [name, render] of Object.entries(renderers)) {
     test(`${name} shows every state and trigger of ${file}`, async () => {
       const fsm = project(read(file));
       const { states, rules } = JSON.parse(fsm("graph", "--format", "json"));
-      const trigger = ({ trigger, operand, guard }) =>
-        `${trigger} ${operand === "_" ? "any event" : (operand ?? "")}` +
+      const trigger = ({ trigger, optional, operand, guard }) =>
+        `${trigger}${optional ? "?" : ""} ` +
+        (operand === "_" ? `any ${trigger === "catch" ? "error" : "event"}` : (operand ?? "")) +
         (guard ? `${trigger === "when" ? "" : "if"} ${guard}` : "");
       const pieces = [...states.slice(1).map((state) => state.name), ...rules.map(trigger)];
       await assertShows(await render(fsm), pieces);

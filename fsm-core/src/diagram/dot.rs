@@ -188,8 +188,7 @@ impl Writer<'_> {
         self.out.push_str(match tone {
             Tone::Condition => " style=dashed",
             Tone::Timer => " style=dotted penwidth=1.8",
-            Tone::Automatic | Tone::Warning | Tone::Error => " penwidth=1.8",
-            Tone::Catch => " style=dashed penwidth=1.8",
+            Tone::Automatic | Tone::Catch | Tone::Warning | Tone::Error => " penwidth=1.8",
             // Keeps an initial mark straight above its state.
             Tone::Structure => "weight=4",
             Tone::Event | Tone::Action => "",

@@ -24,10 +24,7 @@ unsafe impl defmt::Logger for Probe {
 
 defmt::timestamp!("");
 
-#[test]
-fn the_frames_decode_to_each_notice_with_its_level() {
-    crate::tell_story(DefmtObserver);
-
+fn decoded() -> Vec<String> {
     let program = std::fs::read(std::env::current_exe().unwrap()).unwrap();
     let table = Table::parse(&program).unwrap().unwrap();
     let mut wire = WIRE.take();
@@ -37,8 +34,14 @@ fn the_frames_decode_to_each_notice_with_its_level() {
         log.push(format!("{} {}", frame.level().unwrap().as_str(), frame.display_message()));
         wire.drain(..length);
     }
+    log
+}
+
+#[test]
+fn the_frames_decode_to_each_notice_with_its_level() {
+    crate::tell_story(DefmtObserver);
     assert_eq!(
-        log,
+        decoded(),
         [
             "debug Door: entered Shut",
             "debug Door: exited Shut",
@@ -47,6 +50,22 @@ fn the_frames_decode_to_each_notice_with_its_level() {
             "trace Door: ignored Push",
             "debug Door: fired on Knock",
             "error Door: overran, the queue is full",
+        ]
+    );
+}
+
+#[test]
+fn deferred_events_and_caught_errors_are_logged() {
+    crate::tell_pump_story(DefmtObserver);
+    assert_eq!(
+        decoded(),
+        [
+            "debug Pump: fired defer Fill",
+            "error Pump: overran, no room to defer",
+            "debug Pump: exited Priming",
+            "debug Pump: fired catch _ => Dry",
+            "debug Pump: entered Dry",
+            "debug Pump: fired ignore Fill",
         ]
     );
 }

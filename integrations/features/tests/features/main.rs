@@ -30,3 +30,28 @@ fn tell_story(mut observer: impl Observer<DoorState>) {
         catch_unwind(AssertUnwindSafe(|| door.step_with(DoorEvent::Knock, &mut observer)));
     assert_eq!(overrun.is_err(), cfg!(debug_assertions));
 }
+
+fsm! {
+    #[fsm(deferred = 1)]
+    machine Pump {
+        error: ();
+        events { Fill }
+
+        state Priming {
+            timer prime = 1s;
+            defer Fill;
+            timeout prime do Err(())?;
+            catch _ => Dry;
+        }
+        #[allow(fsm::dead_end)]
+        state Dry { ignore Fill; }
+    }
+}
+
+/// Defers an event, drops another, catches an error, and ignores the event that is released.
+fn tell_pump_story(mut observer: impl Observer<PumpState>) {
+    let mut pump = Pump::start().unwrap();
+    pump.step_with(PumpEvent::Fill, &mut observer).unwrap();
+    pump.step_with(PumpEvent::Fill, &mut observer).unwrap();
+    pump.tick_with(std::time::Duration::from_secs(1), &mut observer).unwrap();
+}
