@@ -87,9 +87,14 @@ impl UserCode<'_> {
         let raw = raw.unwrap_or_else(|| {
             let ty = self.names.time_type();
             let private = &self.names.private;
-            let declared = declared_time(timer);
-            let time = if kind == TimerUseKind::Restart { &quote!(#declared!()) } else { time };
-            quote!(<#ty as #private::Count>::to_raw(#time))
+            let to_raw = quote!(<#ty as #private::Count>::to_raw);
+            let Some(first) = time.clone().into_iter().next() else {
+                let declared = declared_time(timer);
+                return quote!(#to_raw(#declared!()));
+            };
+            // With a `let`, a mismatch points at the time alone.
+            let written = self.names.time_type_at(first.span());
+            quote!({ let __time: #written = #time; #to_raw(__time) })
         });
         quote!(self.__timers[#place] = #raw; self.__spent[#spent] = false;)
     }
