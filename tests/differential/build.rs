@@ -8,7 +8,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use fsm_core::program::passes::PASSES;
-use sketch::{Fault, Sketch, Unit};
+use sketch::{Fault, Sketch};
 
 const DEFAULT_SEEDS: Range<u64> = 0..33;
 /// Clippy learns nothing from more charts than these.
@@ -33,12 +33,8 @@ fn case(seed: u64) -> String {
         names => format!("__skip_passes({names})"),
     };
     let style = &sketch.style;
-    let event = if style.declares_events { "ChartEvent" } else { "Event" };
-    let time = match style.unit {
-        Unit::Nanoseconds => "Duration",
-        Unit::Milliseconds => "Millis",
-        Unit::Ticks => "Ticks",
-    };
+    let event = if style.declares_events { "ChartEvent" } else { "ExistingEvent" };
+    let time = style.unit.type_name();
     let finish = if style.is_async { "poll" } else { "returned" };
     let check = if style.fault == Some(Fault::Error) { "fallible" } else { "infallible" };
     format!(

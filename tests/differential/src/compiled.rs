@@ -9,7 +9,7 @@ use std::time::Duration;
 use fsm_runtime::{Elapsed, Millis, Observer, Outcome, Overrun, Rule, State, Ticks};
 
 use crate::inputs::{self, Call, Event, Input};
-use crate::world::{Failure, Line, Log, Status, World};
+use crate::world::{Failure, Line, Log, Status, World, optional};
 
 pub struct Case {
     pub seed: u64,
@@ -58,6 +58,27 @@ impl Case {
         })
     }
 }
+
+/// For the charts that don't declare their events.
+#[derive(Clone)]
+enum ExistingEvent {
+    A,
+    B,
+    C,
+    Next,
+    One(u32),
+    Two(u32, u32),
+    Named { x: u32 },
+}
+
+/// Stands in for the method that only a machine with a `defer` has.
+trait WithoutStore {
+    fn deferred(&self) -> usize {
+        0
+    }
+}
+
+impl<T: Compiled> WithoutStore for T {}
 
 /// State data. It is not `Clone`, so a `move` has to move it.
 struct Datum(u32);
@@ -213,6 +234,7 @@ macro_rules! adapt {
                     Event::One(x) => $event::One(x),
                     Event::Two(x, y) => $event::Two(x, y),
                     Event::Named { x } => $event::Named { x },
+                    Event::Ping | Event::Echo(_) => unreachable!("it is internal"),
                 };
                 $check(match (call, to) {
                     (Call::Step(it), Some(to)) => $finish(self.step_with(own(it), world, to), log),
@@ -233,6 +255,7 @@ macro_rules! adapt {
                 Status {
                     active,
                     next_timeout: self.next_timeout().map(|time| time.count().into()),
+                    deferred: self.deferred(),
                     is_polling: self.is_polling(),
                     is_done: self.is_done(),
                 }

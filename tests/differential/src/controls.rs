@@ -1,8 +1,8 @@
 //! Each mistake that is planted in the interpreter's program must make the comparison fail.
 
-use fsm_core::chart::{Chart, StateId};
+use fsm_core::chart::{Chart, Response, StateId};
 use fsm_core::program::{
-    CodeId, Node, Op, Phase, Precedence, Program, Settle, Task, Tree, rules_of,
+    CodeId, Node, Op, Phase, Precedence, Program, Settle, Source, Task, Tree, rules_of,
 };
 
 use crate::compare;
@@ -54,6 +54,34 @@ const MISTAKES: &[(&str, Mistake)] = &[
     ("a region doesn't finish its parallel state", |_, it| {
         it.transitions.iter_mut().for_each(|transition| transition.may_finish.clear());
     }),
+    ("a catch runs an `exit` twice", |_, it| remove(it, |op| matches!(op, Op::Close(_)))),
+    ("a catch skips entries", |_, it| remove(it, |op| matches!(op, Op::UnlessOpen(..)))),
+    ("new states count as open", |_, it| remove(it, |op| matches!(op, Op::Renew(_)))),
+    ("the wrong state is blamed", |_, it| remove(it, |op| matches!(op, Op::Blame(_)))),
+    ("a caught `after` stays due", |_, it| remove(it, |op| matches!(op, Op::SpendCancelled))),
+    ("a catch hides its errors", |_, it| remove(it, |op| matches!(op, Op::ReturnKeptError))),
+    ("a cancelled `always` is asked again", |chart, it| {
+        edit(it, &|ops| {
+            ops.retain(|op| !matches!(*op, Op::Cancel(it) if chart[it].timer().is_none()))
+        });
+    }),
+    ("a parent's `timeout` wins", |chart, it| {
+        for tree in it.timers.iter_mut().filter_map(|timer| timer.on_timeout.as_mut()) {
+            rebuild(chart, tree, Precedence::OuterFirst);
+        }
+    }),
+    ("an `every?` goes on after `None`", |_, it| {
+        for timer in it.timers.iter_mut().filter(|timer| timer.on_timeout.is_none()) {
+            timer.when_due.retain(|op| !matches!(op, Op::StopTimer(_)));
+        }
+    }),
+    ("an `ignore` counts as handled", |_, it| {
+        for transition in it.transitions.iter_mut().filter(|it| it.response == Response::Ignore) {
+            transition.response = Response::Fire;
+        }
+    }),
+    ("the store has one place more", |_, it| it.deferred += 1),
+    ("stored events come first", |_, it| it.settling.sort_by_key(|&it| it != Source::Deferred)),
 ];
 
 fn rebuild(chart: &Chart, tree: &mut Tree, precedence: Precedence) {
@@ -87,7 +115,10 @@ fn edit_list(ops: &mut Vec<Op>, change: &dyn Fn(&mut Vec<Op>)) {
     change(ops);
     for op in ops {
         match op {
-            Op::Make(_, body) => edit_list(body, change),
+            Op::Make(_, body)
+            | Op::IfOpen(_, body)
+            | Op::UnlessOpen(_, body)
+            | Op::RunThen(_, body) => edit_list(body, change),
             Op::IfActive(branches) | Op::IfRemembered { children: branches, .. } => {
                 branches.iter_mut().for_each(|branch| edit_list(&mut branch.body, change));
             }

@@ -7,6 +7,7 @@ use crate::world::Line;
 
 const CALLS: usize = 40;
 
+/// `Ping` and `Echo` are internal, so no input has them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     A,
@@ -16,6 +17,8 @@ pub enum Event {
     One(u32),
     Two(u32, u32),
     Named { x: u32 },
+    Ping,
+    Echo(u32),
 }
 
 impl Event {
@@ -28,6 +31,8 @@ impl Event {
             Self::One(_) => "One",
             Self::Two(..) => "Two",
             Self::Named { .. } => "Named",
+            Self::Ping => "Ping",
+            Self::Echo(_) => "Echo",
         }
     }
 }

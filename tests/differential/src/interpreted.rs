@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::slice;
 
 use fsm_core::Machine;
-use fsm_core::chart::{FieldId, RuleId, TargetId};
+use fsm_core::chart::{FieldId, RuleId, TargetId, TimerId};
 use fsm_core::interpreter::{self, Run, UserCode};
 use fsm_core::program::{CodeId, Program};
 use fsm_runtime::Outcome;
 
 use crate::inputs::{self, Call, Event, Input};
-use crate::sketch::{Argument, Code, Fault, Field, Rule, Sketch, Target};
+use crate::sketch::{Argument, Code, Delay, Fault, Field, Rule, Sketch, Target, Trigger};
 use crate::stand_in::StandIn;
 use crate::world::{Failure, Line, Status};
 
@@ -69,6 +69,20 @@ impl Subject {
         let chart = &self.machine.chart;
         let source = chart[id].source;
         &self.sketch.states[source.0].rules[id.0 - chart[source].rules[0].0]
+    }
+
+    /// The named timer of a state.
+    pub fn timer(&self, state: usize) -> TimerId {
+        TimerId(self.machine.chart.timers.iter().position(|it| it.state.0 == state).unwrap())
+    }
+
+    /// `None` for a rule that is no timer, or a named timer without a time.
+    pub fn delay(&self, id: RuleId) -> Option<&Delay> {
+        match &self.rule(id).trigger {
+            Trigger::After(delay) | Trigger::Every(delay) => Some(delay),
+            Trigger::Timer(_, delay) => delay.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn field(&self, id: FieldId) -> Field {
@@ -173,6 +187,7 @@ fn status(run: &Run<Event>) -> Line {
     Line::Status(Status {
         active: run.active().iter().map(|state| state.0).collect(),
         next_timeout: run.next_timeout(),
+        deferred: run.deferred().len(),
         is_polling: run.is_polling(),
         is_done: run.is_done(),
     })

@@ -36,3 +36,13 @@ fn a_nested_chart_with_history_data_and_exits() {
 fn regions_with_always_done_and_raise() {
     assert_programs_pinned("regions");
 }
+
+#[test]
+fn a_chart_that_catches_errors() {
+    assert_programs_pinned("catch");
+}
+
+#[test]
+fn named_timers_with_ignored_and_deferred_events() {
+    assert_programs_pinned("protocol");
+}

@@ -11,9 +11,10 @@ use fsm_runtime::{Elapsed, Overrun, Random};
 use crate::inputs::{Call, Event, Input};
 use crate::interpreted::Subject;
 use crate::sketch::{
-    Alternative, Argument, Clause, Code, Condition, Delay, Field, Trigger, Unit, Value, Weight,
+    Alternative, Argument, Clause, Code, Condition, Delay, ErrorPattern, Field, Request,
+    RequestKind, STOPPED, Trigger, Unit, Value, Weight,
 };
-use crate::world::{Failure, Line, World};
+use crate::world::{Failure, Line, World, optional};
 
 pub type Bindings = BTreeMap<char, u32>;
 
@@ -70,6 +71,11 @@ impl<'a> StandIn<'a> {
             }
             Value::Binding(name) => sight.bindings.unwrap()[&name],
             Value::Elapsed(state) => sight.view.elapsed(StateId(state)).try_into().unwrap(),
+            Value::Remaining(state) => {
+                let left = sight.view.remaining(self.subject.timer(state));
+                left.map_or(STOPPED, |left| left.try_into().unwrap())
+            }
+            Value::Active(state) => sight.view.is_active(StateId(state)).into(),
             Value::Dt => self.dt,
         }
     }
@@ -80,6 +86,10 @@ impl<'a> StandIn<'a> {
             Condition::Flag(value) => self.world.flag(self.value(value, sight)),
             Condition::IsEven(value) => self.value(value, sight).is_multiple_of(2),
             Condition::HasLasted(state, time) => self.value(Value::Elapsed(state), sight) >= time,
+            Condition::HasOutlasted(state, time) => self.value(Value::Elapsed(state), sight) > time,
+            Condition::IsRunning(state) => {
+                sight.view.remaining(self.subject.timer(state)).is_some()
+            }
             Condition::Active(state) => sight.view.is_active(StateId(state)),
             Condition::Named(state) => {
                 self.is_true(self.subject.sketch.states[state].guard.as_ref().unwrap(), sight)
@@ -129,8 +139,18 @@ impl<'a> StandIn<'a> {
                 Event::Next,
                 Event::One(number),
                 Event::Two(number, 7 - number),
+                Event::Ping,
+                Event::Echo(number),
             ];
             machine.raise(events.into_iter().find(|event| event.name() == raise.event).unwrap());
+        }
+        for &request in &code.requests {
+            if request.is_certain || number.is_multiple_of(2) {
+                self.request(request, number, machine);
+            }
+            let sight = Sight { view: &machine.view(), bindings, sees_made };
+            let left = self.value(Value::Remaining(request.timer), sight);
+            self.world.run(code.label, &[left]);
         }
         if code.suspends {
             self.world.log.push(Line::Suspended);
@@ -143,6 +163,19 @@ impl<'a> StandIn<'a> {
             return Err(failure);
         }
         Ok(number)
+    }
+
+    fn request(&mut self, request: Request, number: u32, machine: &mut Handle<Event>) {
+        let timer = self.subject.timer(request.timer);
+        let time = match request.kind {
+            RequestKind::Stop => return machine.stop(timer),
+            RequestKind::StartLiteral(time) => time.into(),
+            RequestKind::StartComputed => (number / 2).into(),
+            RequestKind::Restart => {
+                self.delay(self.subject.machine.chart[timer].rule, &machine.view()).unwrap()
+            }
+        };
+        machine.start(timer, time);
     }
 
     fn make(&mut self, field: FieldId, value: u32) {
@@ -161,12 +194,14 @@ impl<'a> StandIn<'a> {
 /// What an alternative binds, if it matches.
 pub fn bind(alternative: Alternative, event: Event) -> Option<Bindings> {
     match (alternative, event) {
+        (Alternative::Any, Event::Ping | Event::Echo(_)) => None,
         (Alternative::Any, _) | (Alternative::SmallOne, Event::One(0..4)) => Some(Bindings::new()),
         (Alternative::Unit(name), _) if name == event.name() => Some(Bindings::new()),
         (Alternative::One, Event::One(x))
         | (Alternative::LargeOne, Event::One(x @ 4..))
         | (Alternative::FirstOfTwo, Event::Two(x, _))
         | (Alternative::SecondOfTwo, Event::Two(_, x))
+        | (Alternative::Echo, Event::Echo(x))
         | (Alternative::Named, Event::Named { x }) => Some(Bindings::from([('x', x)])),
         _ => None,
     }
@@ -188,8 +223,15 @@ impl UserCode for StandIn<'_> {
         bindings.map(|bindings| self.bindings.insert(id, bindings)).is_some()
     }
 
-    fn catches(&mut self, id: RuleId, _: &Failure, view: &View) -> bool {
-        self.is_enabled(id, None, view)
+    fn catches(&mut self, id: RuleId, &Failure(label): &Failure, view: &View) -> bool {
+        let rule = self.subject.rule(id);
+        let bindings = match rule.trigger {
+            Trigger::Catch(ErrorPattern::Below(end)) if label >= end => return false,
+            Trigger::Catch(ErrorPattern::Label) => Bindings::from([('x', label)]),
+            _ => Bindings::new(),
+        };
+        let bindings = self.pass(&rule.guard, bindings, view);
+        bindings.map(|bindings| self.bindings.insert(id, bindings)).is_some()
     }
 
     fn draw(&mut self, id: RuleId, view: &View) -> usize {
@@ -211,12 +253,14 @@ impl UserCode for StandIn<'_> {
     }
 
     fn delay(&mut self, id: RuleId, view: &View) -> Option<u64> {
-        let (Trigger::After(Delay::Computed(code)) | Trigger::Every(Delay::Computed(code))) =
-            &self.subject.rule(id).trigger
-        else {
-            panic!("{id:?} has no time to compute");
+        let sight = Sight { view, bindings: None, sees_made: true };
+        let time = match *self.subject.delay(id).unwrap() {
+            Delay::Literal(time) => time,
+            Delay::Computed(ref code) => self.call_world(code, sight) / 2,
+            Delay::Sum(time, ref code) => time + self.call_world(code, sight) / 2,
+            Delay::Optional(ref code) => optional(self.call_world(code, sight))?,
         };
-        Some((self.call_world(code, Sight { view, bindings: None, sees_made: true }) / 2).into())
+        Some(time.into())
     }
 
     fn run(

@@ -40,12 +40,13 @@ pub enum Line {
 pub struct Status {
     pub active: Vec<usize>,
     pub next_timeout: Option<u64>,
+    pub deferred: usize,
     pub is_polling: bool,
     pub is_done: bool,
 }
 
-/// The label of the code that failed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The label of the code that failed. It is not `Copy`, so a `catch` has to move it.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Failure(pub u32);
 
 /// Shared, so that code and observer write one trace.
@@ -120,6 +121,11 @@ impl World {
         }
         Ok(())
     }
+}
+
+/// The time of an `after?` or an `every?` whose code got this number.
+pub fn optional(number: u32) -> Option<u32> {
+    (number % 3 != 1).then_some(number / 2)
 }
 
 impl Random for World {

@@ -26,7 +26,27 @@ const FEATURES: &str = "
     random, computed weight, draw that changes a guard,
     error, panic, dropped call, failed start, suspension, plain call, observed call,
     declared events, existing events, unnamed event, nanoseconds, milliseconds, ticks,
-    binding that a region's guard would no longer give, always after a wait, event after an error";
+    binding that a region's guard would no longer give, always after a wait, event after an error,
+
+    sync catch with a target, async catch with a target,
+    sync catch without a target, async catch without a target, refused catch,
+    catch with a target after entry, catch with a target after exit,
+    catch with a target after action, catch with a target after tick,
+    catch with a target after argument, catch with a target after let,
+    catch without a target after entry, catch without a target after exit,
+    catch without a target after action, catch without a target after tick,
+    catch without a target after argument, catch without a target after let,
+    failing exit in a catch, failing action in a catch, failing let in a catch,
+
+    sync timeout, async timeout, refused timeout, timeout of an outer timer,
+    restart, computed restart, literal start!, computed start!, start! of a timer without a time,
+    stop!, remaining! in a guard, remaining! in action, remaining! in argument, remaining! in let,
+    after?, every?, time that is None, sum of times, unit literal in a guard,
+    active! in a weight, active! in a time,
+
+    internal event, unhandled internal event, sync ignore, async ignore, guarded ignore,
+    sync defer, async defer, guarded defer, deferred outcome, several stored events,
+    released event, full store";
 
 #[test]
 fn the_default_seeds_reach_every_feature() {

@@ -6,12 +6,13 @@ use fsm_core::chart::{RuleId, StateId};
 use fsm_core::interpreter::{Handle, Notice, Overrun, UserCode, View};
 use fsm_core::plan::TransitionId;
 use fsm_core::program::CodeId;
+use fsm_runtime::Outcome;
 
 use crate::inputs::{Event, Input};
 use crate::interpreted::Subject;
 use crate::sketch::{
-    Argument, Clause, Code, Condition, Delay, Fault, Kind, Shape, Target, Trigger, Unit, Value,
-    Weight,
+    Argument, Clause, Code, Condition, Delay, Fault, Kind, RequestKind, Response, Shape, Target,
+    Trigger, Unit, Value, Weight,
 };
 use crate::stand_in::{StandIn, bind};
 use crate::world::{Failure, Line, World};
@@ -29,6 +30,12 @@ pub struct Witness<'a> {
     rules_fired: usize,
     has_moved: bool,
     has_just_waited: bool,
+    /// The kind of code that failed last, outside a catch's own step.
+    failed_in: Option<&'static str>,
+    /// Whether a `catch` has been picked, and its step has not written yet.
+    is_catching: bool,
+    /// How many events were stored after the last call.
+    stored: usize,
 }
 
 impl<'a> Witness<'a> {
@@ -43,6 +50,9 @@ impl<'a> Witness<'a> {
             rules_fired: 0,
             has_moved: false,
             has_just_waited: false,
+            failed_in: None,
+            is_catching: false,
+            stored: 0,
         };
         let trace = subject.trace_with(&subject.machine.program, inputs, &mut witness);
         witness.note_if(!trace.contains(&Line::Started), "failed start");
@@ -63,7 +73,14 @@ impl<'a> Witness<'a> {
 
     fn line(&mut self, line: &Line, inputs: &[Input]) {
         let style = &self.subject.sketch.style;
+        if let Line::Status(status) = line {
+            self.note_if(status.deferred < self.stored && !status.is_done, "released event");
+            self.note_if(status.deferred > 1, "several stored events");
+            self.stored = status.deferred;
+        }
         self.note(match *line {
+            Line::Returned(Outcome::Deferred) => "deferred outcome",
+            Line::Ignored(Some("Ping" | "Echo")) => "unhandled internal event",
             Line::Call(position) if inputs[position].is_observed => "observed call",
             Line::Call(_) => "plain call",
             Line::Suspended => "suspension",
@@ -90,8 +107,15 @@ impl<'a> Witness<'a> {
         let rule = subject.rule(id);
         let source = &subject.sketch.states[subject.machine.chart[id].source.0];
         let is_timely = self.has_just_waited && program.rules[id.0].reads_elapsed;
-        self.note(match rule.trigger {
-            Trigger::On(_) => "on",
+        let kind = match rule.trigger {
+            Trigger::On(_) => rule.response.word(),
+            Trigger::After(Delay::Optional(_)) => "after?",
+            Trigger::Every(Delay::Optional(_)) => "every?",
+            Trigger::After(Delay::Sum(..)) | Trigger::Every(Delay::Sum(..)) => "sum of times",
+            Trigger::Timer(..) => unreachable!("a declaration doesn't fire"),
+            Trigger::Timeout(_) => "timeout",
+            Trigger::Catch(_) if rule.arms.is_empty() => "catch without a target",
+            Trigger::Catch(_) => "catch with a target",
             Trigger::After(Delay::Literal(0)) => "after zero",
             Trigger::After(Delay::Literal(_)) => "after",
             Trigger::After(Delay::Computed(_)) => "computed after",
@@ -102,7 +126,26 @@ impl<'a> Witness<'a> {
             Trigger::Always => "always",
             Trigger::Done if source.kind == Kind::Parallel => "done of regions",
             Trigger::Done => "done",
-        });
+        };
+        self.note(kind);
+        let style = &subject.sketch.style;
+        self.note(&format!("{} {kind}", if style.is_async { "async" } else { "sync" }));
+        match rule.trigger {
+            Trigger::On(_) => {
+                let is_internal = matches!(self.event, Some(Event::Ping | Event::Echo(_)));
+                self.note_if(is_internal, "internal event");
+            }
+            Trigger::Timeout(owner) => {
+                self.note_if(
+                    owner != subject.machine.chart[id].source.0,
+                    "timeout of an outer timer",
+                );
+            }
+            Trigger::Catch(_) => self.note(&format!("{kind} after {}", self.failed_in.unwrap())),
+            _ => {}
+        }
+        let is_passive = rule.response != Response::Fire;
+        self.note_if(is_passive && !rule.guard.is_empty(), &format!("guarded {kind}"));
         self.rules_fired += 1;
         self.note_if(self.rules_fired > 1, "rules that fire together");
         self.note_if(subject.sketch.style.shape == Shape::Flat, "flat chart");
@@ -115,6 +158,10 @@ impl<'a> Witness<'a> {
                 Clause::Test(Condition::Active(_)) => self.note("active! in a guard"),
                 Clause::Test(Condition::Named(_)) => self.note("named guard"),
                 Clause::Test(Condition::HasLasted(..)) => self.note("elapsed! in a guard"),
+                Clause::Test(Condition::HasOutlasted(..)) if style.unit != Unit::Ticks => {
+                    self.note("unit literal in a guard");
+                }
+                Clause::Test(Condition::IsRunning(_)) => self.note("remaining! in a guard"),
                 _ => {}
             }
         }
@@ -138,8 +185,20 @@ impl<'a> Witness<'a> {
 
     fn code(&mut self, code: &Code, place: &str) {
         self.note_if(code.writes.is_some(), "written field");
+        for request in code.requests.iter().filter(|it| it.is_certain && !code.may_return) {
+            let declaration = self.subject.machine.chart[self.subject.timer(request.timer)].rule;
+            self.note(match (request.kind, self.subject.delay(declaration)) {
+                (RequestKind::Restart, Some(Delay::Literal(_))) => "restart",
+                (RequestKind::Restart, _) => "computed restart",
+                (RequestKind::Stop, _) => "stop!",
+                (_, None) => "start! of a timer without a time",
+                (RequestKind::StartLiteral(_), _) => "literal start!",
+                (RequestKind::StartComputed, _) => "computed start!",
+            });
+        }
         for value in &code.reads {
             match value {
+                Value::Remaining(_) => self.note(&format!("remaining! in {place}")),
                 Value::Binding('x') => self.note(&format!("payload in an {place}")),
                 Value::Binding(_) => self.note(&format!("let binding in an {place}")),
                 _ => {}
@@ -178,6 +237,7 @@ impl UserCode for Witness<'_> {
             Trigger::Always if holds => self.note("holding always"),
             Trigger::After(_) if !is_enabled => self.note("refused after"),
             Trigger::Every(_) if !is_enabled => self.note("refused every"),
+            Trigger::Timeout(_) if !is_enabled => self.note("refused timeout"),
             Trigger::On(pattern) if is_enabled => {
                 let first = pattern.iter().find_map(|&it| bind(it, *event.unwrap())).unwrap();
                 let is_later = first.get(&'x') != self.stand_in.bindings[&id].get(&'x');
@@ -190,7 +250,9 @@ impl UserCode for Witness<'_> {
     }
 
     fn catches(&mut self, id: RuleId, error: &Failure, view: &View) -> bool {
-        self.stand_in.catches(id, error, view)
+        self.is_catching = self.stand_in.catches(id, error, view);
+        self.note_if(!self.is_catching, "refused catch");
+        self.is_catching
     }
 
     fn draw(&mut self, id: RuleId, view: &View) -> usize {
@@ -199,6 +261,7 @@ impl UserCode for Witness<'_> {
         self.note_if(arm > 0, "random");
         let weight = &self.subject.rule(id).arms[arm].weight;
         self.note_if(matches!(weight, Weight::Computed(_)), "computed weight");
+        self.note_if(matches!(weight, Weight::Computed(Value::Active(_))), "active! in a weight");
         arm
     }
 
@@ -206,6 +269,12 @@ impl UserCode for Witness<'_> {
         self.before_draw = None;
         let time = self.stand_in.delay(id, view);
         self.note_if(time == Some(0), "computed zero");
+        self.note_if(time.is_none(), "time that is None");
+        if let Some(Delay::Computed(code) | Delay::Optional(code)) = self.subject.delay(id) {
+            let is_true =
+                |it: &Value| matches!(*it, Value::Active(it) if view.is_active(StateId(it)));
+            self.note_if(code.reads.iter().any(is_true), "active! in a time");
+        }
         time
     }
 
@@ -257,6 +326,13 @@ impl UserCode for Witness<'_> {
         }
         if result.is_err() {
             self.note(&format!("failing {place}"));
+            if self.is_catching {
+                self.note(&format!("failing {place} in a catch"));
+                // Only a block's error lets the step go on.
+                self.is_catching = matches!(place, "exit" | "action");
+            } else {
+                self.failed_in = Some(place);
+            }
             self.note_if(self.has_moved, "failure after a move");
             self.has_moved = false;
             self.has_just_waited = false;
@@ -277,6 +353,7 @@ impl UserCode for Witness<'_> {
                 self.note_if(parallels.count() > 1, "regions in regions");
             }
             Notice::Stepped => {
+                self.is_catching = false;
                 self.rules_fired = 0;
                 self.has_moved = false;
                 self.has_just_waited = false;

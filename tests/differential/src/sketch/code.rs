@@ -9,6 +9,8 @@ pub struct Scope {
     pub values: Vec<Value>,
     /// The states whose named guards it can use.
     pub guards: Vec<usize>,
+    /// The states whose named timers it can use.
+    pub timers: Vec<usize>,
 }
 
 impl Scope {
@@ -27,13 +29,15 @@ impl Scope {
 impl Builder {
     /// What has been declared so far in `state` and around it.
     pub(super) fn scope(&self, state: usize) -> Scope {
-        let mut scope = Scope { state, values: Vec::new(), guards: Vec::new() };
+        let mut scope = Scope { state, values: Vec::new(), guards: Vec::new(), timers: Vec::new() };
         for id in self.lineage(state) {
             let outer = &self.states[id];
             let fields = 0..outer.parameters + outer.lets.len();
             scope.values.extend(fields.map(|position| Value::Field(Field(id, position))));
             scope.guards.extend(outer.guard.as_ref().map(|_| id));
+            scope.timers.extend(outer.timer.map(|_| id));
         }
+        scope.values.extend(scope.timers.iter().copied().map(Value::Remaining));
         if self.style.has_elapsed {
             scope.values.push(Value::Elapsed(state));
         }
@@ -44,7 +48,7 @@ impl Builder {
     pub(super) fn reader(&mut self, scope: &Scope) -> Code {
         let mut reads = scope.values.clone();
         reads.retain(|value| match value {
-            Value::Elapsed(_) => self.chance(20),
+            Value::Elapsed(_) | Value::Remaining(_) => self.chance(20),
             Value::Field(_) => self.chance(50),
             _ => self.chance(85),
         });
@@ -68,11 +72,19 @@ impl Builder {
         let mut code = self.argument(scope, true);
         if self.style.has_raises && self.chance(12) {
             for _ in 0..self.pick(&[1, 1, 1, 2, 3]) {
-                let event = self.pick(&["A", "B", "Next", "One", "Two"]);
+                let event = if self.style.has_internal && self.chance(60) {
+                    self.pick(&["Ping", "Echo"])
+                } else {
+                    self.pick(&["A", "B", "Next", "One", "Two"])
+                };
                 code.raises.push(Raise { event, is_certain: self.chance(35) });
             }
         }
-        code.may_return = (code.may_fail || !code.raises.is_empty()) && self.chance(20);
+        if !scope.timers.is_empty() && self.chance(25) {
+            code.requests = (0..self.pick(&[1, 1, 1, 2])).map(|_| self.request(scope)).collect();
+        }
+        let has_more = code.may_fail || !code.raises.is_empty() || !code.requests.is_empty();
+        code.may_return = has_more && self.chance(20);
         code
     }
 
@@ -93,8 +105,10 @@ impl Builder {
         let atom = match self.rng.u8(0..100) {
             0..15 => Condition::Active(self.rng.usize(1..self.states.len())),
             15..35 if !scope.guards.is_empty() => Condition::Named(self.pick(&scope.guards)),
-            35..50 if sees_elapsed => Condition::HasLasted(scope.state, self.rng.u32(1..6)),
+            35..43 if sees_elapsed => Condition::HasLasted(scope.state, self.rng.u32(1..6)),
+            43..50 if sees_elapsed => Condition::HasOutlasted(scope.state, self.rng.u32(0..5)),
             50..60 if !scope.values.is_empty() => Condition::IsEven(self.pick(&scope.values)),
+            60..75 if !scope.timers.is_empty() => Condition::IsRunning(self.pick(&scope.timers)),
             _ => Condition::Flag(self.value(scope)),
         };
         if self.chance(25) { Condition::Not(Box::new(atom)) } else { atom }

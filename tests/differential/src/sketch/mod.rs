@@ -6,8 +6,10 @@ mod rules;
 mod states;
 mod targets;
 mod text;
+mod timers;
 
 use fastrand::Rng;
+pub use fsm_core::chart::Response;
 
 pub struct Sketch {
     pub style: Style,
@@ -23,6 +25,12 @@ pub struct Style {
     pub unit: Unit,
     pub declares_events: bool,
     pub queue: usize,
+    /// The room for deferred events, if it may have `defer` rules.
+    pub store: Option<usize>,
+    pub has_internal: bool,
+    has_ignore: bool,
+    has_catch: bool,
+    has_named_timers: bool,
     has_always: bool,
     has_when: bool,
     has_timers: bool,
@@ -76,12 +84,20 @@ pub struct State {
     pub parameters: usize,
     pub lets: Vec<Code>,
     pub guard: Option<Condition>,
+    /// Known before its declaration is made up, since any code can name it.
+    pub timer: Option<NamedTimer>,
     pub initial: Vec<Target>,
     pub history: Option<History>,
     pub entry: Vec<Code>,
     pub exit: Vec<Code>,
     pub tick: Vec<Code>,
     pub rules: Vec<Rule>,
+}
+
+/// A state has at most one, so it goes by its state's number.
+#[derive(Clone, Copy)]
+pub struct NamedTimer {
+    pub has_time: bool,
 }
 
 pub struct History {
@@ -93,6 +109,7 @@ pub struct History {
 
 pub struct Rule {
     pub trigger: Trigger,
+    pub response: Response,
     /// Joined by `&&`.
     pub guard: Vec<Clause>,
     pub reenters: bool,
@@ -105,6 +122,10 @@ pub enum Trigger {
     On(Vec<Alternative>),
     After(Delay),
     Every(Delay),
+    /// The declaration of a state's named timer, which the macro counts among its rules.
+    Timer(usize, Option<Delay>),
+    Timeout(usize),
+    Catch(ErrorPattern),
     When,
     Always,
     Done,
@@ -113,6 +134,18 @@ pub enum Trigger {
 pub enum Delay {
     Literal(u32),
     Computed(Code),
+    /// A literal with a unit, plus a computed time.
+    Sum(u32, Code),
+    Optional(Code),
+}
+
+/// An error holds the label of the code that failed.
+#[derive(Clone, Copy)]
+pub enum ErrorPattern {
+    Any,
+    Below(u32),
+    /// It binds the label as `x`.
+    Label,
 }
 
 /// Part of an or-pattern. Those from `One` on bind `x`.
@@ -126,6 +159,7 @@ pub enum Alternative {
     FirstOfTwo,
     SecondOfTwo,
     Named,
+    Echo,
 }
 
 pub struct Arm {
@@ -162,6 +196,9 @@ pub enum Condition {
     Flag(Value),
     IsEven(Value),
     HasLasted(usize, u32),
+    /// `elapsed!() > 2ms`
+    HasOutlasted(#[allow(dead_code, reason = "only the stand-in needs the state")] usize, u32),
+    IsRunning(usize),
     Active(usize),
     /// The named guard of that state.
     Named(usize),
@@ -180,8 +217,14 @@ pub enum Value {
     Field(Field),
     Binding(char),
     Elapsed(usize),
+    /// What is left on a named timer, or `STOPPED`.
+    Remaining(usize),
+    /// Only in weights and times.
+    Active(usize),
     Dt,
 }
+
+pub const STOPPED: u32 = 9;
 
 /// Logs what it reads, gets a number from the world, and does the rest in this order.
 #[derive(Default)]
@@ -192,16 +235,35 @@ pub struct Code {
     /// Whether it returns here if the number is odd.
     pub may_return: bool,
     pub raises: Vec<Raise>,
+    pub requests: Vec<Request>,
     pub suspends: bool,
     pub may_fail: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Raise {
-    /// `One` and `Two` carry the code's number.
+    /// `One`, `Two` and `Echo` carry the code's number.
     pub event: &'static str,
     /// Otherwise it is raised only for a small number.
     pub is_certain: bool,
+}
+
+/// A `start!` or `stop!`. The code then logs what is left on the timer.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub timer: usize,
+    pub kind: RequestKind,
+    /// Otherwise it is made only for an even number.
+    pub is_certain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum RequestKind {
+    Restart,
+    StartLiteral(u32),
+    /// With half the code's number.
+    StartComputed,
+    Stop,
 }
 
 struct Builder {
@@ -227,14 +289,18 @@ impl Sketch {
 impl Style {
     fn new(seed: u64, rng: &mut Rng) -> Self {
         let shapes = [Shape::Regions, Shape::Nested, Shape::Regions, Shape::Flat];
-        let is_async = rng.u8(0..10) < 3;
+        let is_async = matches!(seed % 10, 2 | 6 | 9);
+        let is_calm = matches!(seed % 16, 1 | 3 | 11);
+        let has_catch = matches!(seed % 5, 0 | 2) && !is_calm;
         let fault = match rng.u8(0..10) {
-            0..4 => Some(Fault::Error),
-            4..7 if is_async => Some(Fault::Hang),
-            4..6 => Some(Fault::Panic),
+            _ if has_catch => Some(Fault::Error),
+            0..3 => Some(Fault::Error),
+            3..8 if is_async => Some(Fault::Hang),
+            3..6 => Some(Fault::Panic),
             _ => None,
         };
-        let is_calm = matches!(seed % 16, 1 | 3 | 11);
+        let store = (matches!(seed % 7, 0 | 2 | 5) && !is_calm).then(|| rng.usize(1..4));
+        let [has_internal, has_ignore, has_named_timers] = [(); 3].map(|()| rng.bool());
         let mut mostly = || rng.u8(0..10) < 7;
         Self {
             shape: shapes[seed as usize % shapes.len()],
@@ -243,6 +309,11 @@ impl Style {
             unit: [Unit::Ticks, Unit::Milliseconds, Unit::Nanoseconds][seed as usize % 3],
             declares_events: mostly(),
             queue: if mostly() { 16 } else { 2 },
+            store,
+            has_internal,
+            has_ignore,
+            has_catch,
+            has_named_timers,
             has_always: mostly() && seed % 16 != 11,
             has_when: mostly(),
             has_timers: mostly() || mostly(),

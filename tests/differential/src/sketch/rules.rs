@@ -2,7 +2,8 @@
 
 use super::code::Scope;
 use super::{
-    Alternative, Arm, Builder, Clause, Condition, Delay, Kind, Rule, Shape, Trigger, Value, Weight,
+    Alternative, Arm, Builder, Clause, Condition, ErrorPattern, Kind, Response, Rule, Shape,
+    Trigger, Value, Weight,
 };
 
 impl Builder {
@@ -14,8 +15,25 @@ impl Builder {
             _ => &[0, 1, 1, 2],
         };
         for _ in 0..self.pick(counts) {
-            let trigger = self.trigger(id);
-            self.add_rule(id, trigger, None);
+            match self.rng.u8(0..100) {
+                0..22 if self.style.store.is_some() => self.add_passive(id, Response::Defer),
+                22..32 if self.style.has_ignore => self.add_passive(id, Response::Ignore),
+                _ => {
+                    let trigger = self.trigger(id);
+                    self.add_rule(id, trigger, None);
+                }
+            }
+        }
+        if self.states[id].timer.is_some() && self.chance(75) {
+            self.add_rule(id, Trigger::Timeout(id), None);
+        }
+        if self.style.has_catch {
+            let counts: &[u8] = if id == 0 { &[0, 1, 1, 2] } else { &[0, 0, 0, 0, 1] };
+            for _ in 0..self.pick(counts) {
+                let below = ErrorPattern::Below(self.labels + self.rng.u32(1..20));
+                let pattern = self.pick(&[ErrorPattern::Any, ErrorPattern::Label, below]);
+                self.add_rule(id, Trigger::Catch(pattern), None);
+            }
         }
         // Without a way on to the next sibling, most of a random chart is dead.
         let parent = &self.states[self.states[id].parent];
@@ -43,27 +61,25 @@ impl Builder {
     }
 
     fn trigger(&mut self, id: usize) -> Trigger {
+        let timers = self.scope(id).timers;
         match self.rng.u8(0..100) {
-            0..17 if self.style.has_timers => Trigger::After(self.delay(id, 0)),
-            17..29 if self.style.has_timers => Trigger::Every(self.delay(id, 1)),
+            0..17 if self.style.has_timers => Trigger::After(self.rule_delay(id, 0)),
+            17..29 if self.style.has_timers => Trigger::Every(self.rule_delay(id, 1)),
             29..43 if self.style.has_when => Trigger::When,
             43..58 if self.style.has_always => Trigger::Always,
+            58..70 if !timers.is_empty() => Trigger::Timeout(self.pick(&timers)),
             _ => Trigger::On(self.pattern()),
-        }
-    }
-
-    fn delay(&mut self, id: usize, least: u32) -> Delay {
-        if self.style.is_calm {
-            Delay::Literal(self.rng.u32(1..6))
-        } else if self.chance(35) {
-            Delay::Computed(self.reader(&self.scope(id)))
-        } else {
-            Delay::Literal(self.rng.u32(least..6))
         }
     }
 
     fn pattern(&mut self) -> Vec<Alternative> {
         use Alternative::{Any, FirstOfTwo, LargeOne, Named, One, SecondOfTwo, SmallOne, Unit};
+        if self.style.has_internal && self.style.has_raises && self.chance(35) {
+            let echo = Alternative::Echo;
+            let patterns: [&[Alternative]; 4] =
+                [&[Unit("Ping")], &[Unit("A"), Unit("Ping")], &[echo], &[echo, One]];
+            return self.pick(&patterns).to_vec();
+        }
         let patterns: [&[Alternative]; 16] = [
             &[Unit("A")],
             &[Unit("A")],
@@ -85,16 +101,34 @@ impl Builder {
         self.pick(&patterns).to_vec()
     }
 
-    fn add_rule(&mut self, id: usize, trigger: Trigger, goal: Option<usize>) {
-        let mut scope = self.scope(id);
-        if matches!(&trigger, Trigger::On(pattern) if pattern[0] >= Alternative::One) {
-            scope.values.push(Value::Binding('x'));
+    /// What a rule's guard sees.
+    fn scope_of_rule(&self, id: usize, trigger: &Trigger) -> Scope {
+        match trigger {
+            Trigger::On(pattern) if pattern[0] < Alternative::One => self.scope(id),
+            Trigger::On(_) | Trigger::Catch(ErrorPattern::Label) => {
+                self.scope(id).with(Value::Binding('x'))
+            }
+            _ => self.scope(id),
         }
+    }
+
+    /// An `ignore` or a `defer`.
+    fn add_passive(&mut self, id: usize, response: Response) {
+        let trigger = Trigger::On(self.pattern());
+        let guard = self.guard(&trigger, &mut self.scope_of_rule(id, &trigger));
+        let rule =
+            Rule { trigger, response, guard, reenters: false, arms: Vec::new(), action: None };
+        self.states[id].rules.push(rule);
+    }
+
+    fn add_rule(&mut self, id: usize, trigger: Trigger, goal: Option<usize>) {
+        let mut scope = self.scope_of_rule(id, &trigger);
         let guard = if goal.is_some() { Vec::new() } else { self.guard(&trigger, &mut scope) };
         let count = match trigger {
             _ if goal.is_some() => 1,
             Trigger::When => self.pick(&[1, 1, 1, 1, 1, 2]),
             Trigger::Always => self.pick(&[0, 1, 1, 1, 1, 1, 1, 2]),
+            Trigger::Catch(_) => self.pick(&[0, 0, 0, 1, 1, 1, 2]),
             _ => self.pick(&[0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 3]),
         };
         let reenters = count > 0 && id > 0 && goal.is_none() && self.chance(15);
@@ -105,14 +139,15 @@ impl Builder {
         let arms = (0..count).map(arm).collect();
         let acts = count == 0 || self.chance(if goal.is_some() { 30 } else { 75 });
         let action = acts.then(|| self.action(&scope));
-        self.states[id].rules.push(Rule { trigger, guard, reenters, arms, action });
+        let response = Response::Fire;
+        self.states[id].rules.push(Rule { trigger, response, guard, reenters, arms, action });
     }
 
     fn weight(&mut self, scope: &Scope) -> Weight {
-        if self.chance(50) {
-            Weight::Computed(self.value(scope))
-        } else {
-            Weight::Literal(self.rng.u32(1..4))
+        match self.rng.u8(0..100) {
+            0..35 => Weight::Computed(self.value(scope)),
+            35..55 => Weight::Computed(Value::Active(self.rng.usize(1..self.states.len()))),
+            _ => Weight::Literal(self.rng.u32(1..4)),
         }
     }
 

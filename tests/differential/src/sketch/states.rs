@@ -1,7 +1,7 @@
 //! Makes up the tree of states, and what each holds besides its rules.
 
 use super::code::Scope;
-use super::{Builder, Code, History, Kind, Shape, State, Value};
+use super::{Builder, Code, History, Kind, NamedTimer, Shape, State, Value};
 
 /// Past this many, the tree is finished with as few more as it takes.
 const STATES: usize = 11;
@@ -18,7 +18,7 @@ impl Builder {
         }
         if id > 0 && self.chance(if kind == Kind::Parallel { 20 } else { 35 }) {
             let is_deep = kind == Kind::Parallel || self.chance(40);
-            let has_default = self.chance(55);
+            let has_default = self.chance(if is_deep { 70 } else { 55 });
             self.states[id].history = Some(History { is_deep, has_default, default: Vec::new() });
         }
         let is_flat = self.style.shape == Shape::Flat;
@@ -63,6 +63,13 @@ impl Builder {
 
     /// The states around it have been furnished, so its code can use their data and guards.
     pub(super) fn furnish(&mut self, id: usize) {
+        let percent = if self.states[id].children.is_empty() { 12 } else { 40 };
+        if self.style.has_named_timers
+            && self.states[id].kind != Kind::Final
+            && self.chance(percent)
+        {
+            self.states[id].timer = Some(NamedTimer { has_time: self.chance(70) });
+        }
         for _ in 0..if self.style.has_data { self.pick(&[0, 0, 0, 1, 1, 2]) } else { 0 } {
             let code = self.initialiser(&self.scope(id));
             self.states[id].lets.push(code);
@@ -76,13 +83,18 @@ impl Builder {
             return;
         }
         if self.style.has_work {
-            self.states[id].tick = self.blocks(&scope.with(Value::Dt), 20);
+            // A `catch` seldom meets a `tick` block's error by chance.
+            let has_catch = self.style.has_catch;
+            let mut blocks = self.blocks(&scope.with(Value::Dt), if has_catch { 30 } else { 20 });
+            blocks.iter_mut().for_each(|block| block.may_fail |= has_catch);
+            self.states[id].tick = blocks;
         }
         if self.chance(if id == 0 { 60 } else { 15 }) {
             self.states[id].guard = Some(self.condition(&scope, 1));
         }
         self.add_defaults(id, &scope);
         self.add_rules(id);
+        self.declare_timer(id);
     }
 
     fn blocks(&mut self, scope: &Scope, percent: u8) -> Vec<Code> {

@@ -3,21 +3,32 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    Alternative, Argument, Clause, Code, Condition, Delay, Fault, Field, Kind, Rule, Sketch,
-    Target, Trigger, Unit, Value, Weight,
+    Alternative, Argument, Clause, Code, Condition, Delay, ErrorPattern, Fault, Field, Kind,
+    Request, RequestKind, Rule, STOPPED, Sketch, Target, Trigger, Unit, Value, Weight,
 };
 
 const EVENTS: &str =
     "#[derive(Clone)] events { A, B, C, Next, One(u32), Two(u32, u32), Named { x: u32 } }";
+const INTERNAL_EVENTS: &str = "#[derive(Clone)] internal events { Ping, Echo(u32) }";
 
 impl Display for Sketch {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let style = &self.style;
         writeln!(f, "#[allow(fsm::all, unused, unreachable_patterns, clippy::all)]")?;
         writeln!(f, "#[fsm(queue = {})]", style.queue)?;
+        if let Some(room) = style.store {
+            writeln!(f, "#[fsm(deferred = {room})]")?;
+        }
         writeln!(f, "{}machine Chart {{", if style.is_async { "async " } else { "" })?;
         writeln!(f, "    context world: World;")?;
-        writeln!(f, "    {}", if style.declares_events { EVENTS } else { "events: Event;" })?;
+        writeln!(
+            f,
+            "    {}",
+            if style.declares_events { EVENTS } else { "events: ExistingEvent;" }
+        )?;
+        if style.has_internal {
+            writeln!(f, "    {INTERNAL_EVENTS}")?;
+        }
         match style.unit {
             Unit::Nanoseconds => {}
             Unit::Milliseconds => writeln!(f, "    time: Millis;")?,
@@ -60,7 +71,9 @@ impl Sketch {
             let field = Field(id, state.parameters + position);
             items.push(format!("let {field}: Datum = {};", self.datum(code)));
         }
-        items.extend(state.guard.as_ref().map(|guard| format!("guard g{id} = {guard};")));
+        items.extend(
+            state.guard.as_ref().map(|guard| format!("guard g{id} = {};", self.condition(guard))),
+        );
         if !state.initial.is_empty() {
             items.push(format!("initial {};", self.targets(&state.initial)));
         }
@@ -79,16 +92,24 @@ impl Sketch {
 
     fn rule(&self, rule: &Rule) -> String {
         let mut text = match &rule.trigger {
-            Trigger::On(pattern) => format!("on {}", joined(pattern, " | ")),
+            Trigger::On(pattern) => format!("{} {}", rule.response.word(), joined(pattern, " | ")),
+            Trigger::After(delay @ Delay::Optional(_)) => format!("after? {}", self.delay(delay)),
+            Trigger::Every(delay @ Delay::Optional(_)) => format!("every? {}", self.delay(delay)),
             Trigger::After(delay) => format!("after {}", self.delay(delay)),
             Trigger::Every(delay) => format!("every {}", self.delay(delay)),
+            Trigger::Timer(id, Some(delay)) => format!("timer t{id} = {}", self.delay(delay)),
+            Trigger::Timer(id, None) => format!("timer t{id}"),
+            Trigger::Timeout(id) => format!("timeout t{id}"),
+            Trigger::Catch(ErrorPattern::Any) => "catch _".to_owned(),
+            Trigger::Catch(ErrorPattern::Below(end)) => format!("catch Failure(..{end})"),
+            Trigger::Catch(ErrorPattern::Label) => "catch Failure(x)".to_owned(),
             Trigger::When => "when".to_owned(),
             Trigger::Always => "always".to_owned(),
             Trigger::Done => "done".to_owned(),
         };
         if !rule.guard.is_empty() {
             text += if matches!(rule.trigger, Trigger::When) { " " } else { " if " };
-            text += &joined(&rule.guard, " && ");
+            text += &joined(rule.guard.iter().map(|clause| self.clause(clause)), " && ");
         }
         let arrow = if rule.reenters { "=> reenter" } else { "=>" };
         match &rule.arms[..] {
@@ -106,13 +127,70 @@ impl Sketch {
         }
     }
 
-    fn delay(&self, delay: &Delay) -> String {
-        match (delay, self.style.unit) {
-            (Delay::Computed(code), _) => format!("Time::of({} / 2)", call(code)),
-            (Delay::Literal(count), Unit::Nanoseconds) => format!("{count}ns"),
-            (Delay::Literal(count), Unit::Milliseconds) => format!("{count}ms"),
-            (Delay::Literal(count), Unit::Ticks) => count.to_string(),
+    fn clause(&self, clause: &Clause) -> String {
+        match clause {
+            Clause::Let(name, value) => format!("let Some({name}) = world.peek({value})"),
+            Clause::Test(condition) => self.condition(condition),
         }
+    }
+
+    fn condition(&self, condition: &Condition) -> String {
+        let both = |parts: &[Condition], by| joined(parts.iter().map(|it| self.condition(it)), by);
+        match *condition {
+            Condition::True => "true".to_owned(),
+            Condition::Flag(value) => format!("world.flag({value})"),
+            Condition::IsEven(value) => format!("({value} % 2 == 0)"),
+            Condition::HasLasted(state, time) => format!("({} >= {time})", Value::Elapsed(state)),
+            Condition::HasOutlasted(_, time) => format!("(elapsed!() > {})", self.time(time)),
+            Condition::IsRunning(id) => format!("remaining!(t{id}).is_some()"),
+            Condition::Active(state) => format!("active!(S{state})"),
+            Condition::Named(state) => format!("g{state}"),
+            Condition::Not(ref inner) => format!("!{}", self.condition(inner)),
+            Condition::And(ref parts) => both(&parts[..], " && "),
+            Condition::Or(ref parts) => format!("({})", both(&parts[..], " || ")),
+        }
+    }
+
+    fn delay(&self, delay: &Delay) -> String {
+        match *delay {
+            Delay::Literal(count) => self.lone_time(count),
+            Delay::Computed(ref code) => format!("Time::of({} / 2)", call(code)),
+            Delay::Sum(count, ref code) => {
+                format!(
+                    "{} + {}::of({} / 2)",
+                    self.time(count),
+                    self.style.unit.type_name(),
+                    call(code)
+                )
+            }
+            Delay::Optional(ref code) => format!("optional({}).map(Time::of)", call(code)),
+        }
+    }
+
+    /// A time inside an expression.
+    fn time(&self, count: u32) -> String {
+        match self.style.unit {
+            Unit::Nanoseconds => format!("{count}ns"),
+            Unit::Milliseconds => format!("{count}ms"),
+            Unit::Ticks => format!("Ticks({count})"),
+        }
+    }
+
+    fn lone_time(&self, count: u32) -> String {
+        if self.style.unit == Unit::Ticks { count.to_string() } else { self.time(count) }
+    }
+
+    fn request(&self, Request { timer, kind, is_certain }: Request, label: u32) -> String {
+        let call = match kind {
+            RequestKind::Restart => format!("start!(t{timer});"),
+            RequestKind::StartLiteral(count) => {
+                format!("start!(t{timer}, {});", self.lone_time(count))
+            }
+            RequestKind::StartComputed => format!("start!(t{timer}, Time::of(n / 2));"),
+            RequestKind::Stop => format!("stop!(t{timer});"),
+        };
+        let call = if is_certain { call } else { format!("if n % 2 == 0 {{ {call} }}") };
+        format!(" {call} world.run({label}, &[{}]);", Value::Remaining(timer))
     }
 
     fn targets(&self, targets: &[Target]) -> String {
@@ -146,7 +224,7 @@ impl Sketch {
         }
         for raise in &code.raises {
             let payload = match raise.event {
-                "One" => "(n)",
+                "One" | "Echo" => "(n)",
                 "Two" => "(n, 7 - n)",
                 _ => "",
             };
@@ -157,6 +235,9 @@ impl Sketch {
                 format!(" if n < 3 {{ {call} }}")
             };
         }
+        for &request in &code.requests {
+            text += &self.request(request, code.label);
+        }
         if code.suspends {
             text += " world.suspend().await;";
         }
@@ -165,6 +246,16 @@ impl Sketch {
             Some(Fault::Panic) => text + &format!(" world.panic_if_failing({});", code.label),
             Some(Fault::Hang) => text + &format!(" world.hang_if_failing({}).await;", code.label),
             None => text,
+        }
+    }
+}
+
+impl Unit {
+    pub fn type_name(self) -> &'static str {
+        match self {
+            Self::Nanoseconds => "Duration",
+            Self::Milliseconds => "Millis",
+            Self::Ticks => "Ticks",
         }
     }
 }
@@ -193,32 +284,8 @@ impl Display for Alternative {
             Self::FirstOfTwo => "Two(x, _)",
             Self::SecondOfTwo => "Two(_, x)",
             Self::Named => "Named { x }",
+            Self::Echo => "Echo(x)",
         })
-    }
-}
-
-impl Display for Clause {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::Let(name, value) => write!(f, "let Some({name}) = world.peek({value})"),
-            Self::Test(condition) => condition.fmt(f),
-        }
-    }
-}
-
-impl Display for Condition {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::True => write!(f, "true"),
-            Self::Flag(value) => write!(f, "world.flag({value})"),
-            Self::IsEven(value) => write!(f, "({value} % 2 == 0)"),
-            Self::HasLasted(state, time) => write!(f, "({} >= {time})", Value::Elapsed(*state)),
-            Self::Active(state) => write!(f, "active!(S{state})"),
-            Self::Named(state) => write!(f, "g{state}"),
-            Self::Not(inner) => write!(f, "!{inner}"),
-            Self::And(parts) => write!(f, "{} && {}", parts[0], parts[1]),
-            Self::Or(parts) => write!(f, "({} || {})", parts[0], parts[1]),
-        }
     }
 }
 
@@ -238,6 +305,8 @@ impl Display for Value {
             Self::Field(field) => write!(f, "{field}.0"),
             Self::Binding(name) => name.fmt(f),
             Self::Elapsed(_) => write!(f, "Time::count(elapsed!())"),
+            Self::Remaining(id) => write!(f, "remaining!(t{id}).map_or({STOPPED}, Time::count)"),
+            Self::Active(state) => write!(f, "u32::from(active!(S{state}))"),
             Self::Dt => write!(f, "Time::count(dt)"),
         }
     }
