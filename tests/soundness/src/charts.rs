@@ -25,6 +25,12 @@ struct State {
 struct Writer {
     rng: Rng,
     is_opaque: bool,
+    /// It has named timers, and internal, ignored and deferred events.
+    is_protocol: bool,
+    /// It has code that fails, and `catch` rules.
+    can_fail: bool,
+    /// Whether a timer `t` is in scope, and whether it is declared with a time.
+    timer: Option<bool>,
     /// The chance, in percent, that a state leads to its next sibling.
     liveliness: u8,
     /// Numbered as the macro numbers them: in written order, the machine first.
@@ -38,7 +44,25 @@ pub fn items(seed: u64, is_opaque: bool) -> String {
     let text = "context probe: crate::Probe; events: crate::Event; time: fsm_runtime::Ticks;\n";
     let (rng, text) = (Rng::with_seed(seed), text.to_owned());
     let liveliness = [30, 80, 100][seed as usize % 3];
-    let mut writer = Writer { rng, is_opaque, liveliness, states: Vec::new(), rules: 0, text };
+    let is_protocol = seed % 8 >= 2;
+    let can_fail = is_protocol && is_opaque;
+    let mut writer = Writer {
+        rng,
+        is_opaque,
+        is_protocol,
+        can_fail,
+        timer: None,
+        liveliness,
+        states: Vec::new(),
+        rules: 0,
+        text,
+    };
+    if is_protocol {
+        writer.text += "internal events { I, J }\n";
+    }
+    if can_fail {
+        writer.text += "error: crate::Failure;\n";
+    }
     writer.grow(Kind::Compound, 0, 0);
     if is_opaque {
         writer.text += "guard both = probe.flag(0) && probe.flag(1);\n";
@@ -86,19 +110,23 @@ impl Writer {
 
     fn body(&mut self, id: usize) {
         let (kind, children) = (self.states[id].kind, self.states[id].children.clone());
-        let raise = self.raise(5);
+        let outer_timer = self.timer;
+        if self.is_protocol && kind != Kind::Final && self.chance(30) {
+            self.declare_timer();
+        }
+        let raise = self.effects(5);
         writeln!(self.text, "entry {{ probe.enter({id}); {raise} }}").unwrap();
         if id == 0 {
             self.text += "tick { probe.rest() }\n";
         } else {
-            let raise = self.raise(3);
+            let raise = self.effects(3);
             writeln!(self.text, "exit {{ probe.exit({id}); {raise} }}").unwrap();
         }
         if kind == Kind::Final {
             return;
         }
         if self.chance(6) {
-            let raise = self.raise(100);
+            let raise = self.effects(100);
             writeln!(self.text, "tick {{ {raise} }}").unwrap();
         }
         if kind == Kind::Compound && self.chance(25) {
@@ -113,9 +141,17 @@ impl Writer {
         }
         let counts: &[u8] = if children.is_empty() { &[1, 1, 2, 2, 3] } else { &[0, 0, 1, 2] };
         for _ in 0..self.pick(counts) {
+            if self.is_protocol && self.chance(18) {
+                let word = self.pick(&["defer", "defer", "ignore"]);
+                self.passive_rule(word);
+                continue;
+            }
             let trigger = self
                 .pick(&["on", "on", "on", "on", "on", "after", "after", "every", "when", "always"]);
             self.rule(id, trigger);
+        }
+        if self.is_protocol {
+            self.protocol_rules(id);
         }
         self.lead_to_next_sibling(id);
         if id > 0 && !children.is_empty() && self.chance(35) {
@@ -131,6 +167,39 @@ impl Writer {
             self.body(child);
             self.text += "}\n";
         }
+        self.timer = outer_timer;
+    }
+
+    /// All have one name, so that an inner one hides an outer one.
+    fn declare_timer(&mut self) {
+        let computed = if self.is_opaque { " = probe.delay()" } else { " = 4" };
+        let time = self.pick(&["", "", " = 1", " = 2", " = 3", computed]);
+        writeln!(self.text, "timer t{time};").unwrap();
+        self.timer = Some(!time.is_empty());
+        self.rules += 1;
+    }
+
+    fn protocol_rules(&mut self, id: usize) {
+        if self.timer.is_some() && self.chance(45) {
+            self.rule(id, "timeout t");
+        }
+        if self.can_fail && self.chance(if id == 0 { 75 } else { 25 }) {
+            self.rule(id, "catch");
+        }
+    }
+
+    /// These have no action, so only a guard can tell the probe of them.
+    fn passive_rule(&mut self, word: &str) {
+        let mut guards =
+            Vec::from_iter(self.chance(25).then(|| format!("({})", self.condition(1))));
+        if self.is_opaque && self.chance(60) {
+            guards.push(format!("probe.picks({})", self.rules));
+        }
+        let guard =
+            if guards.is_empty() { String::new() } else { format!(" if {}", guards.join(" && ")) };
+        let pattern = self.pattern();
+        writeln!(self.text, "{word} {pattern}{guard};").unwrap();
+        self.rules += 1;
     }
 
     /// Without this, most of a random chart is dead.
@@ -148,6 +217,13 @@ impl Writer {
     fn rule(&mut self, id: usize, trigger: &str) {
         let mut head = match trigger {
             "on" => format!("on {}", self.pattern()),
+            "catch" => format!(
+                "catch {}",
+                self.pick(&["_", "_", "error", "Failure::Soft", "Failure::Hard"])
+            ),
+            "after" | "every" if self.can_fail && self.chance(25) => {
+                format!("{trigger}? probe.optional_delay()")
+            }
             "after" if self.is_opaque && self.chance(15) => "after probe.delay()".to_owned(),
             "after" => format!("after {}", self.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5])),
             "every" => format!("every {}", self.rng.u8(1..5)),
@@ -161,7 +237,9 @@ impl Writer {
             let ty = self.pick(&["u8", "u16"]);
             head = format!("{head} if let Ok(n) = probe.wide().try_into() && fits(n, 0_{ty})");
         }
-        if matches!(trigger, "when" | "always") || self.chance(88) {
+        if matches!(trigger, "when" | "always")
+            || self.chance(if trigger == "catch" { 55 } else { 88 })
+        {
             let reenter = if id > 0 && self.chance(8) { "reenter " } else { "" };
             let mut targets = self.targets(id);
             if self.is_opaque && self.chance(8) {
@@ -173,15 +251,18 @@ impl Writer {
     }
 
     fn finish_rule(&mut self, head: &str) {
-        let needs_rest = ["after", "every", "when"].iter().any(|word| head.starts_with(word));
+        let needs_rest =
+            ["after", "every", "when", "timeout"].iter().any(|word| head.starts_with(word));
         let rest = if needs_rest { "probe.rest(); " } else { "" };
-        let (number, raise) = (self.rules, self.raise(7));
+        let (number, raise) = (self.rules, self.effects(7));
         writeln!(self.text, "{head} do {{ {rest}probe.fire({number}); {raise} }}").unwrap();
         self.rules += 1;
     }
 
     fn pattern(&mut self) -> &'static str {
-        if self.is_opaque && self.chance(35) {
+        if self.is_protocol && self.chance(20) {
+            self.pick(&["I", "I", "J", "I | A"])
+        } else if self.is_opaque && self.chance(35) {
             let (plain, named) = (
                 ["Sized(0)", "Sized(1..)", "Sized(_)", "Sized(0) | A"],
                 ["Sized(size)", "Sized(zero)", "Sized(零)"],
@@ -198,7 +279,9 @@ impl Writer {
             return format!("{left} {} {right}", self.pick(&["&&", "||"]));
         }
         let not = self.pick(&["", "", "!"]);
-        if self.is_opaque && self.chance(70) {
+        if self.is_opaque && self.timer.is_some() && self.chance(20) {
+            format!("{not}remaining!(t).is_some()")
+        } else if self.is_opaque && self.chance(70) {
             let atoms = [
                 "probe.flag(0)",
                 "probe.flag(1)",
@@ -214,12 +297,38 @@ impl Writer {
         }
     }
 
+    /// Statements that raise an event, with a chance of so many percent, set a timer or fail.
+    fn effects(&mut self, percent: u8) -> String {
+        if !self.is_protocol {
+            return self.raise(percent);
+        }
+        let mut statements = vec![self.raise(percent.saturating_add(4))];
+        while let Some(has_time) = self.timer.filter(|_| self.chance(20)) {
+            let restart = if has_time { "start!(t);" } else { "start!(t, 3);" };
+            let set = self.pick(&[restart, restart, "start!(t, 1);", "start!(t, 2);", "stop!(t);"]);
+            let is_conditional = self.is_opaque && self.chance(30);
+            statements.push(if is_conditional {
+                format!("if probe.flag(0) {{ {set} }}")
+            } else {
+                set.to_owned()
+            });
+        }
+        if self.can_fail && self.chance(18) {
+            statements.push("probe.risk()?;".to_owned());
+        }
+        self.rng.shuffle(&mut statements);
+        statements.join(" ")
+    }
+
     fn raise(&mut self, percent: u8) -> String {
-        let event = self.pick(&["A", "B", "C"]);
+        let events = ["A", "B", "C", "I", "I", "I", "J"];
+        let event = self.pick(&events[..if self.is_protocol { 7 } else { 3 }]);
         match self.chance(percent) {
             true if self.is_opaque && self.chance(70) => match self.rng.u8(0..3) {
                 0 => "raise!(SECOND);".to_owned(),
-                1 => "raise!(Sized(if probe.flag(1) { return } else { 1 }));".to_owned(),
+                1 if !self.can_fail => {
+                    "raise!(Sized(if probe.flag(1) { return } else { 1 }));".to_owned()
+                }
                 _ => format!("if probe.flag(1) {{ raise!({event}); }}"),
             },
             true => format!("raise!({event});"),

@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 
 use fsm_runtime::{Clock, EventLoop, Machine, Outcome, Sleep, Ticks, Wake};
 
-use crate::runs::Probe;
+use crate::runs::{Alarm, Probe, Returned};
 
 /// Its first sleep lasts until `wakes_at`, and its second for ever.
 struct Late {
@@ -29,18 +29,18 @@ impl Sleep<Ticks> for Late {
     }
 }
 
-/// Makes the ticks that the loop asks for when it wakes after `gap`, up to an overrun.
-pub fn wake<M>(machine: &mut M, gap: Ticks, probe: &mut Probe) -> Outcome
+/// Makes the ticks that the loop asks for when it wakes after `gap`, up to an overrun or an error.
+pub fn wake<M>(machine: &mut M, gap: Ticks, probe: &mut Probe, alarm: &mut Alarm)
 where
-    M: Machine<Probe, Time = Ticks, Output = Outcome>,
+    M: Machine<Probe, Time = Ticks, Output: Returned>,
 {
     let mut events = EventLoop::new(Late { now: Ticks(0), wakes_at: Some(gap) }, Ticks(1));
-    let mut outcome = Outcome::Ignored;
-    while outcome != Outcome::Overrun {
+    while !(alarm.has_overrun || alarm.has_failed) {
         let wake = pin!(events.next(machine, async |_| pending::<Option<()>>().await))
             .poll(&mut Context::from_waker(Waker::noop()));
         let Poll::Ready(Some(Wake::Tick(dt))) = wake else { break };
-        outcome = machine.tick(dt, probe);
+        let outcome = machine.tick(dt, probe).outcome();
+        alarm.has_overrun = outcome == Some(Outcome::Overrun);
+        alarm.has_failed = outcome.is_none();
     }
-    outcome
 }

@@ -15,7 +15,7 @@ const SITUATIONS: usize = 800;
 /// States or rules, by number.
 pub type Bits = u128;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Event {
     A,
     B,
@@ -26,6 +26,11 @@ pub enum Event {
 
 impl Event {
     pub const SECOND: Self = Self::B;
+}
+
+pub enum Failure {
+    Soft,
+    Hard,
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +55,8 @@ pub struct Probe {
     rng: Rng,
     noise: u8,
     clock: Cell<u8>,
+    /// The `ignore` and `defer` rules that were picked.
+    picked: Cell<Bits>,
     active: Bits,
     leaving: Bits,
     seen: Sightings,
@@ -61,6 +68,7 @@ impl Probe {
         Self {
             noise: rng.u8(..),
             clock: Cell::new(0),
+            picked: Cell::new(0),
             rng,
             active,
             leaving: 0,
@@ -88,6 +96,24 @@ impl Probe {
 
     pub fn delay(&mut self) -> Ticks {
         Ticks(self.rng.u32(0..4))
+    }
+
+    pub fn optional_delay(&mut self) -> Option<Ticks> {
+        self.rng.bool().then(|| Ticks(self.rng.u32(1..4)))
+    }
+
+    pub fn risk(&mut self) -> Result<(), Failure> {
+        match self.rng.u8(0..5) {
+            0 => Err(Failure::Soft),
+            1 => Err(Failure::Hard),
+            _ => Ok(()),
+        }
+    }
+
+    /// The last condition of a rule's guard.
+    pub fn picks(&self, rule: u8) -> bool {
+        self.picked.set(self.picked.get() | 1 << rule);
+        true
     }
 
     pub fn enter(&mut self, state: u8) {
@@ -118,37 +144,65 @@ impl Random for Probe {
     }
 }
 
-/// Hears of an overrun in `start`, which has no outcome.
-pub struct Alarm(bool);
+/// Hears of what proofs don't cover.
+#[derive(Default)]
+pub struct Alarm {
+    pub has_overrun: bool,
+    pub has_failed: bool,
+}
 
 impl<S> Observer<S> for Alarm {
-    fn overran(&mut self, _: Overrun) {
-        self.0 = true;
+    fn overran(&mut self, cause: Overrun) {
+        self.has_overrun |= cause != Overrun::DeferredFull;
     }
+}
+
+/// What a call returns, whether or not its machine can fail.
+pub trait Returned: Sized {
+    fn outcome(self) -> Option<Outcome>;
+
+    fn report(self, alarm: &mut Alarm) {
+        alarm.has_failed |= self.outcome().is_none();
+    }
+}
+
+impl Returned for Outcome {
+    fn outcome(self) -> Option<Outcome> {
+        Some(self)
+    }
+}
+
+impl Returned for Result<Outcome, Failure> {
+    fn outcome(self) -> Option<Outcome> {
+        self.ok()
+    }
+}
+
+/// A machine's calls with an observer, which only it has.
+pub trait Watched {
+    fn step_watched(&mut self, event: Event, probe: &mut Probe, alarm: &mut Alarm);
+    fn tick_watched(&mut self, dt: Ticks, probe: &mut Probe, alarm: &mut Alarm);
 }
 
 /// Any of the machines, so that the search is compiled once.
 pub trait Compiled {
-    fn after(&self, input: Input, probe: &mut Probe) -> (Box<dyn Compiled>, Outcome);
+    fn after(&self, input: Input, probe: &mut Probe) -> (Box<dyn Compiled>, Alarm);
     fn identity(&self) -> u64;
     fn has_ended(&self) -> bool;
 }
 
 impl<M> Compiled for M
 where
-    M: for<'e> Machine<Probe, Event<'e> = Event, Time = Ticks, Output = Outcome>
-        + Clone
-        + Hash
-        + 'static,
+    M: Machine<Probe, Time = Ticks, Output: Returned> + Watched + Clone + Hash + 'static,
 {
-    fn after(&self, input: Input, probe: &mut Probe) -> (Box<dyn Compiled>, Outcome) {
-        let mut next = self.clone();
-        let outcome = match input {
-            Input::Step(event) => next.step(event, probe),
-            Input::Tick(dt) => next.tick(Ticks(dt), probe),
-            Input::Stall(gap) => late::wake(&mut next, Ticks(gap), probe),
-        };
-        (Box::new(next), outcome)
+    fn after(&self, input: Input, probe: &mut Probe) -> (Box<dyn Compiled>, Alarm) {
+        let (mut next, mut alarm) = (self.clone(), Alarm::default());
+        match input {
+            Input::Step(event) => next.step_watched(event, probe, &mut alarm),
+            Input::Tick(dt) => next.tick_watched(Ticks(dt), probe, &mut alarm),
+            Input::Stall(gap) => late::wake(&mut next, Ticks(gap), probe, &mut alarm),
+        }
+        (Box::new(next), alarm)
     }
 
     fn identity(&self) -> u64 {
@@ -177,7 +231,7 @@ impl Situation {
 
 #[derive(Default)]
 pub struct Runs {
-    /// In the calls that did not overrun.
+    /// In the calls that neither overran nor failed.
     pub seen: Sightings,
     pub situations: Vec<Situation>,
     pub has_overrun: bool,
@@ -189,22 +243,30 @@ impl Runs {
     /// Each input is given so many `tries`, since a guard may answer differently each time.
     pub fn of(case: &Case, tries: usize) -> Self {
         // A long tick differs from several short ones, since `when` is asked once in each.
-        Self::explore(case, tries, (0..16).chain([23, 31]).map(Input::Tick).collect())
+        Self::explore(case, tries, (0..16).chain([23, 31]).map(Input::Tick).collect(), false)
+    }
+
+    /// Errors part `entry` from `exit`, so these show only what is entered and what fires.
+    pub fn past_errors(case: &Case) -> Self {
+        let mut runs = Self::explore(case, 3, [0, 1, 2, 5, 11].map(Input::Tick).into(), true);
+        runs.seen.moved_on = 0;
+        runs.seen.settled.clear();
+        runs
     }
 
     pub fn with_stalls(case: &Case, tries: usize) -> Self {
         let stalls = [3, 4, 5, 7, 11, 31].map(Input::Stall);
-        Self::explore(case, tries, (0..4).map(Input::Tick).chain(stalls).collect())
+        Self::explore(case, tries, (0..4).map(Input::Tick).chain(stalls).collect(), false)
     }
 
-    fn explore(case: &Case, tries: usize, times: Vec<Input>) -> Self {
+    fn explore(case: &Case, tries: usize, times: Vec<Input>, goes_past_errors: bool) -> Self {
         let (mut runs, mut seeds) = (Self::default(), Rng::with_seed(case.seed));
         for _ in 0..if case.is_opaque { 30 } else { 1 } {
             let mut probe = Probe::new(seeds.u64(..), 0);
-            let mut alarm = Alarm(false);
+            let mut alarm = Alarm::default();
             let machine = (case.start)(&mut probe, &mut alarm);
-            runs.has_overrun |= alarm.0;
-            if !alarm.0 {
+            runs.has_overrun |= alarm.has_overrun;
+            if let Some(machine) = machine.filter(|_| !alarm.has_overrun) {
                 runs.arrive(machine, probe);
             }
         }
@@ -215,9 +277,9 @@ impl Runs {
             for &input in inputs.iter().cycle().take(tries * inputs.len()) {
                 let from = &runs.situations[at];
                 let mut probe = Probe::new(seeds.u64(..), from.active);
-                let (machine, outcome) = from.machine.after(input, &mut probe);
-                runs.has_overrun |= outcome == Outcome::Overrun;
-                if outcome != Outcome::Overrun {
+                let (machine, alarm) = from.machine.after(input, &mut probe);
+                runs.has_overrun |= alarm.has_overrun;
+                if !alarm.has_overrun && (goes_past_errors || !alarm.has_failed) {
                     let call = runs.arrive(machine, probe);
                     runs.situations[at].calls.push(call);
                 }
@@ -231,7 +293,7 @@ impl Runs {
     fn arrive(&mut self, machine: Box<dyn Compiled>, mut probe: Probe) -> (usize, BTreeSet<Bits>) {
         probe.rest();
         self.seen.entered |= probe.seen.entered;
-        self.seen.fired |= probe.seen.fired;
+        self.seen.fired |= probe.seen.fired | probe.picked.get();
         self.seen.moved_on |= probe.seen.moved_on;
         self.seen.settled.extend(&probe.seen.settled);
         let position = *self.known.entry(machine.identity()).or_insert_with(|| {

@@ -1,5 +1,6 @@
 //! What the checks say of a random chart is what its compiled machine does.
 
+mod errors;
 mod late;
 mod runs;
 mod stalls;
@@ -9,17 +10,18 @@ use std::fmt;
 
 use fastrand::Rng;
 use fsm_core::Machine;
-use fsm_core::chart::Trigger;
+use fsm_core::chart::{Response, Trigger};
 use fsm_core::diagnostic::{Diagnostic, Subject};
 use fsm_core::lint::Lint;
+use fsm_runtime::Ticks;
 
-use self::runs::{Alarm, Bits, Compiled, Event, Probe, Runs};
+use self::runs::{Alarm, Bits, Compiled, Event, Failure, Probe, Returned, Runs, Watched};
 
 struct Case {
     seed: u64,
     is_opaque: bool,
     items: &'static str,
-    start: fn(&mut Probe, &mut Alarm) -> Box<dyn Compiled>,
+    start: fn(&mut Probe, &mut Alarm) -> Option<Box<dyn Compiled>>,
 }
 
 // In a pattern, these look like bindings.
@@ -52,7 +54,7 @@ struct Comparison<'a> {
 }
 
 fn review(level: &str, items: &str) -> Machine {
-    let source = format!("#[{level}(fsm::all)] machine Chart {{ {items} }}");
+    let source = format!("#[{level}(fsm::all)] #[fsm(deferred = 2)] machine Chart {{ {items} }}");
     fsm_core::compile(source.parse().unwrap()).machines.remove(0)
 }
 
@@ -104,9 +106,10 @@ impl Comparison<'_> {
         }
         for rule in chart.rule_ids() {
             let is_reported = |lint| finds(lint, Subject::Rule(rule));
+            let has_action = chart[rule].response == Response::Fire && !chart[rule].arms.is_empty();
             if is_reported(Lint::DeadRule) || is_reported(Lint::ShadowedGuard) {
                 self.claim("a reported rule never fires", rule, !has(seen.fired, rule.0));
-            } else if self.is_exact && !is_dead(chart[rule].source) {
+            } else if self.is_exact && has_action && !is_dead(chart[rule].source) {
                 self.claim("any other rule fires", rule, has(seen.fired, rule.0));
             }
         }
@@ -260,6 +263,22 @@ fn the_checks_agree_with_the_compiled_machines() {
     println!("{:#?}", tally.compared);
     tally.refuted.iter().for_each(|(claim, place)| println!("untrue: {claim}: {place}"));
     assert!(tally.refuted.is_empty(), "{} claims are untrue", tally.refuted.len());
+    let words = [
+        "catch",
+        "risk",
+        "timeout",
+        "start!",
+        "stop!",
+        "remaining!",
+        "after?",
+        "every?",
+        "on I",
+        "ignore",
+        "defer",
+    ];
+    for word in words {
+        assert!(CASES.iter().any(|case| case.items.contains(word)), "no chart has `{word}`");
+    }
     assert!(tally.compared.len() >= 12, "too few kinds of claim were compared");
 }
 
@@ -273,6 +292,18 @@ fn the_review_of_a_slightly_different_chart_is_refuted() {
         "a proved `never` holds",
     ] {
         assert!(tally.refuted.iter().any(|(kind, _)| *kind == claim), "{claim}");
+    }
+}
+
+/// The controls: the checks are kept from seeing one way into a state.
+#[test]
+fn a_review_that_overlooks_an_error_a_timer_or_a_deferral_is_refuted() {
+    assert_eq!(compare(PROTOCOL, str::to_owned).refuted, []);
+    for (real, seen) in [("risk()?", "risk()"), ("start!(t, 2)", "stop!(t)"), ("defer", "ignore")] {
+        let tally = compare(PROTOCOL, |items| items.replace(real, seen));
+        for claim in ["a reported state is never entered", "a reported rule never fires"] {
+            assert!(tally.refuted.iter().any(|(kind, _)| *kind == claim), "{real}: {claim}");
+        }
     }
 }
 
