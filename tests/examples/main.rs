@@ -19,6 +19,11 @@ mod examples {
         pub mod story;
         pub mod world;
     }
+    pub mod mqtt {
+        pub mod machine;
+        pub mod story;
+        pub mod world;
+    }
     pub mod tank {
         pub mod machine;
         pub mod screen;
@@ -32,6 +37,7 @@ mod coverage;
 mod drone;
 mod enemies;
 mod flashlight;
+mod mqtt;
 mod physics;
 mod sizes;
 mod stories;

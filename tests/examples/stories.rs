@@ -2,7 +2,7 @@
 
 use fsm_runtime::{Recorder, State};
 
-use crate::examples::{drone, enemies, flashlight, tank};
+use crate::examples::{drone, enemies, flashlight, mqtt, tank};
 use crate::shared::cli::Story;
 
 /// Checks that the story is the same each time, recorded or not, and has `milestones` in order.
@@ -47,6 +47,23 @@ fn the_enemies_story_is_told() {
         "-> Dead",
     ];
     check(enemies::story::tell, &milestones);
+}
+
+#[test]
+fn the_mqtt_clients_story_is_told() {
+    let milestones = [
+        "defers 18",
+        "18 has arrived",
+        "gets PingReq",
+        "catch fault",
+        "dup: true, message: 19",
+        "20 has arrived",
+        "timeout answer",
+        "21 has arrived",
+        "22 has arrived",
+        "-> Finished",
+    ];
+    check(mqtt::story::tell, &milestones);
 }
 
 #[test]

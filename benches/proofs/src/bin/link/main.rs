@@ -1,4 +1,5 @@
-//! Links only if no machine of the examples can panic or allocate. It is never run.
+//! Links only if neither the pump nor a machine of the examples can panic or allocate.
+//! It is never run.
 //!
 //! There is no allocator, and the panic handler calls a function that doesn't exist, so any path
 //! to it that survives optimisation is an undefined symbol.
@@ -16,6 +17,8 @@ mod enemies;
 mod flashlight;
 #[path = "../../../../../examples/shared/geometry.rs"]
 mod geometry;
+#[path = "../../../../../examples/mqtt/machine.rs"]
+mod mqtt;
 mod opaque;
 #[path = "../../../../../examples/tank/machine.rs"]
 mod tank;
@@ -23,7 +26,7 @@ mod tank;
 use core::hint::black_box;
 
 // If anything that the library depends on used `std`, its panic handler would clash with ours.
-use fsm_proofs as _;
+use fsm_proofs::pump::Pump;
 use opaque::Opaque;
 
 /// Keeps the code of these methods, for any state of the machine and any arguments.
@@ -43,6 +46,12 @@ extern "C" fn _start() {
     // A drone takes its bounds, and has no events.
     black_box(drone::Drone::start as fn(_, _, &mut Opaque) -> _);
     black_box(drone::Drone::tick as fn(&mut _, _, &mut Opaque) -> _);
+    black_box(mqtt::Client::<u32>::start as fn(_, &mut Opaque) -> _);
+    black_box(mqtt::Client::<u32>::step as fn(&mut _, _, &mut Opaque) -> _);
+    black_box(mqtt::Client::<u32>::tick as fn(&mut _, _, &mut Opaque) -> _);
+    keep!(Pump);
+    black_box(Pump::next_timeout as fn(&_) -> _);
+    black_box(Pump::deferred as fn(&_) -> _);
     #[cfg(any(feature = "panics", feature = "allocates"))]
     keep!(controls::Control);
 }

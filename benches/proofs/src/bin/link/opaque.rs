@@ -3,7 +3,11 @@
 use core::hint::black_box;
 use core::time::Duration;
 
+use fsm_proofs::pump::{Board, BusError};
+use fsm_runtime::Millis;
+
 use crate::geometry::Vec2;
+use crate::mqtt::{Fault, Link, Packet};
 use crate::tank::Cover;
 
 pub struct Opaque;
@@ -21,6 +25,16 @@ macro_rules! actions {
         fn $name(&mut self, $($argument: $kind),*) $(-> $result)? {
             black_box(($($argument,)*));
             black_box(Default::default())
+        }
+    )*};
+}
+
+/// Actions that may give any error, or none.
+macro_rules! fallible {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {$(
+        fn $name(&mut self, $($argument: $kind),*) -> $result {
+            black_box(($($argument,)*));
+            black_box(Ok(Default::default()))
         }
     )*};
 }
@@ -114,5 +128,28 @@ impl crate::tank::Vehicle for Opaque {
         fire_machine_gun();
         start_smoking();
         explode();
+    }
+}
+
+impl Link<u32> for Opaque {
+    fallible! {
+        open() -> Result<(), Fault>;
+        send(packet: Packet<&u32>) -> Result<(), Fault>;
+    }
+    actions! {
+        close();
+        acknowledged(message: &u32);
+    }
+}
+
+impl Board for Opaque {
+    senses! {
+        limit() -> Option<Millis>;
+        is_dry() -> bool;
+    }
+    fallible! {
+        set_valve(is_open: bool) -> Result<(), BusError>;
+        pressure() -> Result<u32, BusError>;
+        show(time: Option<Millis>) -> Result<(), BusError>;
     }
 }
