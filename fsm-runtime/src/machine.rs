@@ -44,10 +44,12 @@ pub trait Statechart: Lanes<Self::State> {
     fn is_done(&self) -> bool;
     /// The time until the earliest running timer is due.
     fn next_timeout(&self) -> Option<Self::Time>;
-    /// Whether it needs steady ticks: for a `when`, a `tick` block, or an `always` that reads `elapsed!`.
+    /// Whether it needs steady ticks: for a `when`, a `tick` block, or a guard that reads `elapsed!` or
+    /// `remaining!` in an `always` or in a rule for an event that can be deferred.
     fn is_polling(&self) -> bool;
 
-    /// Whether an `always` may start timers that the event loop has to see before it puts them off.
+    /// Whether an `always` or a stored event may start timers as a tick begins, which the event loop
+    /// has to see before it puts them off.
     #[doc(hidden)]
     const __HAS_GUARDED_ALWAYS: bool = false;
 

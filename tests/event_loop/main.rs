@@ -3,6 +3,7 @@
 mod counters;
 mod events;
 mod guides;
+mod protocols;
 mod sleeping;
 mod stalls;
 mod world;

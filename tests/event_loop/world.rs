@@ -92,10 +92,11 @@ impl World {
         events: impl IntoIterator<Item = (u64, M::Event<'static>)>,
         end: u64,
     ) where
-        M: Machine<&'w Self, Time = Duration> + 'static,
+        M: Machine<&'w Self, Time: From<Millis>> + 'static,
+        &'w Self: Sleep<M::Time>,
     {
         let mut events = events.into_iter().collect();
-        let mut event_loop = EventLoop::new(self, PERIOD);
+        let mut event_loop = EventLoop::new(self, Millis(PERIOD.as_millis() as u32).into());
         let mut context = self;
         self.run(end, async {
             while let Some(wake) =

@@ -318,6 +318,18 @@ impl Chart {
         self.rules.iter().any(|rule| rule.response == Response::Defer)
     }
 
+    /// Whether the rule has a say in when a stored event is taken out: it is a `defer`, or may
+    /// match an event that one matches.
+    pub fn decides_deferral(&self, rule: RuleId) -> bool {
+        let Trigger::On(pattern) = &self[rule].trigger else { return false };
+        let own = pattern.variants();
+        let defers = self.rules.iter().filter(|other| other.response == Response::Defer);
+        defers.filter_map(Rule::pattern).any(|deferred| match (&own, deferred.variants()) {
+            (Some(own), Some(deferred)) => own.iter().any(|event| deferred.contains(event)),
+            _ => true,
+        })
+    }
+
     /// Whether a `defer` may store events of an existing enum.
     pub fn defers_existing(&self) -> bool {
         let is_public = |it: &Alternative| !matches!(*it, Alternative::Variant { event, .. } if self[event].is_internal);

@@ -191,7 +191,11 @@ impl Program {
         match chart[rule].trigger {
             chart::Trigger::When => true,
             chart::Trigger::Always => self.rules[rule.0].reads_elapsed,
-            _ => chart[rule].response == Response::Defer && self.rules[rule.0].reads_elapsed,
+            _ => {
+                self.deferred > 0
+                    && self.rules[rule.0].reads_elapsed
+                    && chart.decides_deferral(rule)
+            }
         }
     }
 

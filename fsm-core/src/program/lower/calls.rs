@@ -1,6 +1,6 @@
 //! The stages of each call, and how the machine settles between them.
 
-use crate::chart::{Chart, Response};
+use crate::chart::Chart;
 use crate::limits;
 use crate::program::{Program, Settle, Source, Stage, Task, rules_of};
 
@@ -39,8 +39,8 @@ pub fn add(chart: &Chart, program: &mut Program) {
         program.tick.push(stage(Task::Begin));
     }
     let mut settling = rules_of(&program.on_always);
-    settling.extend(chart.rule_ids().filter(|&rule| chart[rule].response == Response::Defer));
-    let settles_after_waiting = settling.iter().any(|rule| program.rules[rule.0].reads_elapsed);
+    settling.extend(rules_of(&program.on_event));
+    let settles_after_waiting = settling.iter().any(|&rule| program.needs_polling(chart, rule));
     program.tick.push(stage(Task::Timers { settles_after_waiting }));
     if !program.on_when.is_empty() {
         program.tick.push(stage(Task::Conditions));

@@ -1,7 +1,7 @@
 //! Implements the runtime's traits.
 
 use fsm_core::Machine;
-use fsm_core::chart::{Chart, Rule, Trigger};
+use fsm_core::chart::{Chart, Trigger};
 use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -32,7 +32,7 @@ pub fn runtime_traits(
         chart.signature.time_as_written.as_ref().map_or_else(|| time.clone(), |ty| quote!(#(#ty)*));
     let raw = signatures.names.raw_time();
     let may_postpone = storage.has_timers() && !needs_exact_replay;
-    let has_always = (may_postpone && chart.rules.iter().any(is_guarded_always))
+    let has_always = (may_postpone && may_fire_as_a_tick_begins(chart))
         .then(|| quote!(const __HAS_GUARDED_ALWAYS: #bool = true;));
     let timers_mut = may_postpone.then(
         || quote!(#[inline] fn __timers_mut(&mut self) -> &mut [#raw] { &mut self.__timers }),
@@ -67,8 +67,15 @@ pub fn runtime_traits(
     impls
 }
 
-fn is_guarded_always(rule: &Rule) -> bool {
-    matches!(rule.trigger, Trigger::Always) && rule.guard.is_some()
+/// Whether a machine that has settled can have more to do once its context has changed.
+fn may_fire_as_a_tick_begins(chart: &Chart) -> bool {
+    let has_catch = chart.has_catch();
+    let has_defer = chart.has_defer();
+    chart.rule_ids().any(|rule| match chart[rule].trigger {
+        // One that a `catch` has cancelled is asked again in the next call.
+        Trigger::Always => chart[rule].guard.is_some() || has_catch,
+        _ => has_defer && chart[rule].guard.is_some() && chart.decides_deferral(rule),
+    })
 }
 
 fn machine_trait(signatures: &Signatures) -> TokenStream {
