@@ -88,7 +88,7 @@ fn case(seed: u64, is_opaque: bool, items: &str) -> String {
     format!(
         "{{
             fsm_runtime::fsm! {{
-                #[allow(fsm::all, unreachable_patterns, unused_variables, nonstandard_style)]
+                #[allow(fsm::all, dead_code, unreachable_patterns, unused_variables, nonstandard_style)]
                 #[derive(Clone, PartialEq, Eq, Hash)]
                 #[fsm(deferred = 2)]
                 machine Chart {{ {items} }}

@@ -6,6 +6,10 @@ use fastrand::Rng;
 
 /// A probe keeps states and rules as the bits of a `u128`.
 const STATES: usize = 18;
+/// Opaque code multiplies the runs, and errors do so again. A search that passes its budget takes
+/// long, and leaves no claim to compare.
+const OPAQUE_STATES: usize = 11;
+const FALLIBLE_STATES: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -33,6 +37,7 @@ struct Writer {
     timer: Option<bool>,
     /// The chance, in percent, that a state leads to its next sibling.
     liveliness: u8,
+    size: usize,
     /// Numbered as the macro numbers them: in written order, the machine first.
     states: Vec<State>,
     rules: usize,
@@ -46,6 +51,11 @@ pub fn items(seed: u64, is_opaque: bool) -> String {
     let liveliness = [30, 80, 100][seed as usize % 3];
     let is_protocol = seed % 8 >= 2;
     let can_fail = is_protocol && is_opaque;
+    let size = match is_opaque {
+        true if can_fail => FALLIBLE_STATES,
+        true => OPAQUE_STATES,
+        false => STATES,
+    };
     let mut writer = Writer {
         rng,
         is_opaque,
@@ -53,6 +63,7 @@ pub fn items(seed: u64, is_opaque: bool) -> String {
         can_fail,
         timer: None,
         liveliness,
+        size,
         states: Vec::new(),
         rules: 0,
         text,
@@ -94,7 +105,7 @@ impl Writer {
                 {
                     Final
                 }
-                _ if self.states.len() >= STATES => Leaf,
+                _ if self.states.len() >= self.size => Leaf,
                 _ if kind == Parallel => {
                     self.pick(&[Compound, Compound, Compound, Compound, Parallel, Leaf])
                 }
