@@ -40,6 +40,8 @@ pub struct Style {
     has_elapsed: bool,
     /// Whether every region has a final state, which seldom happens by chance.
     regions_finish: bool,
+    /// Whether every state with children has a deep history with a default, which is as rare.
+    has_deep_defaults: bool,
     /// Whether it has no queue and no timer that may be zero, and so may need no step limit.
     is_calm: bool,
 }
@@ -322,6 +324,7 @@ impl Style {
             has_data: mostly(),
             has_elapsed: mostly(),
             regions_finish: matches!(seed % 8, 2 | 4),
+            has_deep_defaults: seed % 16 == 13,
             is_calm,
         }
     }

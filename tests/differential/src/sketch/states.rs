@@ -16,9 +16,10 @@ impl Builder {
         if matches!(kind, Kind::Leaf | Kind::Final) {
             return id;
         }
-        if id > 0 && self.chance(if kind == Kind::Parallel { 20 } else { 35 }) {
-            let is_deep = kind == Kind::Parallel || self.chance(40);
-            let has_default = self.chance(if is_deep { 70 } else { 55 });
+        let is_forced = self.style.has_deep_defaults;
+        if id > 0 && (is_forced || self.chance(if kind == Kind::Parallel { 20 } else { 35 })) {
+            let is_deep = is_forced || kind == Kind::Parallel || self.chance(40);
+            let has_default = is_forced || self.chance(if is_deep { 70 } else { 55 });
             self.states[id].history = Some(History { is_deep, has_default, default: Vec::new() });
         }
         let is_flat = self.style.shape == Shape::Flat;
