@@ -53,7 +53,7 @@ impl<'a> Torch<'a> {
             let nap = self.machine.next_timeout().map_or(span, |due| due.min(span));
             self.oversleep(nap);
             self.wake();
-            span = span - nap;
+            span -= nap;
         }
     }
 

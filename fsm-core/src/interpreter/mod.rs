@@ -1,7 +1,7 @@
 //! Runs a [program](crate::program) against something that answers for the user's code.
 //!
-//! A [`Position`] says which task comes next in a call, a [`Picker`] which rules that task picks, and
-//! the [`Interpreter`] fires them. The checks answer "either way" and follow every branch. A `Run`,
+//! A `Position` says which task comes next in a call, a `Picker` which rules that task picks, and
+//! the `Interpreter` fires them. The checks answer "either way" and follow every branch. A `Run`,
 //! behind the feature `inspect`, answers concretely and gives one ordered trace.
 
 mod fire;
