@@ -3,7 +3,10 @@
 //! `FSM_DIFFERENTIAL_SEEDS=100..200 cargo test -p fsm-differential` takes other charts. The tests
 //! of the test itself, `controls` and `coverage`, hold for the default seeds only.
 
-#[cfg_attr(any(clippy, other_seeds), allow(dead_code, reason = "a few charts don't use it all"))]
+#[cfg_attr(
+    any(clippy, other_seeds),
+    allow(dead_code, unused_imports, reason = "a few charts don't use it all")
+)]
 mod compiled;
 #[cfg(not(other_seeds))]
 mod controls;
