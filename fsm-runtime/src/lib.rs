@@ -18,6 +18,7 @@ mod defmt_observer;
 mod event_loop;
 #[cfg(feature = "rand_core")]
 mod from_rng;
+mod inside;
 mod machine;
 mod observer;
 mod outcome;
@@ -45,6 +46,7 @@ pub use defmt_observer::DefmtObserver;
 pub use event_loop::{EventLoop, Sleep, Wake};
 #[cfg(feature = "rand_core")]
 pub use from_rng::FromRng;
+pub use inside::{InnerRule, Inside, Path};
 pub use machine::{Machine, State, Statechart};
 pub use observer::{Elapsed, Observer, Rule};
 pub use outcome::{Outcome, Overrun};

@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use crate::{Overrun, State};
+use crate::{Inside, Overrun, Path, State};
 
 /// Hears what a machine does during `start_with`, `step_with` and `tick_with`.
 ///
@@ -72,6 +72,18 @@ pub trait Observer<S> {
     ///
     /// Stored events are offered whenever the machine settles, so a `defer` is upheld again and again.
     fn upheld(&mut self, rule: Rule<S>) {}
+
+    /// An event or a due timer matched `rule`, and its guard was false or it had no arm to take.
+    ///
+    /// This is no part of a step. A rule with several arms is told by its first.
+    fn refused(&mut self, rule: Rule<S>) {}
+
+    /// Something happened in the sub-machine of `host`, or in one inside that.
+    ///
+    /// A sub-machine's states are told as entered when it starts, just after its host's `entry`, and as
+    /// exited when it is stopped, just before its host's `exit`. So the exits come before the report of
+    /// the step that leaves the host, and are told even if that step then fails.
+    fn inside(&mut self, host: S, path: Path<'_>, what: Inside) {}
 }
 
 /// A stretch of time, whichever type the machine counts in.
@@ -130,12 +142,13 @@ macro_rules! forward {
         forward!(@each $this [$($inner),+]
             exited(state: S) fired(rule: Rule<S>) entered(state: S) stepped()
             ignored(event: Option<&'static str>) waited(time: Elapsed) overran(cause: Overrun)
-            upheld(rule: Rule<S>));
+            upheld(rule: Rule<S>) refused(rule: Rule<S>)
+            inside(host: S, path: Path<'_>, what: Inside));
     };
-    (@each $this:ident $inners:tt $($method:ident($($argument:ident: $type:ty)?))*) => {$(
-        fn $method(&mut self $(, $argument: $type)?) {
+    (@each $this:ident $inners:tt $($method:ident($($argument:ident: $type:ty),*))*) => {$(
+        fn $method(&mut self $(, $argument: $type)*) {
             let $this = self;
-            forward!(@call $inners $method($($argument)?));
+            forward!(@call $inners $method($($argument),*));
         }
     )*};
     (@call [$($inner:expr),+] $method:ident $arguments:tt) => {$(

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Group, Ident, Span, TokenTree};
 
-use super::{EventId, FieldId, GuardId, StateId, TimerUse};
+use super::{EventId, FieldId, GuardId, Send, StateId, TimerUse, TimerUseKind};
 
 /// An expression, or the inside of a block.
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub struct Code {
     /// The rule's bindings that it may use, by name.
     pub bindings: Vec<String>,
     pub raises: Vec<Raise>,
+    /// To the sub-machine of its state, in written order.
+    pub sends: Vec<Send>,
     /// The states of its `active!`s, in written order.
     pub actives: Vec<StateId>,
     /// In written order.
@@ -33,6 +35,11 @@ impl Code {
     /// Whether it might return an error, in a machine that has errors.
     pub fn may_fail(&self) -> bool {
         self.has_return || self.may_jump
+    }
+
+    /// Whether its value can change as time passes.
+    pub fn reads_time(&self) -> bool {
+        self.uses_elapsed || self.timers.iter().any(|it| it.kind == TimerUseKind::Remaining)
     }
 }
 

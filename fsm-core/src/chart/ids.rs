@@ -2,7 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Chart, Event, Field, History, NamedGuard, NamedTimer, Rule, State, Target};
+use super::{
+    Chart, Event, Field, History, NamedGuard, NamedTimer, Rule, State, SubMachine, Target,
+};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident: $list:ident of $element:ty, all by $all:ident;)*) => {$(
@@ -41,6 +43,8 @@ ids! {
     FieldId: fields of Field, all by field_ids;
     GuardId: guards of NamedGuard, all by guard_ids;
     TimerId: timers of NamedTimer, all by timer_ids;
+    /// In the order of their hosts.
+    SubMachineId: sub_machines of SubMachine, all by sub_machine_ids;
     EventId: events of Event, all by event_ids;
     TargetId: targets of Target, all by target_ids;
 }

@@ -39,6 +39,10 @@ impl Chart {
             }
             Trigger::Always => "always".to_owned(),
             Trigger::Done => "done".to_owned(),
+            Trigger::Use(id) => {
+                let field = &self[self[*id].field];
+                format!("use {}: {}", field.name, print(&field.ty))
+            }
         };
         guard.map_or_else(|| trigger.clone(), |guard| format!("{trigger} if {guard}"))
     }

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod code;
+mod composition;
 mod ids;
 mod label;
 mod resolve;
@@ -15,10 +16,15 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 pub use self::attributes::{Attributes, Derive, Derived};
 pub use self::code::{Binding, Code, Condition, Guard, Mention, Raise};
-pub use self::ids::{EventId, FieldId, GuardId, HistoryId, RuleId, StateId, TargetId, TimerId};
+pub use self::composition::{Pause, Place, Send, SubMachine};
+pub use self::ids::{
+    EventId, FieldId, GuardId, HistoryId, RuleId, StateId, SubMachineId, TargetId, TimerId,
+};
 pub use self::resolve::unit_literal;
 pub(crate) use self::resolve::{resolve, unit_meant_by};
-pub use self::rule::{Alternative, Argument, Arm, Node, Pattern, Response, Rule, Target, Trigger};
+pub use self::rule::{
+    Alternative, Argument, Arm, Choice, ChoiceKind, Node, Pattern, Response, Rule, Target, Trigger,
+};
 pub use self::timer::{Delay, NamedTimer, Timer, TimerKind, TimerUse, TimerUseKind};
 use crate::diagnostic::{Diagnostic, Location};
 
@@ -31,12 +37,15 @@ pub struct Chart {
     pub fields: Vec<Field>,
     pub guards: Vec<NamedGuard>,
     pub timers: Vec<NamedTimer>,
+    pub sub_machines: Vec<SubMachine>,
     /// The internal events, and the declared variants or, for an existing enum, those that the chart mentions.
     pub events: Vec<Event>,
     pub targets: Vec<Target>,
     pub assertions: Vec<Assertion>,
     /// The machine and every region. The active states of a lane always form one chain.
     pub lanes: Vec<StateId>,
+    /// Whether any code has a time with a unit.
+    has_unit_literal: bool,
     /// Names in the parts that were left out as invalid. A state named here may have had a way in.
     pub names_in_mistakes: BTreeSet<String>,
 }
@@ -59,6 +68,10 @@ pub struct Signature {
     pub queue: usize,
     /// The room for deferred events, if the machine has a `defer`.
     pub deferred: usize,
+    /// `#[fsm(start_in)]`
+    pub has_start_in: bool,
+    /// Those of `states;`, for the state enum.
+    pub state_attributes: Option<Box<Attributes>>,
     /// The derives that reach the machine's private parts.
     pub derives: Vec<Derive>,
     /// The machine's `#[cfg]` attributes, which go on every generated item.
@@ -129,6 +142,9 @@ pub struct State {
     pub tick: Vec<Hook>,
     /// Whether any code of this state uses `elapsed!()`.
     pub is_timed: bool,
+    pub sub_machine: Option<SubMachineId>,
+    pub pause: Option<Pause>,
+    pause_around: Option<StateId>,
 }
 
 impl State {
@@ -339,6 +355,16 @@ impl Chart {
         };
         matches!(self.signature.events, Some(EventType::Existing(_)))
             && self.rules.iter().any(defers_public)
+    }
+
+    /// Whether it can be a sub-machine of a machine with any time type.
+    pub fn is_timeless(&self) -> bool {
+        let has_dt = |state: &State| state.tick.iter().any(|block| block.parameter.is_some());
+        self.signature.time_as_written.is_none()
+            && !self.has_unit_literal
+            && self.sub_machines.is_empty()
+            && self.rules.iter().all(|rule| rule.timer().is_none())
+            && !self.states.iter().any(|state| state.is_timed || has_dt(state))
     }
 
     /// The top-level final states, which end the machine.

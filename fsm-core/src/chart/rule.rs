@@ -3,8 +3,8 @@
 use proc_macro2::{Group, Ident, Span, TokenTree};
 
 use super::{
-    Attributes, Binding, Code, EventId, FieldId, Guard, HistoryId, StateId, TargetId, Timer,
-    TimerId,
+    Attributes, Binding, Code, EventId, FieldId, Guard, HistoryId, StateId, SubMachineId, TargetId,
+    Timer, TimerId,
 };
 use crate::diagnostic::Location;
 
@@ -18,10 +18,9 @@ pub struct Rule {
     /// For `when`, the condition.
     pub guard: Option<Guard>,
     pub reenter: bool,
-    /// One arm, or one for each arm of a `random`. A named timer's declaration has none.
+    /// One arm, or one for each arm of a `random` or `choose`. A named timer and a `use` have none.
     pub arms: Vec<Arm>,
-    /// The keyword `random`, if the rule has it.
-    pub random: Option<Span>,
+    pub choice: Option<Choice>,
     pub action: Option<Code>,
 }
 
@@ -37,13 +36,29 @@ impl Rule {
             guard: None,
             reenter: false,
             arms: Vec::new(),
-            random: None,
+            choice: None,
             action: None,
         }
     }
 
     pub fn has_target(&self) -> bool {
         self.arms.first().is_some_and(|arm| !arm.targets.is_empty())
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.choice.is_some_and(|choice| choice.kind == ChoiceKind::Random)
+    }
+
+    /// Whether it can be left with no arm to take, and so not be enabled though its guard is true.
+    pub fn may_lack_arm(&self) -> bool {
+        self.choice.is_some_and(|choice| choice.kind == ChoiceKind::Best)
+            || self.arms.iter().any(|arm| arm.guard.is_some())
+    }
+
+    /// Whether it stands still while its state is paused.
+    pub fn can_pause(&self) -> bool {
+        !matches!(self.trigger, Trigger::Catch(_) | Trigger::Done)
+            && self.response != Response::Defer
     }
 
     /// For the event, or for the error.
@@ -71,6 +86,8 @@ pub enum Trigger {
     When,
     Always,
     Done,
+    /// Never fires: see [`SubMachine::rule`](super::SubMachine::rule).
+    Use(SubMachineId),
 }
 
 /// What a picked `on` rule does with its event.
@@ -79,6 +96,8 @@ pub enum Response {
     Fire,
     Ignore,
     Defer,
+    /// Fires, and gives it to the sub-machine. It is enabled only if that would pick a rule.
+    Forward,
 }
 
 impl Response {
@@ -87,6 +106,7 @@ impl Response {
             Self::Fire => "on",
             Self::Ignore => "ignore",
             Self::Defer => "defer",
+            Self::Forward => "forward",
         }
     }
 }
@@ -119,8 +139,36 @@ pub enum Alternative {
     Other(Vec<TokenTree>),
 }
 
+/// How a rule with several arms takes one.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub kind: ChoiceKind,
+    pub keyword: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChoiceKind {
+    Random,
+    /// `choose`
+    Best,
+}
+
+impl ChoiceKind {
+    pub const ALL: [Self; 2] = [Self::Random, Self::Best];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Best => "choose",
+        }
+    }
+}
+
 pub struct Arm {
+    /// For `choose`, the score.
     pub weight: Option<Code>,
+    /// It binds nothing.
+    pub guard: Option<Guard>,
     /// Empty for a rule that leaves nothing.
     pub targets: Vec<TargetId>,
 }

@@ -89,9 +89,9 @@ impl Rule {
 }
 
 impl Chart {
-    /// The rules that can fire: all but the declarations of timers.
+    /// The rules that can fire: all but the declarations of timers and sub-machines.
     pub fn firing_rules(&self) -> impl Iterator<Item = RuleId> {
-        self.rule_ids().filter(|&rule| self[rule].declared_timer().is_none())
+        self.rule_ids().filter(|&rule| !self[rule].arms.is_empty())
     }
 
     /// Whether a timer might be started with no time to run.

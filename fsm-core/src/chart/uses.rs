@@ -1,6 +1,6 @@
 //! What a rule's code uses of its guard's bindings, and of time.
 
-use super::{Argument, Binding, Chart, Code, Condition, RuleId, TimerUseKind};
+use super::{Argument, Binding, Chart, Code, Condition, Rule, RuleId};
 
 impl Chart {
     /// The code of the arguments that a rule gives to its targets.
@@ -28,7 +28,7 @@ impl Chart {
             let mut users = self.argument_code(id);
             users.extend(&rule.action);
             for arm in &rule.arms {
-                users.extend(&arm.weight);
+                users.extend(arm.weight.as_ref().filter(|_| rule.is_random()));
             }
             for binding in &guard.bindings {
                 if users.iter().any(|code| code.bindings.contains(&binding.name)) {
@@ -39,15 +39,17 @@ impl Chart {
         used
     }
 
-    /// By rule: whether its guard reads `elapsed!()` or a timer's time, if only through named guards.
+    /// By rule: whether its guards or scores read `elapsed!()` or a timer's time, if only through named guards.
     pub fn guards_reading_elapsed(&self) -> Vec<bool> {
         let mut reads = vec![false; self.rules.len()];
         if !self.timers.is_empty() || self.states.iter().any(|state| state.is_timed) {
             let mut named = vec![None; self.guards.len()];
             for rule in self.rule_ids() {
-                let guard = self[rule].guard.as_ref();
-                reads[rule.0] =
-                    guard.is_some_and(|it| self.reads_elapsed(&it.condition, &mut named));
+                let Rule { guard, arms, .. } = &self[rule];
+                let mut guards = guard.iter().chain(arms.iter().flat_map(|arm| &arm.guard));
+                let mut scores = arms.iter().flat_map(|arm| &arm.weight);
+                reads[rule.0] = guards.any(|it| self.reads_elapsed(&it.condition, &mut named))
+                    || (!self[rule].is_random() && scores.any(Code::reads_time));
             }
         }
         reads
@@ -65,9 +67,7 @@ impl Chart {
                 named[guard.0] = Some(reads);
                 reads
             }),
-            Condition::Opaque(code) | Condition::Let { value: code, .. } => {
-                code.uses_elapsed || code.timers.iter().any(|it| it.kind == TimerUseKind::Remaining)
-            }
+            Condition::Opaque(code) | Condition::Let { value: code, .. } => code.reads_time(),
             Condition::Constant(_) | Condition::Active(..) => false,
         }
     }

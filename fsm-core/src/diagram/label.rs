@@ -69,7 +69,7 @@ pub fn rule(chart: &Chart, id: RuleId, priority: Option<usize>, in_box: bool) ->
         Trigger::Catch(_) => Tone::Catch,
         Trigger::When => Tone::Condition,
         Trigger::Timer(_) | Trigger::Timeout(_) => Tone::Timer,
-        Trigger::Always | Trigger::Done => Tone::Automatic,
+        Trigger::Always | Trigger::Done | Trigger::Use(_) => Tone::Automatic,
     };
     let mut trigger = chart.trigger_text(id);
     if rule.pattern().is_some()

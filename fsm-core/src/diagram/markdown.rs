@@ -96,7 +96,7 @@ pub fn destination(chart: &Chart, rule: RuleId) -> String {
         }
         text += &chart.targets_text(&arm.targets);
     }
-    text += if rule.random.is_some() { " }" } else { "" };
+    text += if rule.choice.is_some() { " }" } else { "" };
     code(&text)
 }
 

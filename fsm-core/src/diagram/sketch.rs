@@ -188,7 +188,7 @@ impl<'m> Sketch<'m> {
         };
         let mut arrow = Arrow { label, ..Arrow::new(from, from, tone) };
         arrow.transitions.push(first.0..first.0 + rule.arms.len());
-        if rule.random.is_none() {
+        if rule.choice.is_none() {
             return self.lead(arrow, &targets);
         }
         let choice = self.junction(MarkKind::Choice, from, &targets);

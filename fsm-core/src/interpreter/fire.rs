@@ -4,7 +4,7 @@ use super::{Configuration, Failed, branch_among, count_before};
 use crate::chart::{Chart, HistoryId, RuleId, StateId};
 use crate::hash::Map;
 use crate::plan::TransitionId;
-use crate::program::{CodeId, Op, Phase, Program, Trigger};
+use crate::program::{CodeId, Op, Phase, Program, Trigger, Turn};
 
 /// Stands for the user's code, and keeps the queue and the time.
 pub trait Effects {
@@ -54,6 +54,7 @@ pub struct Interpreter<'a> {
     left: Vec<StateId>,
     blocks_run: usize,
     blamed: StateId,
+    turn: Option<Turn>,
     has_kept_error: bool,
     has_written: bool,
 }
@@ -69,6 +70,7 @@ impl<'a> Interpreter<'a> {
             left: Vec::new(),
             blocks_run: 0,
             blamed: StateId::ROOT,
+            turn: None,
             has_kept_error: false,
             has_written: false,
         }
@@ -139,7 +141,7 @@ impl<'a> Interpreter<'a> {
         result: Result<(), Failed>,
         machine: &mut Configuration,
     ) -> Result<(), Failed> {
-        if self.program.recovery.is_some() {
+        if self.program.has_catch() {
             machine.marks().failed = result.is_err().then_some(self.blamed);
             machine.tidy_marks();
         }
@@ -198,8 +200,8 @@ impl<'a> Interpreter<'a> {
             result = self.execute(&self.program.work, machine, effects);
         }
         let has_worked = self.blocks_run > 0 || machine.is_working();
-        if self.program.recovery.is_some() {
-            machine.marks().worked_up_to = result.is_err().then_some(self.blamed);
+        if self.program.has_catch() {
+            machine.marks().worked_up_to = self.turn.filter(|_| result.is_err());
         }
         self.note_result(result, machine).map(|()| has_worked)
     }
@@ -289,7 +291,9 @@ impl<'a> Interpreter<'a> {
                 }
                 Op::IfOpen(state, ref body) if machine.is_open(state) => body,
                 Op::UnlessOpen(state, ref body) if !machine.is_open(state) => body,
-                Op::UnlessWorked(state, ref body) if machine.marks().worked_up_to < Some(state) => {
+                Op::UnlessPaused(state, ref body) if !machine.is_paused(self.chart, state) => body,
+                Op::UnlessWorked(turn, ref body) if machine.marks().worked_up_to < Some(turn) => {
+                    self.turn = Some(turn);
                     body
                 }
                 Op::RunThen(code, ref after) => {
@@ -336,7 +340,7 @@ impl<'a> Interpreter<'a> {
             Op::Blame(state) => self.blamed = state,
             Op::Attempt(code) => self.has_kept_error |= effects.attempt(code, machine).is_err(),
             Op::ReturnKeptError if self.has_kept_error => return Err(Failed),
-            _ if self.program.recovery.is_some() => machine.mark(self.chart, self.program, op),
+            _ if self.program.own_marks().is_some() => machine.mark(self.chart, self.program, op),
             _ => {}
         }
         Ok(())

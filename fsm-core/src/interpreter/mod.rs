@@ -51,6 +51,10 @@ impl Configuration {
         })
     }
 
+    pub fn is_paused(&self, chart: &Chart, state: StateId) -> bool {
+        chart.is_paused(state, &|state| is_among(&self.active, state))
+    }
+
     pub fn start_timer(&mut self, timer: RuleId) {
         crate::hash::insert_sorted(&mut self.timers, timer);
     }

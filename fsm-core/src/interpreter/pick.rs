@@ -154,7 +154,10 @@ impl Picker<'_> {
             && !matches!(unasked, Formula::FALSE)
         {
             rules = later;
-            if self.configuration.is_cancelled(rule) {
+            let paused_with = self.program.rules[rule.0].paused_with;
+            if self.configuration.is_cancelled(rule)
+                || paused_with.is_some_and(|state| self.configuration.is_paused(self.chart, state))
+            {
                 continue;
             }
             let enabled = self.guards.enabled(rule, self.logic)?;
@@ -182,7 +185,7 @@ impl Picker<'_> {
     }
 
     fn holds(&self, rule: RuleId) -> bool {
-        let Some(targets) = &self.program.rules[rule.0].holds_in else { return false };
+        let Some(targets) = self.program.holds_in(rule) else { return false };
         targets.iter().all(|&target| is_among(&self.configuration.active, target))
     }
 

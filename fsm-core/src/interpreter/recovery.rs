@@ -3,7 +3,7 @@
 use super::{Configuration, is_among};
 use crate::chart::{Chart, RuleId, StateId};
 use crate::hash::insert_sorted;
-use crate::program::{Op, Program};
+use crate::program::{Op, Program, Turn};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Marks {
@@ -13,8 +13,8 @@ pub struct Marks {
     pub cancelled: Vec<RuleId>,
     /// The state whose code has failed, until a `catch` takes the error.
     pub failed: Option<StateId>,
-    /// The state whose `tick` block has failed, until the work goes on after it.
-    pub worked_up_to: Option<StateId>,
+    /// The turn in which the work has failed, until the work goes on after it.
+    pub worked_up_to: Option<Turn>,
 }
 
 impl Configuration {
@@ -32,7 +32,7 @@ impl Configuration {
             Op::Uncancel(rule) => cancelled.retain(|&other| other != rule),
             Op::Renew(domain) => {
                 let is_new = |state| state != domain && chart.contains(domain, state);
-                let marked = program.recovery.as_ref().map_or(&[][..], |it| &it.states);
+                let marked = program.marks.as_ref().map_or(&[][..], |it| &it.states);
                 cancelled.retain(|&rule| !is_new(chart[rule].source));
                 closed.retain(|&state| !is_new(state));
                 for &state in &self.active {

@@ -29,10 +29,12 @@ struct Lacks<'a> {
     by_history: Vec<Option<Lack>>,
 }
 
-pub fn check(chart: &Chart, plan: &Plan, diagnostics: &mut Diagnostics) {
+/// Also drops the starts that lack arguments.
+pub fn check(chart: &Chart, plan: &mut Plan, diagnostics: &mut Diagnostics) {
     if chart.fields.is_empty() {
         return;
     }
+    let mut starts = std::mem::take(&mut plan.starts);
     let mut lacks = Lacks {
         chart,
         plan,
@@ -66,6 +68,8 @@ pub fn check(chart: &Chart, plan: &Plan, diagnostics: &mut Diagnostics) {
         }
         check_moves(chart, change, targets, diagnostics);
     }
+    starts.retain(|(_, interior)| lacks.inside(StateId::ROOT, interior).is_none());
+    plan.starts = starts;
 }
 
 impl Lacks<'_> {

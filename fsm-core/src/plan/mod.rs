@@ -16,6 +16,8 @@ pub struct Plan {
     by_rule: Vec<Range<usize>>,
     defaults: Vec<Interior>,
     history_defaults: Vec<Interior>,
+    /// For `start_in`: each state that needs no arguments on the way, and what the machine enters then.
+    pub starts: Vec<(StateId, Interior)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,8 +74,13 @@ impl Plan {
             .iter()
             .map(|history| planner.interior(history.parent, &history.default))
             .collect();
-        let mut plan =
-            Self { transitions: Vec::new(), by_rule: Vec::new(), defaults, history_defaults };
+        let mut plan = Self {
+            transitions: Vec::new(),
+            by_rule: Vec::new(),
+            defaults,
+            history_defaults,
+            starts: Vec::new(),
+        };
         for id in chart.rule_ids() {
             let first = plan.transitions.len();
             for (arm, written) in chart[id].arms.iter().enumerate() {
@@ -96,7 +103,19 @@ impl Plan {
             }
             plan.by_rule.push(first..plan.transitions.len());
         }
-        arguments::check(chart, &plan, diagnostics);
+        for state in chart.state_ids().skip(1).filter(|_| chart.signature.has_start_in) {
+            plan.starts.push((state, planner.toward(StateId::ROOT, state)));
+            if planner.entries > limits::PLANNED_ENTRIES {
+                let message = format!(
+                    "with `start_in`, this machine enters more than {} states in all",
+                    limits::PLANNED_ENTRIES
+                );
+                let mistake = Diagnostic::error(&chart.root().ident, message);
+                diagnostics.push(mistake.help("split the chart into several machines"));
+                return None;
+            }
+        }
+        arguments::check(chart, &mut plan, diagnostics);
         Some(plan)
     }
 
@@ -151,7 +170,7 @@ impl Planner<'_> {
             .unwrap_or(StateId::ROOT);
         let can_hold = matches!(rule.trigger, Trigger::When | Trigger::Always)
             && !rule.reenter
-            && rule.random.is_none();
+            && !rule.is_random();
         let as_state = |&target: &TargetId| match chart[target].node {
             Node::State(state) => Some(state),
             Node::History(_) => None,
@@ -168,6 +187,24 @@ impl Planner<'_> {
         let count = if written.is_parallel() { written.children.len() } else { 1 };
         let entry = |&state| Entry { state, target: None, inside: Interior::Default };
         Interior::Children(written.children.iter().take(count).map(entry).collect())
+    }
+
+    /// What is entered inside `outer` on the way to `target`, which gets no arguments.
+    fn toward(&mut self, outer: StateId, target: StateId) -> Interior {
+        let chart = self.chart;
+        if outer == target {
+            return Interior::Default;
+        }
+        let next = chart.child_toward(outer, target);
+        let children =
+            if chart[outer].is_parallel() { &chart[outer].children[..] } else { &[next] };
+        self.entries += children.len();
+        let mut entries = Vec::new();
+        for &state in children {
+            let inside = if state == next { self.toward(next, target) } else { Interior::Default };
+            entries.push(Entry { state, target: None, inside });
+        }
+        Interior::Children(entries)
     }
 
     /// What `targets`, which all lie strictly inside `state`, enter there.

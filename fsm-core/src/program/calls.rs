@@ -1,12 +1,13 @@
 //! The stages of `start`, `step` and `tick`.
 
-use super::Tree;
+use super::{Request, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Call {
     Start,
     Step,
     Tick,
+    Hosted(Request),
 }
 
 /// An error or an overrun ends the call, unless the stage says otherwise.
@@ -25,13 +26,21 @@ pub enum Task {
     Start,
     /// Takes a step for the caller's event.
     Event,
-    /// Lets time pass to the next deadline and fires that timer, until the tick's time is used up.
+    /// Lets time pass to the next deadline and fires that timer, or asks its sub-machine to, until the tick's time is used up.
     Timers {
         /// Waiting counts as doing something, so the machine settles before the timer fires.
         settles_after_waiting: bool,
     },
     /// Takes a step for the `when` rules.
     Conditions,
+    /// Asks each running sub-machine for its `when`s.
+    SubMachineConditions,
+    /// Runs [`Hosted::enter`](super::Hosted::enter).
+    Enter,
+    /// Runs [`Hosted::stop`](super::Hosted::stop). No `catch` is asked.
+    Stop,
+    /// Fires the first timer that is due, with no time passing.
+    DueTimer,
     /// Runs [`Program::work`](super::Program::work).
     Work,
     /// If no event is stored and none of these rules can fire in the tick's time, lets that time pass and skips stages.
@@ -47,12 +56,20 @@ pub enum Settle {
         queued: bool,
         stored: bool,
         always_enabled: bool,
+        /// Whether any sub-machine has anything that it could settle.
+        sub_machines: bool,
     },
 }
 
 /// Where a settling machine finds its next step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
+    /// Asks each running sub-machine to settle. It has a step if any of them takes one.
+    ///
+    /// A sub-machine is *running* while its host is active and not paused, in a machine that is not done.
+    /// They are asked in written order, each if it is running when its turn comes: after a caught error,
+    /// the later ones are still asked.
+    SubMachines,
     Always,
     /// The oldest raised event or `done`.
     Queue,

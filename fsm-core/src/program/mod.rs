@@ -5,6 +5,7 @@
 //! appears by id. Regions are never multiplied out.
 
 mod calls;
+mod hosting;
 mod lower;
 mod operations;
 pub mod passes;
@@ -15,8 +16,9 @@ mod tree;
 use std::ops::{Index, Range};
 
 pub use self::calls::{Call, Settle, Source, Stage, Task};
+pub use self::hosting::{Host, Hosted, Request};
 pub(crate) use self::lower::lower;
-pub use self::operations::{CodeId, Op, Routine, RoutineId, RoutineKind};
+pub use self::operations::{CodeId, Op, Routine, RoutineId, RoutineKind, Turn};
 pub use self::tree::{Branch, EventArm, Node, Precedence, Tree, count_rules, rules_of};
 use crate::chart::{self, Chart, Response, RuleId, StateId};
 use crate::plan::TransitionId;
@@ -26,6 +28,7 @@ pub struct Program {
     /// Empty for a machine without events.
     pub step: Vec<Stage>,
     pub tick: Vec<Stage>,
+    pub hosted: Hosted,
     /// To settle is to take a step from the first of these that has one, until none has.
     pub settling: Vec<Source>,
     /// How many steps and due timers with no time passing make an overrun.
@@ -33,8 +36,10 @@ pub struct Program {
     pub queue: Queue,
     /// The room for deferred events; 0 for a machine without `defer`.
     pub deferred: usize,
-    /// `None` for a machine without `catch`.
-    pub recovery: Option<Recovery>,
+    /// `None` for a machine that can't fail and has no sub-machine.
+    pub marks: Option<Marks>,
+    /// By sub-machine.
+    pub hosts: Vec<Host>,
 
     pub on_event: Tree,
     pub on_always: Tree,
@@ -51,14 +56,19 @@ pub struct Program {
 
     /// Makes the machine, and enters its first states.
     pub initial: Phases,
+    /// Makes the machine for `start_in`, if it has that. It then does as for [`Request::Enter`].
+    pub start_in: Vec<Op>,
     pub rules: Vec<Rule>,
     pub transitions: Vec<Transition>,
     /// A routine calls only earlier ones.
     pub routines: Vec<Routine>,
 }
 
-/// What a call keeps track of, so that it can go on after an error.
-pub struct Recovery {
+/// What a call keeps track of, so that it or a call around it can go on after an error. Each sub-machine
+/// is marked as open or not, too.
+pub struct Marks {
+    /// Whether it needs them itself, and not only as a sub-machine.
+    pub are_always_kept: bool,
     /// The states for which it matters whether they are open, in order.
     pub states: Vec<StateId>,
     /// The rules that are not asked while they are cancelled, in order.
@@ -91,10 +101,10 @@ pub enum Trigger {
 }
 
 pub struct Rule {
-    /// One transition, or one for each arm of a `random`, which is drawn when the rule is picked.
+    /// One transition, or one for each arm of a `random` or `choose`, which takes one when it is picked.
     arms: Range<usize>,
-    /// While all of these are active the rule is not picked, nor is a later one of its state.
-    pub holds_in: Option<Vec<StateId>>,
+    /// It is not enabled while this state is paused. For a timer or a `use`, no time passes then either.
+    pub paused_with: Option<StateId>,
     /// Whether its guard can change as time passes.
     pub reads_elapsed: bool,
 }
@@ -117,7 +127,10 @@ pub struct Transition {
     /// only the first fires.
     pub domain: Option<StateId>,
     /// An `ignore` or a `defer` has no operations, and gives way to any other rule that is picked.
+    /// A `forward` fires.
     pub response: Response,
+    /// While all of these are active the rule is not picked with this arm, nor is a later one of its state.
+    pub holds_in: Option<Vec<StateId>>,
     pub phases: Phases,
     /// The parallel states around the domain that this may finish, innermost first. Each gets its
     /// `done` after the step's last entry inside it.
@@ -168,11 +181,44 @@ impl std::ops::IndexMut<Phase> for Phases {
 }
 
 impl Program {
+    pub fn has_catch(&self) -> bool {
+        !self.on_error.is_empty()
+    }
+
+    /// The marks, if the machine keeps them even when it runs on its own.
+    pub fn own_marks(&self) -> Option<&Marks> {
+        self.marks.as_ref().filter(|marks| marks.are_always_kept)
+    }
+
+    /// Where a rule of one arm holds.
+    pub fn holds_in(&self, rule: RuleId) -> Option<&[StateId]> {
+        let [only] = &self.transitions[self.arms(rule)] else { return None };
+        only.holds_in.as_deref()
+    }
+
+    /// The timers and the `use`s, in the order in which they fire in a tie.
+    pub fn deadlines(&self, chart: &Chart) -> Vec<RuleId> {
+        let mut rules = Vec::new();
+        rules.extend(self.timers.iter().map(|timer| timer.rule));
+        rules.extend(chart.sub_machines.iter().map(|it| it.rule));
+        rules.sort();
+        rules
+    }
+
+    /// Whether time alone can give it something to settle, apart from its sub-machines.
+    pub fn settles_by_time(&self, chart: &Chart) -> bool {
+        let mut rules = chart.rule_ids();
+        rules.any(|it| {
+            !matches!(chart[it].trigger, chart::Trigger::When) && self.needs_polling(chart, it)
+        })
+    }
+
     pub fn stages(&self, call: Call) -> &[Stage] {
         match call {
             Call::Start => &self.start,
             Call::Step => &self.step,
             Call::Tick => &self.tick,
+            Call::Hosted(request) => &self.hosted.stages[request as usize],
         }
     }
 
@@ -204,7 +250,7 @@ impl Program {
         let mut response = Response::Ignore;
         for &arm in picked {
             match self[arm].response {
-                Response::Fire => return Response::Fire,
+                Response::Fire | Response::Forward => return Response::Fire,
                 Response::Defer => response = Response::Defer,
                 Response::Ignore => {}
             }

@@ -1,7 +1,7 @@
 //! The operations that a step is made of.
 
-use super::Branch;
-use crate::chart::{FieldId, HistoryId, RuleId, StateId, TargetId};
+use super::{Branch, Request};
+use crate::chart::{FieldId, HistoryId, RuleId, StateId, SubMachineId, TargetId};
 
 /// A piece of the user's code that has effects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,17 @@ pub enum CodeId {
     Argument(TargetId, FieldId),
     /// What an `initial`, or a history's default, gives to a parameter.
     DefaultArgument(TargetId, FieldId),
+    /// For a sub-machine's field, this makes it.
     Let(FieldId),
+    /// All that a sub-machine does for a request. An `Offer` is a `forward`, of the step's event.
+    Ask(SubMachineId, Request),
+}
+
+/// A place in the order of a tick's work. A sub-machine's comes after its host's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Turn {
+    pub state: StateId,
+    pub is_sub_machine: bool,
 }
 
 /// What the operations of [`Phase::Prepare`](super::Phase::Prepare) change takes effect with the write.
@@ -43,6 +53,8 @@ pub enum Op {
         parent: StateId,
         children: Vec<Branch<Op>>,
     },
+    /// Runs the branch of the state that `start_in` is given.
+    IfStartingIn(Vec<Branch<Op>>),
     /// Computes the timer's time, and sets it running unless that is `None`.
     StartTimer(RuleId),
     /// Makes a timer that is not running.
@@ -58,7 +70,9 @@ pub enum Op {
     /// Queues the state's `done`, if it has finished and none is waiting.
     QueueDone(StateId),
 
-    // The rest are only in a machine with `catch` rules.
+    UnlessPaused(StateId, Vec<Op>),
+
+    // The rest are only in a machine with marks.
     /// An error of the code that follows is this state's.
     Blame(StateId),
     /// A state is open from the start of its `entry` to the start of its `exit`. A final state has
@@ -67,7 +81,7 @@ pub enum Op {
     Close(StateId),
     IfOpen(StateId, Vec<Op>),
     UnlessOpen(StateId, Vec<Op>),
-    /// The states inside this one are new: none is open, and none of their rules is cancelled.
+    /// The states inside this one are new: none is open, nor are their sub-machines, and no rule is cancelled.
     Renew(StateId),
     /// Counts the rule as cancelled for the rest of the call, unless its write undoes that.
     Cancel(RuleId),
@@ -80,8 +94,8 @@ pub enum Op {
     Attempt(CodeId),
     /// Ends the call with the error that was kept, if there is one.
     ReturnKeptError,
-    /// Runs unless the work has got past this state, in a tick in which a block has failed.
-    UnlessWorked(StateId, Vec<Op>),
+    /// Runs unless the work has got past this turn, in a tick in which a block has failed.
+    UnlessWorked(Turn, Vec<Op>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,4 +130,6 @@ pub enum RoutineKind {
     OpenExits,
     /// Runs the entries of the active states that are not open, whatever fails.
     MissingEntries,
+    /// The same, up to the first error.
+    UnopenedEntries,
 }

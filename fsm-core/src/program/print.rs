@@ -1,8 +1,8 @@
 //! A program as text, for people and for pinned tests.
 
 use super::{
-    Branch, Call, CodeId, Node, Op, Phase, Phases, Program, RoutineId, RoutineKind, Settle, Stage,
-    Task,
+    Branch, Call, CodeId, Node, Op, Phase, Phases, Program, Request, RoutineId, RoutineKind,
+    Settle, Stage, Task,
 };
 use crate::chart::{Chart, FieldId, Response, RuleId, StateId};
 
@@ -46,6 +46,11 @@ impl Printer<'_> {
         for (name, call) in [("start", Call::Start), ("step", Call::Step), ("tick", Call::Tick)] {
             self.section(name, |this| program.stages(call).iter().for_each(|it| this.stage(it)));
         }
+        for request in Request::ALL {
+            let stages = program.stages(Call::Hosted(request));
+            let heading = format!("as a sub-machine, {request:?}").to_lowercase();
+            self.section(&heading, |this| stages.iter().for_each(|it| this.stage(it)));
+        }
         self.section("settle", |this| {
             program.settling.iter().for_each(|it| this.line(&format!("{it:?}").to_lowercase()));
         });
@@ -59,12 +64,15 @@ impl Printer<'_> {
         if program.deferred > 0 {
             self.line(&format!("store: {} deferred events", program.deferred));
         }
-        if let Some(recovery) = &program.recovery {
+        if let Some(marks) = &program.marks {
+            if !marks.are_always_kept {
+                self.line("marks are kept only as a sub-machine");
+            }
             self.section("marked as open or not", |this| {
-                recovery.states.iter().for_each(|&state| this.line(&this.chart[state].name));
+                marks.states.iter().for_each(|&state| this.line(&this.chart[state].name));
             });
             self.section("marked as cancelled or not", |this| {
-                recovery.rules.iter().for_each(|&rule| this.line(&this.rule(rule)));
+                marks.rules.iter().for_each(|&rule| this.line(&this.rule(rule)));
             });
         }
     }
@@ -77,17 +85,22 @@ impl Printer<'_> {
             Task::Timers { settles_after_waiting: false } => "each due timer".to_owned(),
             Task::Timers { settles_after_waiting: true } => "each wait and due timer".to_owned(),
             Task::Conditions => "on when".to_owned(),
+            Task::SubMachineConditions => "conditions of each sub-machine".to_owned(),
+            Task::Enter => "enter".to_owned(),
+            Task::Stop => "stop".to_owned(),
+            Task::DueTimer => "first due timer".to_owned(),
             Task::Work => "work".to_owned(),
             Task::SkipIfIdle { stages, .. } => format!("if idle, wait and skip {stages}"),
         };
         match stage.settle {
             Settle::No => {}
             Settle::Yes => line += ", then settle",
-            Settle::If { queued, stored, always_enabled } => {
+            Settle::If { queued, stored, always_enabled, sub_machines } => {
                 let tests = [
                     (queued, "queued"),
                     (stored, "stored"),
                     (always_enabled, "an always is enabled"),
+                    (sub_machines, "a sub-machine can"),
                 ];
                 let tests: Vec<_> = tests.iter().filter(|it| it.0).map(|it| it.1).collect();
                 line += &format!(", then settle if {}", tests.join(" or "));
@@ -122,6 +135,16 @@ impl Printer<'_> {
             }
         });
         self.section("work", |this| this.ops(&program.work));
+        self.section("enter", |this| this.ops(&program.hosted.enter));
+        self.section("stop", |this| this.ops(&program.hosted.stop));
+        if let Some(tree) = &program.hosted.idle_unless {
+            self.section("as a sub-machine, idle unless", |this| this.tree(tree));
+        }
+        for host in &program.hosts {
+            self.section(&format!("sub-machine of {}", self.state(host.state)), |this| {
+                this.may_finish(&host.may_finish)
+            });
+        }
     }
 
     fn tree(&mut self, tree: &[Node]) {
@@ -145,11 +168,23 @@ impl Printer<'_> {
 
     fn ask(&mut self, rule: RuleId) {
         let mut line = format!("ask {}", self.rule(rule));
-        if let Some(targets) = &self.program.rules[rule.0].holds_in {
-            let names: Vec<_> = targets.iter().map(|&state| self.state(state)).collect();
-            line += &format!(", which holds in {}", names.join(" + "));
+        if let Some(targets) = self.program.holds_in(rule) {
+            line += &format!(", which holds in {}", self.states(targets));
+        }
+        if let Some(state) = self.program.rules[rule.0].paused_with {
+            line += &format!(", unless {} is paused", self.state(state));
         }
         self.line(&line);
+    }
+
+    fn states(&self, states: &[StateId]) -> String {
+        states.iter().map(|&state| self.state(state)).collect::<Vec<_>>().join(" + ")
+    }
+
+    fn may_finish(&mut self, states: &[StateId]) {
+        for &state in states {
+            self.line(&format!("may finish {}", self.state(state)));
+        }
     }
 
     fn branches<T>(&mut self, word: &str, branches: &[Branch<T>], body: fn(&mut Self, &[T])) {
@@ -163,18 +198,20 @@ impl Printer<'_> {
         let chart = self.chart;
         let program = self.program;
         self.section("initial", |this| this.phases(&program.initial));
+        self.section("start in", |this| this.ops(&program.start_in));
         for rule in chart.rule_ids() {
             for (arm, transition) in program.transitions[program.arms(rule)].iter().enumerate() {
                 let heading = format!("rule {} `{}`", rule.0, chart.arm_text(rule, arm));
                 self.section(&heading, |this| {
+                    if let (None, Some(targets)) = (program.holds_in(rule), &transition.holds_in) {
+                        this.line(&format!("holds in {}", this.states(targets)));
+                    }
                     match transition.response {
-                        Response::Fire => this.phases(&transition.phases),
+                        Response::Fire | Response::Forward => this.phases(&transition.phases),
                         Response::Ignore => this.line("drop the event"),
                         Response::Defer => this.line("store the event"),
                     }
-                    for &parallel in &transition.may_finish {
-                        this.line(&format!("may finish {}", this.state(parallel)));
-                    }
+                    this.may_finish(&transition.may_finish);
                 });
             }
         }
@@ -213,6 +250,10 @@ impl Printer<'_> {
             Op::IfRemembered { children, .. } => {
                 return self.branches("if it remembers", children, Self::ops);
             }
+            Op::IfStartingIn(branches) => return self.branches("to start in", branches, Self::ops),
+            Op::UnlessPaused(state, body) => {
+                return self.nested(&format!("unless {} is paused", self.state(*state)), body);
+            }
             Op::StartTimer(rule) => format!("start timer {}", rule.0),
             Op::MakeStopped(rule) => format!("make timer {} stopped", rule.0),
             Op::StopTimer(rule) => format!("stop timer {}", rule.0),
@@ -239,9 +280,10 @@ impl Printer<'_> {
             }
             Op::Attempt(code) => format!("attempt {}", self.code(*code)),
             Op::ReturnKeptError => "return the first error of an attempt".to_owned(),
-            Op::UnlessWorked(state, body) => {
-                return self
-                    .nested(&format!("unless the work is past {}", self.state(*state)), body);
+            Op::UnlessWorked(turn, body) => {
+                let whose = if turn.is_sub_machine { "the sub-machine of " } else { "" };
+                let state = self.state(turn.state);
+                return self.nested(&format!("unless the work is past {whose}{state}"), body);
             }
         };
         self.line(&line);
@@ -263,6 +305,10 @@ impl Printer<'_> {
             CodeId::Argument(_, field) => format!("argument {}", self.field(field)),
             CodeId::DefaultArgument(_, field) => format!("default argument {}", self.field(field)),
             CodeId::Let(field) => format!("let {}", self.field(field)),
+            CodeId::Ask(id, request) => {
+                let request = format!("{request:?}").to_lowercase();
+                format!("{request} of {}", self.field(self.chart[id].field))
+            }
         }
     }
 
@@ -280,6 +326,7 @@ impl Printer<'_> {
             RoutineKind::Entries => "entries inside",
             RoutineKind::OpenExits => "open exits inside",
             RoutineKind::MissingEntries => "missing entries inside",
+            RoutineKind::UnopenedEntries => "unopened entries inside",
         };
         format!("{kind} {}", self.state(routine.state))
     }

@@ -3,17 +3,18 @@
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 
 use super::cursor::Cursor;
-use super::tree::{Field, Item, ItemKind, State};
+use super::tree::{Field, Header, Item, ItemKind, State};
 use super::{Parsed, Parser};
 use crate::chart::StateKind;
 use crate::diagnostic::Diagnostic;
 use crate::{limits, suggest, tokens};
 
 /// The commonest first.
-const KEYWORDS: [&str; 28] = [
+const KEYWORDS: [&str; 32] = [
     "on", "state", "when", "after", "every", "always", "done", "entry", "exit", "tick", "let",
     "guard", "parallel", "final", "history", "deep", "initial", "context", "events", "time",
-    "error", "assert", "catch", "timer", "timeout", "ignore", "defer", "internal",
+    "error", "assert", "catch", "timer", "timeout", "ignore", "defer", "internal", "use",
+    "forward", "pause", "states",
 ];
 
 /// Whether these tokens look like the start of an item, and not of Rust code.
@@ -67,7 +68,7 @@ impl Parser {
         let word = self.keyword(&keyword, cursor)?;
         cursor.skip(1);
         let word = self.after_needless_keyword(cursor, word);
-        if !visibility.is_empty() && word != "let" {
+        if !visibility.is_empty() && !matches!(word, "let" | "use") {
             let mistake =
                 Diagnostic::error(&visibility[..], format!("`{word}` takes no visibility"));
             let help = "remove it: states and events are as visible as their machine";
@@ -75,7 +76,7 @@ impl Parser {
         }
         let kind = match word {
             "on" | "when" | "after" | "every" | "always" | "done" | "timeout" | "catch"
-            | "ignore" | "defer" => ItemKind::Rule(self.rule(cursor, word)?),
+            | "ignore" | "defer" | "forward" => ItemKind::Rule(self.rule(cursor, word)?),
             "state" => self.state(cursor, StateKind::Plain, depth)?,
             "parallel" | "final" => {
                 self.second_word(cursor, word, "state");
@@ -109,6 +110,12 @@ impl Parser {
                 self.definition(cursor, "a condition", "guard name = condition;")?,
             ),
             "timer" => self.timer(cursor)?,
+            "use" => ItemKind::Use(self.sub_machine(cursor, visibility)?),
+            "pause" => self.pause(cursor)?,
+            "states" => {
+                self.semicolon(cursor).map_err(|mistake| mistake.help(STATES))?;
+                ItemKind::Header(Header::States)
+            }
             "internal" => {
                 self.second_word(cursor, word, "events");
                 ItemKind::Header(self.internal_events(cursor)?)
@@ -125,7 +132,12 @@ impl Parser {
     fn keyword(&mut self, written: &Ident, cursor: &Cursor) -> Parsed<&'static str> {
         let word = cursor.word();
         let item = cursor.rest();
-        if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == word) {
+        let is_misspelt_state = word == "states"
+            && matches!(item.get(1), Some(TokenTree::Ident(_)))
+            && !starts_item(&item[1..]);
+        if let Some(keyword) =
+            KEYWORDS.iter().find(|keyword| **keyword == word && !is_misspelt_state)
+        {
             return Ok(keyword);
         }
         let mistake = Diagnostic::error(
@@ -133,17 +145,9 @@ impl Parser {
             format!("expected a state, a rule or another item, found `{word}`"),
         );
         let meant = match word {
-            "use" | "choose" => {
-                let mistake = Diagnostic::error(
-                    written,
-                    format!("`{word}` is kept for a later version of `fsm!`"),
-                );
-                return Err(mistake
-                    .help(match word {
-                        "use" => "put imports outside `fsm!`: a machine sees the names around it",
-                        _ => "write several rules with guards: the first that holds fires",
-                    })
-                    .into());
+            "choose" | "random" => {
+                let help = format!("it is a rule's target: `on Event => {word} {{ 1 => First }};`");
+                return Err(mistake.help(help).into());
             }
             "fn" | "impl" | "struct" | "enum" | "const" | "type" => {
                 return Err(mistake
@@ -154,7 +158,7 @@ impl Parser {
             "on_exit" | "leave" => Some("exit"),
             "update" => Some("tick"),
             "if" => Some("when"),
-            "region" => Some("state"),
+            "region" | "states" => Some("state"),
             _ if tokens::is_capitalised(written)
                 && !matches!(item.get(1), Some(TokenTree::Ident(_))) =>
             {
@@ -258,6 +262,19 @@ impl Parser {
         Ok(ItemKind::Timer(name, time))
     }
 
+    fn pause(&mut self, cursor: &mut Cursor) -> Parsed<ItemKind> {
+        if !cursor.eat_word("while") {
+            let mistake = cursor.expected("`while`").help("write `pause while active!(State);`");
+            if !(cursor.eat_word("if") || cursor.eat_word("when")) {
+                return Err(mistake.into());
+            }
+            self.diagnostics.push(mistake.harmless_to_code());
+        }
+        let formula = cursor.expression("a formula over `active!(…)`")?;
+        self.semicolon(cursor)?;
+        Ok(ItemKind::Pause(formula))
+    }
+
     fn history(&mut self, cursor: &mut Cursor, deep: bool) -> Parsed<ItemKind> {
         let name = cursor.name("the history's name")?;
         self.count_state(&name, 0);
@@ -321,7 +338,10 @@ impl Parser {
     }
 }
 
-const ITEMS: &str = "an item starts with `state`, `on`, `when`, `after`, `every`, `always`, `done`, `timeout`, `catch`, `ignore`, `defer`, `entry`, `exit`, `tick`, `let`, `timer`, `guard`, `initial` or `history`";
+const ITEMS: &str = "an item starts with `state`, `on`, `when`, `after`, `every`, `always`, `done`, `timeout`, `catch`, `ignore`, `defer`, `forward`, `use`, `pause`, `entry`, `exit`, `tick`, `let`, `timer`, `guard`, `initial` or `history`";
+
+const STATES: &str =
+    "`states;` only carries attributes for the state enum: write each state as `state Name;`";
 
 fn hook(cursor: &mut Cursor, word: &str) -> Parsed<Vec<TokenTree>> {
     cursor.block().map_err(|mistake| mistake.help(format!("write `{word} {{ … }}`")).into())

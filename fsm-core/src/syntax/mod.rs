@@ -5,6 +5,7 @@ pub mod conditional;
 mod cursor;
 mod events;
 mod header;
+mod hosting;
 mod item;
 pub(crate) mod meta;
 mod rule;

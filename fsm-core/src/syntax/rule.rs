@@ -4,9 +4,9 @@ use proc_macro2::{Delimiter, TokenTree};
 
 use super::cursor::Cursor;
 use super::item::starts_item;
-use super::tree::{Argument, Destination, Rule, Target, Tokens, Trigger};
+use super::tree::{Argument, Arm, Destination, Rule, Target, Tokens, Trigger};
 use super::{Parsed, Parser};
-use crate::chart::Response;
+use crate::chart::{Choice, ChoiceKind, Response};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::{limits, tokens};
 
@@ -20,6 +20,7 @@ impl Parser {
             "on" => Trigger::On(pattern(cursor, "an event")?, Response::Fire),
             "ignore" => Trigger::On(pattern(cursor, "an event")?, Response::Ignore),
             "defer" => Trigger::On(pattern(cursor, "an event")?, Response::Defer),
+            "forward" => Trigger::On(pattern(cursor, "an event, or `_`")?, Response::Forward),
             "catch" => Trigger::Catch(pattern(cursor, "a pattern for the error, such as `_`")?),
             "timeout" => Trigger::Timeout(timer_name(cursor)?),
             "after" | "every" => {
@@ -89,7 +90,8 @@ impl Parser {
     }
 
     fn consequences(&mut self, cursor: &mut Cursor, rule: &mut Rule) -> Parsed<()> {
-        if let Trigger::On(_, response @ (Response::Ignore | Response::Defer)) = rule.trigger
+        if let Trigger::On(_, response) = rule.trigger
+            && response != Response::Fire
             && (cursor.sees("=>") || cursor.sees_word("do"))
         {
             let message = format!("`{}` has no target and no action", response.word());
@@ -151,7 +153,8 @@ impl Parser {
             "write a guarded rule for each case, and the first that holds fires: `on Event if condition => First; on Event => Second;`",
         )?;
         let arms = tokens::as_group(cursor.rest().get(1), Delimiter::Brace).cloned();
-        let (true, Some(arms)) = (cursor.sees_word("random"), arms) else {
+        let kind = ChoiceKind::ALL.into_iter().find(|kind| cursor.sees_word(kind.word()));
+        let (Some(kind), Some(arms)) = (kind, arms) else {
             let is_code = cursor.sees_group(Delimiter::Brace)
                 || cursor.sees_word("do")
                 || matches!(cursor.rest(), [TokenTree::Ident(name), rest @ ..] if tokens::operator(rest) == "." && !tokens::is_capitalised(name));
@@ -166,21 +169,29 @@ impl Parser {
         };
         let keyword = cursor.span();
         cursor.skip(2);
-        let parsed = Cursor::list(&arms, |arm| {
-            let weight = arm.expression("a weight")?;
-            if !self.arrow(arm) {
-                return Err(arm
-                    .expected("`=>`")
-                    .help("an arm is a weight and a target: `3 => Run`")
-                    .into());
+        let (weight, first, example) = match kind {
+            ChoiceKind::Random => ("a weight", "3 => Run", "random { 3 => Run, 1 => Dodge }"),
+            ChoiceKind::Best => {
+                ("a score", "fear => Flee", "choose { fear => Flee, hunger => Eat }")
             }
-            Ok((weight, targets(arm)?))
+        };
+        let parsed = Cursor::list(&arms, |arm| {
+            let written = arm.expression(weight)?;
+            let guard =
+                if arm.eat_word("if") { Some(arm.expression("a condition")?) } else { None };
+            if !self.arrow(arm) {
+                let help = format!("an arm is {weight} and a target: `{first}`");
+                return Err(arm.expected("`=>`").help(help).into());
+            }
+            Ok(Arm { weight: Some(written), guard, targets: targets(arm)? })
         })?;
         if parsed.is_empty() {
-            let mistake = Diagnostic::error(arms.span(), "`random` needs at least one arm");
-            return Err(mistake.help("write `random { 3 => Run, 1 => Dodge }`").into());
+            let message = format!("`{}` needs at least one arm", kind.word());
+            return Err(Diagnostic::error(arms.span(), message)
+                .help(format!("write `{example}`"))
+                .into());
         }
-        Ok(Destination::Random(keyword, parsed))
+        Ok(Destination::Choice(Choice { kind, keyword }, parsed))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Group, Ident, Span, TokenTree};
 
-use crate::chart::{AssertionKind, Response, StateKind};
+use crate::chart::{AssertionKind, Choice, Response, StateKind};
 use crate::diagnostic::Location;
 
 pub type Tokens = Vec<TokenTree>;
@@ -53,6 +53,17 @@ pub enum ItemKind {
     Tick(Option<Ident>, Tokens),
     Timer(Ident, Option<Tokens>),
     Rule(Rule),
+    Use(Use),
+    Pause(Tokens),
+}
+
+pub struct Use {
+    pub field: Field,
+    pub is_async: bool,
+    /// With their commas.
+    pub arguments: Tokens,
+    /// What follows `with`.
+    pub place: Option<Tokens>,
 }
 
 pub enum Header {
@@ -63,6 +74,8 @@ pub enum Header {
     Time(Tokens),
     Error(Tokens),
     Assert(AssertionKind, Tokens),
+    /// `states;`, which only carries attributes.
+    States,
 }
 
 pub struct Rule {
@@ -76,7 +89,7 @@ pub struct Rule {
 }
 
 pub enum Trigger {
-    /// `on`, `ignore` or `defer`.
+    /// `on`, `ignore`, `defer` or `forward`.
     On(Tokens, Response),
     /// The time, and whether a `?` came before it.
     After(Tokens, bool),
@@ -93,7 +106,14 @@ pub enum Destination {
     /// The rule broke off before its targets, which has been reported.
     Unfinished,
     Targets(Vec<Target>),
-    Random(Span, Vec<(Tokens, Vec<Target>)>),
+    Choice(Choice, Vec<Arm>),
+}
+
+pub struct Arm {
+    /// For `choose`, the score.
+    pub weight: Option<Tokens>,
+    pub guard: Option<Tokens>,
+    pub targets: Vec<Target>,
 }
 
 pub struct Target {

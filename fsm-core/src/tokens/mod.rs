@@ -156,12 +156,24 @@ pub fn timer_arguments<'a>(
     if !["start", "stop", "remaining"].iter().any(|word| name == word) {
         return None;
     }
+    name_and_rest(arguments)
+}
+
+/// The name and the event in what may be a `send!`.
+pub fn send_arguments<'a>(
+    name: &Ident,
+    arguments: &'a [TokenTree],
+) -> Option<(&'a Ident, &'a [TokenTree])> {
+    (name == "send").then(|| name_and_rest(arguments))?
+}
+
+fn name_and_rest(arguments: &[TokenTree]) -> Option<(&Ident, &[TokenTree])> {
     let arguments =
         if is_punct(arguments.last(), ',') { &arguments[..arguments.len() - 1] } else { arguments };
     match arguments {
-        [TokenTree::Ident(timer)] => Some((timer, &[])),
-        [TokenTree::Ident(timer), comma, time @ ..] if is_punct(Some(comma), ',') => {
-            Some((timer, time))
+        [TokenTree::Ident(name)] => Some((name, &[])),
+        [TokenTree::Ident(name), comma, rest @ ..] if is_punct(Some(comma), ',') => {
+            Some((name, rest))
         }
         _ => None,
     }

@@ -6,6 +6,7 @@ mod observer_adapter;
 mod outcome;
 mod queue;
 mod recovery;
+mod relay;
 #[cfg(feature = "serde")]
 pub mod save;
 mod timers;
@@ -17,6 +18,7 @@ pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved};
 pub use outcome::{CallResult, CountedOutcome, merge};
 pub use queue::{Queue, Queued};
 pub use recovery::Recovery;
+pub use relay::{Relay, Shape};
 pub use timers::{Count, earliest};
 
 pub use crate::__fsm_if_serde as if_serde;

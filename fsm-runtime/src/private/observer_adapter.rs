@@ -4,14 +4,16 @@
 
 use super::configuration::{active, chain};
 use super::{Count, Tables};
-use crate::{Observer, Overrun, Rule, Statechart};
+use crate::{Inside, Observer, Overrun, Path, Rule, Statechart};
 
 /// The pick of a region that has picked no rule.
 pub const NOT_PICKED: u32 = u32::MAX;
 
 #[expect(unused_variables, reason = "the names are documentation")]
 pub trait ObserverAdapter<M: Statechart> {
-    /// The first states have been written.
+    const IS_OBSERVED: bool = false;
+
+    /// The first states have been written, or a sub-machine is starting.
     #[inline(always)]
     fn started(&mut self, machine: &M) {}
 
@@ -35,6 +37,19 @@ pub trait ObserverAdapter<M: Statechart> {
     /// These picks, each an `ignore` or a `defer`, took effect without a step.
     #[inline(always)]
     fn upheld(&mut self, picks: &[u32]) {}
+
+    /// Is false, to stand in a guard.
+    #[inline(always)]
+    fn refused(&mut self, transition: u32) -> bool {
+        false
+    }
+
+    /// A sub-machine's exits have run.
+    #[inline(always)]
+    fn stopped(&mut self) {}
+
+    #[inline(always)]
+    fn inside(&mut self, host: M::State, path: Path<'_>, what: Inside) {}
 }
 
 pub struct Unobserved;
@@ -57,6 +72,8 @@ impl<'o, O: ?Sized, Leaves> Observed<'o, O, Leaves> {
 impl<M: Statechart, O: Observer<M::State> + ?Sized> ObserverAdapter<M>
     for Observed<'_, O, M::Leaves>
 {
+    const IS_OBSERVED: bool = true;
+
     fn started(&mut self, machine: &M) {
         self.leaves = machine.leaves();
         active(self.leaves).for_each(|state| self.observer.entered(state));
@@ -102,5 +119,20 @@ impl<M: Statechart, O: Observer<M::State> + ?Sized> ObserverAdapter<M>
         for &pick in picks.iter().filter(|&&pick| pick != NOT_PICKED) {
             self.observer.upheld(Rule::new(pick as usize));
         }
+    }
+
+    fn refused(&mut self, transition: u32) -> bool {
+        self.observer.refused(Rule::new(transition as usize));
+        false
+    }
+
+    fn stopped(&mut self) {
+        let left = self.leaves.as_ref().iter().rev().flat_map(|&leaf| chain(leaf));
+        left.for_each(|state| self.observer.exited(state));
+        self.observer.stepped();
+    }
+
+    fn inside(&mut self, host: M::State, path: Path<'_>, what: Inside) {
+        self.observer.inside(host, path, what);
     }
 }

@@ -40,6 +40,7 @@ impl Resolver<'_> {
                     ))
                 }
                 None => (METHODS.contains(&method.as_str())
+                    || (method == "start_in" && self.chart.signature.has_start_in)
                     || (method == "deferred" && self.chart.has_defer()))
                 .then(|| format!("every machine already has `{method}`")),
             });

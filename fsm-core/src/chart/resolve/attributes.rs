@@ -32,6 +32,23 @@ impl Resolver<'_> {
         attributes
     }
 
+    /// The attributes of `states;`, without the derives that the enum has anyway.
+    pub(super) fn state_enum_attributes(&mut self, brackets: &[Group]) -> Attributes {
+        const BUILT_IN: [&str; 8] =
+            ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
+        let mut attributes = Attributes::default();
+        for meta in Meta::all(brackets) {
+            if meta.name != "derive" {
+                self.sort_inside(&meta, &mut attributes);
+                continue;
+            }
+            for path in meta.list.iter().filter(|it| !BUILT_IN.contains(&last_name(it).as_str())) {
+                attributes.other.extend(meta.in_its_place(quote!(derive(#(#path)*))));
+            }
+        }
+        attributes
+    }
+
     /// The attributes of an item that has no generated counterpart to hand others on to.
     pub(super) fn docs_and_lints(&mut self, brackets: &[Group]) -> Attributes {
         const HELP: &str = "this item takes doc comments and lint levels";
@@ -176,6 +193,10 @@ impl Resolver<'_> {
             self.error(&meta.tokens[..], "expected an option", &help);
         }
         for option in &meta.list {
+            if matches!(&option[..], [name] if tokens::is_word(Some(name), "start_in")) {
+                self.chart.signature.has_start_in = true;
+                continue;
+            }
             let is_store = tokens::is_word(option.first(), "deferred");
             let help = if is_store { help.replace("queue", "deferred") } else { help.clone() };
             let size = match &option[..] {
@@ -188,7 +209,7 @@ impl Resolver<'_> {
                 _ => {
                     return self.error(
                         &option[..],
-                        "the options are `queue` and `deferred`, and each takes a number",
+                        "the options are `queue = N`, `deferred = N` and `start_in`",
                         help,
                     );
                 }

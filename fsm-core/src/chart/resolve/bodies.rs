@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident};
 
 use super::Resolver;
 use super::code::{Role, Scope};
-use crate::chart::{FieldId, GuardId, HistoryId, Hook, StateId, TimerId};
+use crate::chart::{FieldId, GuardId, HistoryId, Hook, StateId, SubMachineId, TimerId};
 use crate::syntax::tree::{self, Header, Item, ItemKind, Tokens};
 use crate::tokens::plain_name;
 
@@ -14,12 +14,15 @@ pub enum Pending {
     Guard(GuardId, Tokens),
     Default(HistoryId, Vec<tree::Target>),
     Timer(TimerId, Option<Tokens>, Vec<Group>),
+    /// With its arguments, and what follows `with`.
+    SubMachine(SubMachineId, Tokens, Option<Tokens>),
     Item(Item),
 }
 
 impl Resolver<'_> {
     pub(super) fn define(&mut self, bodies: Vec<Vec<Pending>>) {
         let mut assertions = Vec::new();
+        let mut pauses = Vec::new();
         for (state, body) in self.chart.state_ids().zip(bodies) {
             for pending in body {
                 match pending {
@@ -42,12 +45,23 @@ impl Resolver<'_> {
                     }) => {
                         assertions.push((kind, formula, attributes, keyword));
                     }
+                    Pending::Item(Item { kind: ItemKind::Pause(formula), attributes, keyword }) => {
+                        pauses.push((state, formula, attributes, keyword));
+                    }
+                    Pending::SubMachine(id, arguments, place) => {
+                        self.define_sub_machine(id, arguments, place)
+                    }
                     Pending::Item(item) => self.define_item(state, item),
                 }
             }
+            self.finish_host(state);
         }
         self.check_guard_depths();
         self.check_initial_histories();
+        for (state, formula, attributes, keyword) in pauses {
+            self.pause(state, formula, &attributes, &keyword);
+        }
+        self.finish_pauses();
         for (kind, formula, attributes, keyword) in assertions {
             self.assertion(kind, formula, &attributes, &keyword);
         }
@@ -61,23 +75,16 @@ impl Resolver<'_> {
             }
             ItemKind::Rule(rule) => self.rule(state, rule, &attributes),
             ItemKind::Entry(code) => {
-                let hook = self.hook(state, None, code, &attributes);
+                let hook = self.hook(&Scope::new(state, Role::Action), None, code, &attributes);
                 self.chart[state].entry.push(hook);
             }
-            ItemKind::Exit(_) if state == StateId::ROOT => {
-                let help = "put this in the `entry` of a top-level final state, or in the `Drop` of a field";
-                self.error(
-                    &keyword,
-                    "the machine is never left, so its `exit` would never run",
-                    help,
-                );
-            }
             ItemKind::Exit(code) => {
-                let hook = self.hook(state, None, code, &attributes);
+                let hook = self.hook(&Scope::new(state, Role::Action), None, code, &attributes);
                 self.chart[state].exit.push(hook);
             }
             ItemKind::Tick(parameter, code) => {
-                let hook = self.hook(state, parameter, code, &attributes);
+                let scope = Scope { may_send: true, ..Scope::new(state, Role::Action) };
+                let hook = self.hook(&scope, parameter, code, &attributes);
                 self.chart[state].tick.push(hook);
             }
             // The first pass has taken these.
@@ -86,20 +93,21 @@ impl Resolver<'_> {
             | ItemKind::History { .. }
             | ItemKind::Timer(..)
             | ItemKind::Let(..)
+            | ItemKind::Use(_)
+            | ItemKind::Pause(_)
             | ItemKind::Guard(..) => {}
         }
     }
 
     fn hook(
         &mut self,
-        state: StateId,
+        scope: &Scope,
         parameter: Option<Ident>,
         code: Tokens,
         attributes: &[Group],
     ) -> Hook {
         let bindings: Vec<_> = parameter.iter().map(plain_name).collect();
-        let code =
-            self.code(code, &Scope { bindings: &bindings, ..Scope::new(state, Role::Action) });
+        let code = self.code(code, &Scope { bindings: &bindings, ..*scope });
         Hook { attributes: self.attributes(attributes), parameter, code }
     }
 }

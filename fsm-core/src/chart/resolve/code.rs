@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, TokenTree};
 
 use super::misuses::FirstUse;
 use super::{Resolver, delay};
-use crate::chart::{Code, FieldId, Mention, Node, Raise, StateId, TimerUse, TimerUseKind};
+use crate::chart::{Code, FieldId, Mention, Node, Raise, Send, StateId, TimerUse, TimerUseKind};
 use crate::tokens::{self, is_punct, macro_arguments};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,11 +28,13 @@ pub struct Scope<'a> {
     pub bindings: &'a [String],
     /// For a `let`: the field itself, which like the later ones does not exist yet.
     pub before: Option<FieldId>,
+    /// Whether the state's sub-machine, if it has one, runs beside this code.
+    pub may_send: bool,
 }
 
 impl Scope<'_> {
     pub fn new(state: StateId, role: Role) -> Self {
-        Self { state, role, bindings: &[], before: None }
+        Self { state, role, bindings: &[], before: None, may_send: false }
     }
 }
 
@@ -79,6 +81,7 @@ impl Resolver<'_> {
         self.offer_similar_fields(&names, scope, &mut code);
         code.fields.sort();
         code.tokens = tokens;
+        self.chart.has_unit_literal |= code.has_unit_literal;
         self.chart[scope.state].is_timed |= code.uses_elapsed;
         code
     }
@@ -183,6 +186,10 @@ impl Resolver<'_> {
                             {
                                 continue;
                             }
+                        }
+                        if !in_path && self.send(name, arguments, is_statement, scope, place, scan)
+                        {
+                            continue;
                         }
                         let is_ours =
                             !in_path && self.intrinsic(name, arguments, scope, is_statement, scan);
@@ -310,6 +317,29 @@ impl Resolver<'_> {
         }
         scan.code.timers[at].is_certain =
             is_statement && !scan.code.may_fail() && !scan.has_attributes;
+        true
+    }
+
+    /// Takes in a `send!`; false for any other macro.
+    fn send(
+        &mut self,
+        name: &Ident,
+        brackets: &Group,
+        is_statement: bool,
+        scope: &Scope,
+        place: Place,
+        scan: &mut Scan,
+    ) -> bool {
+        let Some(id) = self.chart[scope.state].sub_machine else { return false };
+        let arguments = tokens::contents(brackets);
+        let Some(event) = self.sent_event(name, &arguments, scope) else { return false };
+        self.scan(event, scope, Place { is_top: false, ..place }, scan);
+        let is_reached = is_statement && !scan.code.may_fail() && !scan.has_attributes;
+        scan.code.sends.push(Send { span: name.span(), is_reached });
+        let field = self.chart[self.chart[id].field].name.clone();
+        scan.names.insert(field, Mention::Possible);
+        scan.code.may_jump |= self.chart.signature.error.is_some();
+        scan.code.may_await |= self.chart[id].is_async;
         true
     }
 

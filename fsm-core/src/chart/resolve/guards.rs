@@ -291,8 +291,24 @@ impl Resolver<'_> {
         keyword: &Ident,
     ) {
         let attributes = self.docs_and_lints(attributes);
+        let message = "an assertion is checked at compile time, so it can only speak of states";
+        let help = "join `active!(State)`s with `!`, `&&` and `||`; for a fact about data, use `assert!` in an action";
+        if let Some(formula) = self.formula(formula, StateId::ROOT, message, help) {
+            let keyword = keyword.span();
+            self.chart.assertions.push(Assertion { kind, attributes, keyword, formula });
+        }
+    }
+
+    /// A guard that speaks only of states. Any other is reported in these words.
+    pub(super) fn formula(
+        &mut self,
+        tokens: Vec<TokenTree>,
+        state: StateId,
+        message: &str,
+        help: &str,
+    ) -> Option<Guard> {
         let had_errors = self.diagnostics.has_errors();
-        let formula = self.guard(formula, StateId::ROOT, None);
+        let formula = self.guard(tokens, state, None);
         let mut seen = crate::hash::Set::default();
         let mut open = vec![&formula.condition];
         let mut is_about_states = true;
@@ -301,21 +317,10 @@ impl Resolver<'_> {
             let used = used_guards(condition).into_iter().filter(|&guard| seen.insert(guard));
             open.extend(used.map(|guard| &self.chart[guard].guard.condition));
         }
-        if is_about_states {
-            self.chart.assertions.push(Assertion {
-                kind,
-                attributes,
-                keyword: keyword.span(),
-                formula,
-            });
-        } else if had_errors || !self.diagnostics.has_errors() {
-            let help = "join `active!(State)`s with `!`, `&&` and `||`; for a fact about data, use `assert!` in an action";
-            self.error(
-                &formula.tokens[..],
-                "an assertion is checked at compile time, so it can only speak of states",
-                help,
-            );
+        if !is_about_states && (had_errors || !self.diagnostics.has_errors()) {
+            self.error(&formula.tokens[..], message, help);
         }
+        is_about_states.then_some(formula)
     }
 }
 

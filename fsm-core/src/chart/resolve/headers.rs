@@ -19,6 +19,7 @@ impl Resolver<'_> {
             Header::InternalEvents(..) => signature.internal_events.is_some(),
             Header::Time(_) => signature.time_as_written.is_some(),
             Header::Error(_) => signature.error.is_some(),
+            Header::States => signature.state_attributes.is_some(),
             Header::Assert(..) => false,
         };
         if is_repeated {
@@ -43,6 +44,11 @@ impl Resolver<'_> {
             self.chart.signature.internal_events = Some(declared);
             return;
         }
+        if let Header::States = header {
+            let attributes = self.state_enum_attributes(attributes);
+            self.chart.signature.state_attributes = Some(Box::new(attributes));
+            return;
+        }
         self.docs_and_lints(attributes);
         match header {
             Header::Context(name, ty) => {
@@ -55,7 +61,10 @@ impl Resolver<'_> {
             }
             Header::Time(ty) => self.time(ty),
             Header::Error(ty) => self.chart.signature.error = Some(ty),
-            Header::DeclaredEvents(..) | Header::InternalEvents(..) | Header::Assert(..) => {}
+            Header::DeclaredEvents(..)
+            | Header::InternalEvents(..)
+            | Header::States
+            | Header::Assert(..) => {}
         }
     }
 

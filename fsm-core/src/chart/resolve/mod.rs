@@ -9,8 +9,10 @@ mod deferring;
 mod delay;
 mod guards;
 mod headers;
+mod hosting;
 mod misuses;
 mod patterns;
+mod pausing;
 mod payloads;
 mod rules;
 mod states;
@@ -37,6 +39,8 @@ struct Resolver<'d> {
     guards: Map<(StateId, String), GuardId>,
     timers: Map<(StateId, String), TimerId>,
     context_name: Option<String>,
+    /// The machine has `states;`, whose derives may read the attributes of its states.
+    has_states_item: bool,
 }
 
 pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
@@ -53,6 +57,8 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         error: None,
         queue: 16,
         deferred: 8,
+        has_start_in: false,
+        state_attributes: None,
         derives: Vec::new(),
         cfgs: TokenStream::new(),
         conditional_reports: Vec::new(),
@@ -65,6 +71,8 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         fields: Vec::new(),
         guards: Vec::new(),
         timers: Vec::new(),
+        sub_machines: Vec::new(),
+        has_unit_literal: false,
         events: Vec::new(),
         targets: Vec::new(),
         assertions: Vec::new(),
@@ -82,6 +90,8 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         guards,
         timers,
         context_name,
+        has_states_item: (machine.root.items.iter())
+            .any(|item| matches!(item.kind, tree::ItemKind::Header(tree::Header::States))),
     };
     let attributes = resolver.machine_attributes(&machine.attributes);
     let mut bodies = Vec::new();

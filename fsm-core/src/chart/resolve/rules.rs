@@ -4,7 +4,7 @@ use proc_macro2::Group;
 
 use super::Resolver;
 use super::code::{Role, Scope};
-use crate::chart::{Arm, Response, Rule, RuleId, StateId, TimerKind, Trigger};
+use crate::chart::{Arm, ChoiceKind, Guard, Response, Rule, RuleId, StateId, TimerKind, Trigger};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::tree::{self, Destination};
 
@@ -12,7 +12,7 @@ impl Resolver<'_> {
     pub(super) fn rule(&mut self, source: StateId, written: tree::Rule, attributes: &[Group]) {
         let attributes = self.docs_and_lints(attributes);
         let mut response = Response::Fire;
-        let trigger = match written.trigger {
+        let mut trigger = match written.trigger {
             tree::Trigger::On(pattern, written) => {
                 response = written;
                 self.pattern(pattern).map(Trigger::On)
@@ -29,6 +29,11 @@ impl Resolver<'_> {
             tree::Trigger::Always => Some(Trigger::Always),
             tree::Trigger::Done => Some(Trigger::Done),
         };
+        if let (Response::Forward, Some(Trigger::On(pattern))) = (response, &trigger)
+            && !self.check_forward(source, pattern, written.head)
+        {
+            trigger = None;
+        }
         let mut bindings = Vec::new();
         if let Some(Trigger::On(pattern) | Trigger::Catch(pattern)) = &trigger {
             if response == Response::Defer {
@@ -59,14 +64,15 @@ impl Resolver<'_> {
                     .harmless_to_code(),
             );
         }
-        let (random, arms) = match written.destination {
-            Destination::Stay | Destination::Unfinished => (None, vec![(None, Vec::new())]),
-            Destination::Targets(targets) => (None, vec![(None, targets)]),
-            Destination::Random(keyword, arms) => (
-                Some(keyword),
-                arms.into_iter().map(|(weight, targets)| (Some(weight), targets)).collect(),
-            ),
+        let may_send = matches!(written.destination, Destination::Stay | Destination::Unfinished)
+            && !matches!(trigger, Some(Trigger::Catch(_)));
+        let only = |targets| vec![tree::Arm { weight: None, guard: None, targets }];
+        let (choice, arms) = match written.destination {
+            Destination::Stay | Destination::Unfinished => (None, only(Vec::new())),
+            Destination::Targets(targets) => (None, only(targets)),
+            Destination::Choice(choice, arms) => (Some(choice), arms),
         };
+        let random = choice.filter(|it| it.kind == ChoiceKind::Random).map(|it| it.keyword);
         if let (Some(keyword), None, false) =
             (random, &self.chart.signature.context, self.was_skipped("context"))
         {
@@ -78,19 +84,31 @@ impl Resolver<'_> {
         }
         if trigger.is_none() {
             arms.iter()
-                .flat_map(|(_, targets)| targets)
+                .flat_map(|arm| &arm.targets)
                 .for_each(|target| self.note_in_mistake(&target.name));
         }
-        let arm = |(weight, targets): (Option<tree::Tokens>, _)| Arm {
+        let arm = |tree::Arm { weight, guard, targets }| Arm {
             weight: weight.map(|weight| self.code(weight, &scope(Role::Weight))),
+            guard: guard.map(|guard| self.arm_guard(guard, source, &bindings)),
             targets: self.targets(targets, &scope(Role::Argument), true),
         };
         let arms = arms.into_iter().map(arm).collect();
-        let action = written.action.map(|action| self.code(action, &scope(Role::Action)));
+        let action = written
+            .action
+            .map(|action| self.code(action, &Scope { may_send, ..scope(Role::Action) }));
         if let Some(trigger) = trigger {
             let rule = Rule::new(attributes, written.head, source, trigger);
-            self.add_rule(Rule { response, guard, reenter, arms, random, action, ..rule });
+            self.add_rule(Rule { response, guard, reenter, arms, choice, action, ..rule });
         }
+    }
+
+    fn arm_guard(&mut self, tokens: tree::Tokens, source: StateId, bindings: &[String]) -> Guard {
+        let guard = self.guard(tokens, source, Some(bindings));
+        if !guard.bindings.is_empty() {
+            let help = "put the `let` in the rule's own guard, or test with `matches!`";
+            self.error(&guard.tokens[..], "an arm's guard can't bind names", help);
+        }
+        guard
     }
 
     pub(super) fn add_rule(&mut self, rule: Rule) -> RuleId {

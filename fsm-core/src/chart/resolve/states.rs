@@ -71,6 +71,9 @@ impl Resolver<'_> {
             exit,
             tick,
             is_timed: false,
+            sub_machine: None,
+            pause: None,
+            pause_around: None,
         });
         bodies.push(Vec::new());
         for (attributes, parameter) in written.parameters {
@@ -137,7 +140,11 @@ impl Resolver<'_> {
         }
         match kind {
             ItemKind::State(inner) => {
-                let attributes = self.attributes(&attributes);
+                let attributes = if self.has_states_item {
+                    self.enum_attributes(&attributes)
+                } else {
+                    self.attributes(&attributes)
+                };
                 self.declare_state(inner, attributes, Some(state), bodies);
                 None
             }
@@ -157,6 +164,11 @@ impl Resolver<'_> {
                 time,
                 attributes,
             )),
+            ItemKind::Use(written) => {
+                let (id, arguments, place) =
+                    self.declare_sub_machine(state, written, &keyword, &attributes)?;
+                Some(Pending::SubMachine(id, arguments, place))
+            }
             ItemKind::Header(header) => {
                 if state != StateId::ROOT {
                     let help =
@@ -209,7 +221,7 @@ impl Resolver<'_> {
         Some(id)
     }
 
-    fn declare_field(
+    pub(super) fn declare_field(
         &mut self,
         state: StateId,
         field: tree::Field,

@@ -105,6 +105,10 @@ impl Resolver<'_> {
                 "only a rule can `move`, since only a rule leaves a state".to_owned(),
                 format!("write `{name}.clone()`"),
             ),
+            Some(field) if self.chart.sub_machine_in(field).is_some() => (
+                format!("`{name}` is a sub-machine, which ends with its state"),
+                format!("pass on what is needed of it, such as `{name}.state()`"),
+            ),
             Some(field) => return Some(Argument::Move(field, ident.span())),
             None if self.was_skipped(&name) || self.diagnostics.is_full() => return None,
             None => {

@@ -89,7 +89,7 @@ impl Scope {
 impl<'c, 'l> Translator<'c, 'l> {
     pub fn new(chart: &'c Chart, trust: Trust, logic: &'l mut Logic) -> Self {
         let draws = |rule: &Rule| {
-            rule.random.is_some() && rule.timer().is_none() && chart[rule.source].lane != 0
+            rule.is_random() && rule.timer().is_none() && chart[rule.source].lane != 0
         };
         Self {
             chart,

@@ -177,13 +177,12 @@ impl<'c> Model<'c> {
 
     /// Whether a run can go on after its code has failed.
     pub fn follows_errors(&self) -> bool {
-        self.program.recovery.is_some() || self.survives_errors
+        self.program.has_catch() || self.survives_errors
     }
 
     /// Whether a failure can let later rules of the same state be asked.
     pub fn can_be_cancelled(&self, trigger: TriggerKind) -> bool {
-        self.program.recovery.is_some()
-            && matches!(trigger, TriggerKind::Always | TriggerKind::Done)
+        self.program.has_catch() && matches!(trigger, TriggerKind::Always | TriggerKind::Done)
     }
 
     /// Whether the event loop fires overdue timers in rounds, with a tick for each.
@@ -249,6 +248,7 @@ fn behaviour(
         let mut handle =
             |trigger, enabled| behaviour.handlers.push(Handler { trigger, rule, enabled });
         match &chart[rule].trigger {
+            Trigger::Use(_) => {}
             Trigger::On(pattern) => {
                 for alternative in &pattern.alternatives {
                     let (kind, enabled) = translator.matching(alternative, guard);

@@ -123,6 +123,7 @@ impl<'a> Abstraction<'a> {
             CodeId::Entry(state) => &chart[state].entry,
             CodeId::Exit(state) => &chart[state].exit,
             CodeId::Tick(state) => &chart[state].tick,
+            CodeId::Ask(..) => return Vec::new(),
             CodeId::Action(rule) => return Vec::from_iter(&chart[rule].action),
             CodeId::Let(field) => return Vec::from_iter(&chart[field].initialiser),
             CodeId::Argument(target, field) | CodeId::DefaultArgument(target, field) => {

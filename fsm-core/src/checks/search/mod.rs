@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
             has_work,
             polls_between_rounds: model.has_stalls
                 && ((model.has_rounds() && (has_work || chart.rules.iter().any(is_when)))
-                    || model.program.recovery.as_ref().is_some_and(|it| !it.rules.is_empty())),
+                    || model.program.own_marks().is_some_and(|it| !it.rules.is_empty())),
             stepper: Stepper::new(model, slice, followed),
             model,
             logic,

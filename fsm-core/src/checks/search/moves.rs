@@ -73,7 +73,7 @@ impl Search<'_> {
                     self.dequeue(from, oldest, after_step)?;
                     return Ok(Status::Transient);
                 }
-                (Source::Queue, None) => {}
+                (Source::Queue, None) | (Source::SubMachines, _) => {}
                 (Source::Deferred, _) => {
                     if !self.release(from, after_step)? {
                         return Ok(Status::Transient);
@@ -101,8 +101,7 @@ impl Search<'_> {
         for call in [Call::Step, Call::Tick] {
             let first = Position::first(program, call);
             // A rule that is cancelled while a call opens stays so for the rest of that call.
-            if program.recovery.is_some() && matches!(first.next(program), Next::Task(Task::Begin))
-            {
+            if program.has_catch() && matches!(first.next(program), Next::Task(Task::Begin)) {
                 self.follow(from, Cause::Bookkeeping, vec![NO_RULE], first.advance(program, true))?;
             } else {
                 self.add_tasks(from, first)?;
@@ -273,7 +272,7 @@ impl Search<'_> {
             } else {
                 // With no deadlines to keep, the tick may as well end here and another begin, unless
                 // that would forget which rules are cancelled.
-                let has_catch = self.model.program.recovery.is_some();
+                let has_catch = self.model.program.has_catch();
                 self.expire(from, timer, if has_catch { next } else { Position::RETURN })?;
             }
             if self.model.delay(timer) == Some(0) {

@@ -66,7 +66,7 @@ impl<'a> Stepper<'a> {
         let mut machine = Configuration::default();
         self.effects.begin_step();
         // A `start` that returns an error leaves no machine.
-        self.effects.may_fail &= self.effects.model.program.recovery.is_some();
+        self.effects.may_fail &= self.effects.model.program.has_catch();
         _ = self.interpreter.start(&mut machine, &mut self.effects);
         if machine.active.is_empty() {
             // An error left no machine, so this way leads where the first does.

@@ -150,6 +150,10 @@ impl<'a, E> Run<'a, E> {
     ) -> Result<bool, Failed> {
         match *next {
             Next::Return => Ok(false),
+            Next::Settle(Source::SubMachines)
+            | Next::Task(Task::SubMachineConditions | Task::Enter | Task::Stop | Task::DueTimer) => {
+                Ok(false)
+            }
             Next::Settle(Source::Always) => self.take_step(Trigger::Always, call),
             Next::Settle(Source::Queue | Source::Deferred) if self.is_done() => Ok(false),
             Next::Settle(Source::Queue) => match call.queue.pop_front() {
@@ -204,7 +208,7 @@ impl<'a, E> Run<'a, E> {
                 let mut would_fire = |is_kind: fn(&chart::Trigger) -> bool| {
                     let mut rules = rules.iter().filter(|&&it| is_kind(&self.chart[it].trigger));
                     rules.find(|&&rule| call.user.is_enabled(rule, None, &view)).is_some_and(|it| {
-                        let holds_in = self.program.rules[it.0].holds_in.as_ref();
+                        let holds_in = self.program.holds_in(*it);
                         holds_in.is_none_or(|targets| !targets.iter().all(|&it| view.is_active(it)))
                     })
                 };

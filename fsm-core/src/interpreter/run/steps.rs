@@ -180,7 +180,7 @@ impl<U: UserCode> Guards for Answers<'_, U> {
     }
 
     fn draw(&mut self, rule: RuleId, arms: Range<usize>) -> Range<usize> {
-        if self.chart[rule].random.is_none() {
+        if self.chart[rule].choice.is_none() {
             return arms;
         }
         let arm = (arms.start + self.user.draw(rule, &self.view)).min(arms.end - 1);

@@ -1,14 +1,15 @@
 //! Lowers a chart to its program. This is the one place that decides what happens in which order.
 
 mod calls;
-mod catching;
+mod hosted;
 mod making;
+mod marking;
 mod transitions;
 mod walks;
 
 use super::{
-    Branch, Node, Op, Precedence, Program, Queue, Recovery, Routine, RoutineId, RoutineKind, Rule,
-    Timer, Tree,
+    Branch, Host, Marks, Node, Op, Precedence, Program, Queue, Routine, RoutineId, RoutineKind,
+    Rule, Timer, Tree,
 };
 use crate::chart::{Chart, Delay, HistoryId, RuleId, StateId, TimerKind, Trigger};
 use crate::hash::Map;
@@ -21,7 +22,12 @@ struct Lowerer<'a> {
     /// By state: whether a `done` for it would reach a rule.
     awaits_done: Vec<bool>,
     has_catch: bool,
-    /// With `catch` rules, these two are the states that are marked as open.
+    can_fail: bool,
+    /// Whether the marks can tell when a parallel state has finished, as its final states open.
+    finishes_by_marks: bool,
+    has_marks: bool,
+    marked: walks::Marked,
+    /// These two take in the marked states.
     with_exits: walks::Marked,
     with_entries: walks::Marked,
     /// In the order of their parents.
@@ -45,8 +51,8 @@ struct ByTrigger {
 
 pub fn lower(chart: &Chart, plan: &Plan) -> Program {
     let by_trigger = ByTrigger::new(chart);
-    let recovery = catching::recovery(chart, !by_trigger.done.is_empty());
-    let mut lowerer = Lowerer::new(chart, plan, &by_trigger.done, recovery.as_ref());
+    let marks = marking::marks(chart, !by_trigger.done.is_empty());
+    let mut lowerer = Lowerer::new(chart, plan, &by_trigger.done, marks.as_ref());
     let raises = chart.actions().any(|code| !code.raises.is_empty());
     let events = if raises { chart.signature.queue } else { 0 };
     let mut program = Program {
@@ -57,15 +63,18 @@ pub fn lower(chart: &Chart, plan: &Plan) -> Program {
         step_limit: None,
         queue: Queue { events, dones: by_trigger.done.len() },
         deferred: if chart.has_defer() { chart.signature.deferred } else { 0 },
-        work: walks::work(chart, recovery.is_some()),
-        recovery,
-        on_error: catching::tree(chart, &by_trigger.catch),
+        work: lowerer.work(),
+        marks,
+        hosts: Vec::new(),
+        on_error: marking::tree(chart, &by_trigger.catch),
         on_event: gathered(chart, Precedence::EVENT, &by_trigger.event),
         on_always: gathered(chart, Precedence::ALWAYS, &by_trigger.always),
         on_when: gathered(chart, Precedence::WHEN, &by_trigger.when),
         on_done: by_trigger.done,
         timers: Vec::new(),
         initial: lowerer.initial(),
+        start_in: lowerer.start_in(),
+        hosted: lowerer.hosted(),
         rules: Vec::with_capacity(chart.rules.len()),
         transitions: Vec::with_capacity(plan.transitions.len()),
         routines: Vec::new(),
@@ -76,13 +85,17 @@ pub fn lower(chart: &Chart, plan: &Plan) -> Program {
         for transition in plan.transitions_of(rule) {
             program.transitions.push(lowerer.transition(&plan[transition]));
         }
-        let holds_in =
-            plan.transitions_of(rule).next().and_then(|first| lowerer.holds_in(&plan[first]));
+        let paused_with =
+            chart.pause_around(chart[rule].source).filter(|_| chart[rule].can_pause());
         let arms = first..program.transitions.len();
-        program.rules.push(Rule { arms, holds_in, reads_elapsed: reading_elapsed[rule.0] });
+        program.rules.push(Rule { arms, paused_with, reads_elapsed: reading_elapsed[rule.0] });
     }
     for rule in by_trigger.timers {
         program.timers.push(timer(chart, &program, rule, &by_trigger.timeouts));
+    }
+    for sub_machine in &chart.sub_machines {
+        let state = sub_machine.host;
+        program.hosts.push(Host { state, may_finish: lowerer.finishing_with(Some(state)) });
     }
     program.routines = lowerer.routines;
     calls::add(chart, &mut program);
@@ -103,6 +116,7 @@ impl ByTrigger {
                     Trigger::Timeout(timer) => sorted.timeouts[timer.0].push(rule),
                     Trigger::Catch(_) => sorted.catch.push(rule),
                     Trigger::Done => done.push(rule),
+                    Trigger::Use(_) => {}
                 }
             }
             // A top-level final state ends the machine, so the machine never hears `done`.
@@ -147,7 +161,7 @@ fn timer(chart: &Chart, program: &Program, rule: RuleId, timeouts: &[Vec<RuleId>
             timer.can_stop = true;
             return timer;
         }
-        TimerKind::After => timer.can_stop |= program.recovery.is_some(),
+        TimerKind::After => timer.can_stop |= program.has_catch(),
     }
     if chart[rule].guard.is_some() {
         timer.if_refused.push(Op::StopTimer(rule));
@@ -164,13 +178,17 @@ impl<'a> Lowerer<'a> {
         chart: &'a Chart,
         plan: &'a Plan,
         on_done: &[Branch<Node>],
-        recovery: Option<&Recovery>,
+        marks: Option<&Marks>,
     ) -> Self {
         let mut lowerer = Self {
             chart,
             plan,
             awaits_done: vec![false; chart.states.len()],
-            has_catch: recovery.is_some(),
+            has_catch: chart.has_catch(),
+            can_fail: chart.signature.error.is_some(),
+            finishes_by_marks: marks.is_some_and(|it| it.are_always_kept),
+            has_marks: marks.is_some(),
+            marked: walks::Marked::default(),
             with_exits: walks::Marked::default(),
             with_entries: walks::Marked::default(),
             histories: Vec::new(),
@@ -181,11 +199,15 @@ impl<'a> Lowerer<'a> {
             lowerer.awaits_done[branch.state.0] = true;
         }
         for state in chart.state_ids() {
-            let is_marked = recovery.is_some_and(|it| is_among(&it.states, state));
-            if is_marked || !chart[state].exit.is_empty() {
+            let is_marked = marks.is_some_and(|it| is_among(&it.states, state));
+            if is_marked {
+                lowerer.marked.push(state);
+            }
+            let has_both = is_marked || chart[state].sub_machine.is_some();
+            if has_both || !chart[state].exit.is_empty() {
                 lowerer.with_exits.push(state);
             }
-            if is_marked || !chart[state].entry.is_empty() || lowerer.finished_by(state).is_some() {
+            if has_both || !chart[state].entry.is_empty() || lowerer.finished_by(state).is_some() {
                 lowerer.with_entries.push(state);
             }
             lowerer.histories.extend_from_slice(&chart[state].histories);

@@ -1,9 +1,9 @@
 //! The operations of each phase of a transition.
 
-use super::{Lowerer, catching};
-use crate::chart::{HistoryId, StateId, TimerKind, Trigger};
+use super::{Lowerer, marking};
+use crate::chart::{HistoryId, Response, StateId, TimerKind, Trigger};
 use crate::plan::{self, Change, Interior};
-use crate::program::{CodeId, Op, Phase, Phases, RoutineKind, Transition};
+use crate::program::{CodeId, Op, Phase, Phases, Request, RoutineKind, Transition};
 
 impl Lowerer<'_> {
     pub fn initial(&mut self) -> Phases {
@@ -14,7 +14,7 @@ impl Lowerer<'_> {
             this.make_inside(root, inside, true, ops);
         });
         phases[Phase::Write].push(Op::WriteMachine);
-        if self.has_catch {
+        if self.finishes_by_marks {
             phases[Phase::Write].push(Op::Renew(root));
         }
         self.entry(root, &mut phases[Phase::Enter], &|this, ops| this.entries(root, inside, ops));
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
         let blame = (self.has_catch && !is_catch).then_some(Op::Blame(rule.source));
         if is_catch {
             phases[Phase::Begin].push(Op::SpendCancelled);
-        } else if self.has_catch && catching::can_be_cancelled(chart, planned.rule) {
+        } else if self.can_fail && marking::can_be_cancelled(chart, planned.rule) {
             phases[Phase::Begin].push(Op::Cancel(planned.rule));
             phases[Phase::Write].push(Op::Uncancel(planned.rule));
         }
@@ -39,6 +39,11 @@ impl Lowerer<'_> {
             let run = if is_catch { Op::Attempt } else { Op::Run };
             phases[Phase::Act].extend(blame.clone().filter(|_| action.may_fail()));
             phases[Phase::Act].push(run(CodeId::Action(planned.rule)));
+        }
+        let mut response = rule.response;
+        if response == Response::Forward {
+            self.ask(rule.source, Request::Offer, Op::Run, &mut phases[Phase::Act]);
+            response = Response::Fire;
         }
         if let Some(change @ &Change { domain, ref entered, .. }) = planned.change.as_ref() {
             let prepare = &mut phases[Phase::Prepare];
@@ -51,9 +56,10 @@ impl Lowerer<'_> {
             self.remember(rule.source, domain, prepare);
             self.make_inside(domain, entered, false, prepare);
             phases[Phase::Write].push(Op::Write(domain));
-            if self.has_catch {
+            if self.has_marks {
                 phases[Phase::Write].push(Op::Renew(domain));
-            } else {
+            }
+            if !self.finishes_by_marks {
                 may_finish = self.may_finish(change);
             }
             if is_catch {
@@ -71,11 +77,12 @@ impl Lowerer<'_> {
         if is_after && domain.is_none_or(|domain| domain == rule.source) {
             phases[Phase::Write].push(Op::StopTimer(planned.rule));
         }
-        Transition { rule: planned.rule, domain, response: rule.response, phases, may_finish }
+        let holds_in = self.holds_in(planned);
+        Transition { rule: planned.rule, domain, response, holds_in, phases, may_finish }
     }
 
     /// A rule's targets, if it holds while they are active, and they can be so beside its state.
-    pub fn holds_in(&self, planned: &plan::Transition) -> Option<Vec<StateId>> {
+    fn holds_in(&self, planned: &plan::Transition) -> Option<Vec<StateId>> {
         let targets = planned.change.as_ref()?.holds_in.as_ref()?;
         let source = self.chart[planned.rule].source;
         let can_hold = targets.iter().all(|&it| self.chart.can_be_active_together(source, it));

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use crate::chart::{Chart, StateId};
 use crate::plan::Interior;
-use crate::program::{Branch, CodeId, Op, RoutineKind};
+use crate::program::{Branch, CodeId, Op, Request, RoutineKind, Turn};
 
 /// Some of a chart's states, in order.
 #[derive(Default)]
@@ -67,36 +67,40 @@ pub fn for_active(
     }
 }
 
-/// The `tick` blocks run outermost and first-written first.
-pub fn work(chart: &Chart, has_catch: bool) -> Vec<Op> {
-    fn add(chart: &Chart, working: &Marked, has_catch: bool, state: StateId, ops: &mut Vec<Op>) {
-        if !chart[state].tick.is_empty() {
-            let run = Op::Run(CodeId::Tick(state));
-            ops.push(if has_catch {
-                Op::UnlessWorked(state, vec![Op::Blame(state), run])
-            } else {
-                run
-            });
+impl Lowerer<'_> {
+    /// The `tick` blocks run outermost and first-written first.
+    pub fn work(&self) -> Vec<Op> {
+        let mut working = Marked::default();
+        for id in self.chart.state_ids() {
+            if !self.chart[id].tick.is_empty() || self.chart[id].sub_machine.is_some() {
+                working.push(id);
+            }
+        }
+        let mut ops = Vec::new();
+        self.add_work(&working, StateId::ROOT, &mut ops);
+        ops
+    }
+
+    fn add_work(&self, working: &Marked, state: StateId, ops: &mut Vec<Op>) {
+        let chart = self.chart;
+        let blocks = (!chart[state].tick.is_empty()).then_some(CodeId::Tick(state));
+        let sub_machine = chart[state].sub_machine.map(|id| CodeId::Ask(id, Request::Work));
+        for code in blocks.into_iter().chain(sub_machine) {
+            let mut op = Op::Run(code);
+            if self.has_catch {
+                let turn = Turn { state, is_sub_machine: Some(code) == sub_machine };
+                op = Op::UnlessWorked(turn, vec![Op::Blame(state), op]);
+            }
+            if let Some(pausing) = chart.pause_around(state) {
+                op = Op::UnlessPaused(pausing, vec![op]);
+            }
+            ops.push(op);
         }
         let mut below = Vec::new();
         working.below(chart, state, &mut below);
-        for_active(chart, state, &below, ops, &mut |inner, ops| {
-            add(chart, working, has_catch, inner, ops)
-        });
+        for_active(chart, state, &below, ops, &mut |inner, ops| self.add_work(working, inner, ops));
     }
 
-    let mut working = Marked::default();
-    for state in chart.state_ids() {
-        if !chart[state].tick.is_empty() {
-            working.push(state);
-        }
-    }
-    let mut ops = Vec::new();
-    add(chart, &working, has_catch, StateId::ROOT, &mut ops);
-    ops
-}
-
-impl Lowerer<'_> {
     /// The exits of a rule of `source` that leaves everything inside `domain`: innermost and
     /// last-written first.
     pub fn exits(&mut self, source: StateId, domain: StateId, ops: &mut Vec<Op>) {
@@ -117,15 +121,12 @@ impl Lowerer<'_> {
         }
     }
 
-    fn exit(&self, state: StateId, ops: &mut Vec<Op>) {
-        if self.has_catch {
-            self.close(state, Op::Run, ops);
-        } else if !self.chart[state].exit.is_empty() {
-            ops.push(Op::Run(CodeId::Exit(state)));
-        }
+    pub fn exit(&self, state: StateId, ops: &mut Vec<Op>) {
+        self.ask(state, Request::Stop, Op::Run, ops);
+        self.close(state, Op::Run, ops);
     }
 
-    fn exits_inside(&mut self, state: StateId, ops: &mut Vec<Op>) {
+    pub fn exits_inside(&mut self, state: StateId, ops: &mut Vec<Op>) {
         let chart = self.chart;
         if !self.with_exits.has_inside(chart, state) {
             return;
@@ -165,7 +166,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn entries_as_found(&mut self, state: StateId, ops: &mut Vec<Op>) {
+    pub fn entries_as_found(&mut self, state: StateId, ops: &mut Vec<Op>) {
         let chart = self.chart;
         if !self.with_entries.has_inside(chart, state) {
             return;
@@ -185,9 +186,13 @@ impl Lowerer<'_> {
         ops: &mut Vec<Op>,
         inside: &dyn Fn(&mut Self, &mut Vec<Op>),
     ) {
-        if self.has_catch {
+        if self.finishes_by_marks {
             self.open(state, Op::Run, ops);
+            self.ask(state, Request::Enter, Op::Run, ops);
             return inside(self, ops);
+        }
+        if self.marked.has(state) {
+            ops.push(Op::Open(state));
         }
         if !self.chart[state].entry.is_empty() {
             ops.push(Op::Run(CodeId::Entry(state)));
@@ -206,6 +211,6 @@ impl Lowerer<'_> {
         } else {
             written.is_parallel().then_some(state)
         };
-        finished.filter(|finished| !self.has_catch && self.awaits_done[finished.0])
+        finished.filter(|finished| !self.finishes_by_marks && self.awaits_done[finished.0])
     }
 }

@@ -118,6 +118,9 @@ fn drop_uncalled(program: &mut Program) {
     }
 
     let mut is_called = vec![false; program.routines.len()];
+    for ops in [&mut program.start_in, &mut program.hosted.enter, &mut program.hosted.stop] {
+        mark(ops, &mut is_called);
+    }
     for phase in Phase::ORDER {
         mark(&mut program.initial[phase], &mut is_called);
         for transition in &mut program.transitions {
@@ -141,7 +144,9 @@ fn each_body(op: &mut Op, visit: &mut dyn FnMut(&mut Vec<Op>)) {
             visit(if_empty);
             visit(otherwise);
         }
-        Op::IfActive(branches) | Op::IfRemembered { children: branches, .. } => {
+        Op::IfActive(branches)
+        | Op::IfStartingIn(branches)
+        | Op::IfRemembered { children: branches, .. } => {
             for branch in branches {
                 visit(&mut branch.body);
             }

@@ -1,13 +1,14 @@
 //! Spares a machine that can't loop the counting of its steps.
 
 use crate::chart::{Chart, RuleId, StateId};
-use crate::program::{Op, Phase, Program, Transition, rules_of};
+use crate::program::{Op, Phase, Program, Source, Transition, rules_of};
 
 /// With no more `always` rules and timers than this, and no loop, a call stays far below the limit.
 const FEW: usize = 24;
 
 pub fn drop_if_unreachable(chart: &Chart, program: &mut Program) {
-    let has_sources = program.queue.is_used() || program.deferred > 0 || program.recovery.is_some();
+    let has_sources =
+        program.settling.iter().any(|&it| it != Source::Always) || program.has_catch();
     if !has_sources && !may_loop(chart, program) {
         program.step_limit = None;
     }

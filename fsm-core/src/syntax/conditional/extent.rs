@@ -84,7 +84,7 @@ fn arms_position(rule: &[TokenTree]) -> Option<usize> {
         at += 1;
     }
     at += 2 + usize::from(is_word(rule.get(at + 2), "reenter"));
-    is_word(rule.get(at), "random").then_some(at + 1)
+    is_among(rule.get(at), &["random", "choose"]).then_some(at + 1)
 }
 
 fn is_among(token: Option<&TokenTree>, words: &[&str]) -> bool {
