@@ -1,14 +1,16 @@
 //! Carries out the operations of a step.
 
 use super::{Configuration, Failed, branch_among, count_before};
-use crate::chart::{Chart, HistoryId, RuleId, StateId};
-use crate::hash::Map;
+use crate::chart::{Chart, HistoryId, RuleId, StateId, SubMachineId};
+use crate::hash::{Map, insert_sorted};
 use crate::plan::TransitionId;
-use crate::program::{CodeId, Op, Phase, Program, Trigger, Turn};
+use crate::program::{CodeId, Host, Op, Phase, Program, Request, Trigger, Turn};
 
 /// Stands for the user's code, and keeps the queue and the time.
 pub trait Effects {
-    /// The code may start and stop named timers.
+    /// The code may start and stop named timers. A `CodeId::Ask` may end its sub-machine, and so may a
+    /// `send!` to one that is open, even if they fail: see [`Self::finish_host`]. An `Enter` also comes
+    /// for an open sub-machine, since a state inside it may not be open.
     fn run(&mut self, code: CodeId, machine: &mut Configuration) -> Result<(), Failed>;
 
     /// The same, but an error ends only its own block.
@@ -17,6 +19,16 @@ pub trait Effects {
     }
 
     fn queue_done(&mut self, state: StateId);
+
+    /// Records that the host's sub-machine is done, and queues `done` for the states that this finishes.
+    fn finish_host(&mut self, chart: &Chart, host: &Host, machine: &mut Configuration) {
+        machine.set_sub_machine_done(host.state);
+        for &state in &host.may_finish {
+            if machine.has_finished(chart, state) {
+                self.queue_done(state);
+            }
+        }
+    }
 
     /// Computes a timer's time, to take effect at the next commit. False leaves it stopped.
     fn start_timer(&mut self, timer: RuleId, configuration: &Configuration) -> bool;
@@ -57,6 +69,7 @@ pub struct Interpreter<'a> {
     turn: Option<Turn>,
     has_kept_error: bool,
     has_written: bool,
+    keeps_marks: bool,
 }
 
 impl<'a> Interpreter<'a> {
@@ -73,6 +86,7 @@ impl<'a> Interpreter<'a> {
             turn: None,
             has_kept_error: false,
             has_written: false,
+            keeps_marks: program.own_marks().is_some(),
         }
     }
 
@@ -94,6 +108,21 @@ impl<'a> Interpreter<'a> {
             self.end_phase(phase, &[], machine, effects);
             Ok(())
         });
+        self.note_result(result, machine)
+    }
+
+    /// Makes a request of a running sub-machine outside any step: `Settle`, `Timer` or `Conditions`.
+    /// After an error that a `catch` may take, [`Configuration::failed`] is its host.
+    pub fn ask(
+        &mut self,
+        id: SubMachineId,
+        request: Request,
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<(), Failed> {
+        self.begin_step(machine);
+        self.blamed = self.chart[id].host;
+        let result = effects.run(CodeId::Ask(id, request), machine);
         self.note_result(result, machine)
     }
 
@@ -141,8 +170,9 @@ impl<'a> Interpreter<'a> {
         result: Result<(), Failed>,
         machine: &mut Configuration,
     ) -> Result<(), Failed> {
-        if self.program.has_catch() {
-            machine.marks().failed = result.is_err().then_some(self.blamed);
+        if self.keeps_marks {
+            let may_be_caught = result.is_err() && self.program.has_catch();
+            machine.marks().failed = may_be_caught.then_some(self.blamed);
             machine.tidy_marks();
         }
         result
@@ -320,6 +350,12 @@ impl<'a> Interpreter<'a> {
         effects: &mut dyn Effects,
     ) -> Result<(), Failed> {
         match *op {
+            Op::Run(CodeId::Ask(id, request)) => {
+                return self.request(id, request, machine, effects);
+            }
+            Op::Attempt(CodeId::Ask(id, request)) => {
+                self.has_kept_error |= self.request(id, request, machine, effects).is_err();
+            }
             Op::Run(code) => {
                 self.blocks_run += 1;
                 return effects.run(code, machine);
@@ -340,10 +376,36 @@ impl<'a> Interpreter<'a> {
             Op::Blame(state) => self.blamed = state,
             Op::Attempt(code) => self.has_kept_error |= effects.attempt(code, machine).is_err(),
             Op::ReturnKeptError if self.has_kept_error => return Err(Failed),
-            _ if self.program.own_marks().is_some() => machine.mark(self.chart, self.program, op),
+            _ if self.keeps_marks => machine.mark(self.chart, self.program, op),
             _ => {}
         }
         Ok(())
+    }
+
+    /// A request within a step, or within the work.
+    fn request(
+        &mut self,
+        id: SubMachineId,
+        request: Request,
+        machine: &mut Configuration,
+        effects: &mut dyn Effects,
+    ) -> Result<(), Failed> {
+        let host = &self.program.hosts[id.0];
+        let is_open = machine.is_sub_machine_open(host.state);
+        match request {
+            Request::Stop | Request::Offer if !is_open => return Ok(()),
+            Request::Stop => {
+                _ = insert_sorted(&mut machine.marks().closed_sub_machines, host.state)
+            }
+            Request::Enter if !is_open => {
+                machine.marks().closed_sub_machines.retain(|&other| other != host.state);
+                if machine.is_sub_machine_done(host.state) {
+                    effects.finish_host(self.chart, host, machine);
+                }
+            }
+            _ => {}
+        }
+        effects.run(CodeId::Ask(id, request), machine)
     }
 
     fn remember(&mut self, history: HistoryId, machine: &Configuration) {

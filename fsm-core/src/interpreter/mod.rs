@@ -5,6 +5,7 @@
 //! behind the feature `inspect`, answers concretely and gives one ordered trace.
 
 mod fire;
+mod hosts;
 mod pick;
 mod position;
 mod recovery;
@@ -12,7 +13,7 @@ mod recovery;
 mod run;
 
 pub(crate) use self::fire::{Effects, Interpreter};
-pub(crate) use self::pick::{Budget, Choice, Exhausted, Guards, Picker, Picks};
+pub(crate) use self::pick::{Budget, Choice, Draw, Exhausted, Guards, Picker, Picks};
 pub(crate) use self::position::{Next, Position};
 #[cfg(feature = "inspect")]
 pub use self::run::{Handle, Notice, Outcome, Overrun, Run, UserCode, View};
@@ -28,10 +29,12 @@ pub struct Failed;
 pub(crate) struct Configuration {
     /// In written order, the machine first.
     pub active: Vec<StateId>,
-    /// The running timers, in the order of `Program::timers`.
+    /// The timers that are set, paused or not, in the order of `Program::timers`.
     pub timers: Vec<RuleId>,
     /// By history, a position in `Interpreter::memories`.
     pub memory: Vec<usize>,
+    /// The hosts whose sub-machine is done, in order. `None` if there are none, which is quicker to copy.
+    ended: Option<Vec<StateId>>,
     /// `None` unless an error has left a mark in this call.
     marks: Option<Box<recovery::Marks>>,
 }
@@ -44,6 +47,9 @@ impl Configuration {
     pub fn has_finished(&self, chart: &Chart, state: StateId) -> bool {
         if chart[state].is_parallel() {
             return chart[state].children.iter().all(|&region| self.has_finished(chart, region));
+        }
+        if chart[state].sub_machine.is_some() {
+            return self.is_sub_machine_done(state) && self.is_sub_machine_open(state);
         }
         let child = self.active.get(count_before(&self.active, state.0 + 1));
         child.is_some_and(|&child| {

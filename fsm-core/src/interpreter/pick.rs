@@ -9,13 +9,26 @@ use crate::logic::{Formula, Logic};
 use crate::plan::TransitionId;
 use crate::program::{Node, Program, Trigger};
 
-/// Answers for the user's patterns, guards and `random`s.
+/// Answers for the user's patterns, guards, weights and scores.
 pub trait Guards {
     /// When the rule's pattern matches and its guard is true.
     fn enabled(&mut self, rule: RuleId, logic: &mut Logic) -> Result<Formula, Exhausted>;
 
-    /// Which of a picked rule's `arms` it can take.
-    fn draw(&mut self, rule: RuleId, arms: Range<usize>) -> Range<usize>;
+    /// Which of its `arms` an enabled `random` or `choose` can take.
+    fn draw(
+        &mut self,
+        rule: RuleId,
+        arms: Range<usize>,
+        logic: &mut Logic,
+    ) -> Result<Draw, Exhausted>;
+}
+
+/// The formulas overlap where a draw can go several ways. Together they leave no case out.
+pub struct Draw {
+    /// Each arm, and when it can be taken.
+    pub arms: Vec<(TransitionId, Formula)>,
+    /// When the rule can be left with no arm, and so not be enabled after all.
+    pub no_arm: Formula,
 }
 
 /// The work that is left, in units of about one state handled.
@@ -47,7 +60,7 @@ pub struct Choice {
 
 pub struct Picks {
     pub choices: Vec<Choice>,
-    /// When no rule is picked.
+    /// When it can be that no rule is picked.
     pub nothing: Formula,
 }
 
@@ -148,8 +161,9 @@ impl Picker<'_> {
         if rules.len() > FEW {
             self.budget.spend(rules.len() / FEW)?;
         }
-        let mut picks = None;
+        let mut choices = Vec::new();
         let mut unasked = Formula::TRUE;
+        let mut held = Formula::FALSE;
         while let [rule, ref later @ ..] = *rules
             && !matches!(unasked, Formula::FALSE)
         {
@@ -170,22 +184,38 @@ impl Picker<'_> {
                 continue;
             }
             unasked = self.and(unasked, !enabled)?;
-            if self.holds(rule) {
+            let arms = self.program.arms(rule);
+            self.budget.spend(arms.end - arms.start)?;
+            let mut take = |this: &mut Self, arm, assumed| {
+                if this.holds(arm) {
+                    held = this.or(held, assumed)?;
+                } else if !matches!(assumed, Formula::FALSE) {
+                    choices.push(Choice { assumed, picked: vec![arm] });
+                }
+                Ok(())
+            };
+            if self.chart[rule].choice.is_none() {
+                take(self, TransitionId(arms.start), assumed)?;
                 continue;
             }
-            let arms = self.guards.draw(rule, self.program.arms(rule));
-            self.budget.spend(arms.end - arms.start)?;
-            let picks = picks.get_or_insert(Picks::NOTHING);
-            picks.nothing = self.and(picks.nothing, !assumed)?;
-            for arm in arms {
-                picks.choices.push(Choice { assumed, picked: vec![TransitionId(arm)] });
+            let draw = self.guards.draw(rule, arms, self.logic)?;
+            for (arm, can_be_taken) in draw.arms {
+                let assumed = self.and(assumed, can_be_taken)?;
+                take(self, arm, assumed)?;
             }
+            let lacks_arm = self.and(assumed, draw.no_arm)?;
+            unasked = self.or(unasked, lacks_arm)?;
         }
-        Ok(picks)
+        if choices.is_empty() {
+            return Ok(None);
+        }
+        let nothing =
+            if matches!(held, Formula::FALSE) { unasked } else { self.or(held, unasked)? };
+        Ok(Some(Picks { choices, nothing }))
     }
 
-    fn holds(&self, rule: RuleId) -> bool {
-        let Some(targets) = self.program.holds_in(rule) else { return false };
+    fn holds(&self, arm: TransitionId) -> bool {
+        let Some(targets) = &self.program[arm].holds_in else { return false };
         targets.iter().all(|&target| is_among(&self.configuration.active, target))
     }
 
@@ -241,6 +271,10 @@ impl Picker<'_> {
 
     fn and(&mut self, a: Formula, b: Formula) -> Result<Formula, Exhausted> {
         self.logic.and(a, b).ok_or(Exhausted)
+    }
+
+    fn or(&mut self, a: Formula, b: Formula) -> Result<Formula, Exhausted> {
+        self.logic.or(a, b).ok_or(Exhausted)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a machine with `catch` rules keeps during a call, to go on after an error.
+//! What a machine with `catch` rules or sub-machines keeps during a call, to go on after an error.
 
 use super::{Configuration, is_among};
 use crate::chart::{Chart, RuleId, StateId};
@@ -9,6 +9,8 @@ use crate::program::{Op, Program, Turn};
 pub struct Marks {
     /// The active states that are not open, in order.
     pub closed: Vec<StateId>,
+    /// The active hosts whose sub-machine is not open, in order.
+    pub closed_sub_machines: Vec<StateId>,
     /// In order.
     pub cancelled: Vec<RuleId>,
     /// The state whose code has failed, until a `catch` takes the error.
@@ -24,7 +26,8 @@ impl Configuration {
 
     /// Carries out an operation that only changes the marks.
     pub(super) fn mark(&mut self, chart: &Chart, program: &Program, op: &Op) {
-        let Marks { closed, cancelled, .. } = &mut **self.marks.get_or_insert_default();
+        let Marks { closed, closed_sub_machines, cancelled, .. } =
+            &mut **self.marks.get_or_insert_default();
         match *op {
             Op::Open(state) => closed.retain(|&other| other != state),
             Op::Close(state) => _ = insert_sorted(closed, state),
@@ -35,11 +38,16 @@ impl Configuration {
                 let marked = program.marks.as_ref().map_or(&[][..], |it| &it.states);
                 cancelled.retain(|&rule| !is_new(chart[rule].source));
                 closed.retain(|&state| !is_new(state));
-                for &state in &self.active {
-                    if is_new(state) && is_among(marked, state) {
+                closed_sub_machines.retain(|&host| !is_new(host));
+                for &state in self.active.iter().filter(|&&state| is_new(state)) {
+                    if is_among(marked, state) {
                         insert_sorted(closed, state);
                     }
+                    if chart[state].sub_machine.is_some() {
+                        insert_sorted(closed_sub_machines, state);
+                    }
                 }
+                self.forget_sub_machines(is_new);
             }
             Op::SpendCancelled => {
                 self.timers.retain(|timer| !cancelled.contains(timer));
@@ -56,6 +64,11 @@ impl Configuration {
 
     pub fn is_open(&self, state: StateId) -> bool {
         self.marks.as_ref().is_none_or(|marks| !is_among(&marks.closed, state))
+    }
+
+    /// It is so from the start of its entries to the start of its exits.
+    pub fn is_sub_machine_open(&self, host: StateId) -> bool {
+        self.marks.as_ref().is_none_or(|marks| !is_among(&marks.closed_sub_machines, host))
     }
 
     pub fn is_cancelled(&self, rule: RuleId) -> bool {

@@ -9,8 +9,9 @@ use super::zone::Zone;
 use super::{Mode, Search};
 use crate::chart::{RuleId, StateId};
 use crate::checks::model::{ANY_EVENT, EventKind, Model, Queued, TriggerKind};
-use crate::interpreter::{Choice, Exhausted, Guards, Next, Picker, Picks, Position};
+use crate::interpreter::{Choice, Draw, Exhausted, Guards, Next, Picker, Picks, Position};
 use crate::logic::{Formula, Logic};
+use crate::plan::TransitionId;
 use crate::program::{Call, Source, Task, Trigger};
 
 /// A node, or what it has become by the time that rules are picked.
@@ -342,7 +343,9 @@ impl Guards for EitherWay<'_> {
         Ok(enabled)
     }
 
-    fn draw(&mut self, _: RuleId, arms: Range<usize>) -> Range<usize> {
-        arms
+    fn draw(&mut self, rule: RuleId, arms: Range<usize>, _: &mut Logic) -> Result<Draw, Exhausted> {
+        let arms = arms.map(|arm| (TransitionId(arm), Formula::TRUE)).collect();
+        let may_lack_arm = self.model.chart[rule].may_lack_arm();
+        Ok(Draw { arms, no_arm: if may_lack_arm { Formula::TRUE } else { Formula::FALSE } })
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::activation::Activation;
 use super::{Notice, Outcome, Overrun, Run, UserCode, View};
-use crate::chart::{Chart, Response, RuleId};
-use crate::interpreter::{Budget, Exhausted, Failed, Guards, Picker};
+use crate::chart::{Response, RuleId};
+use crate::interpreter::{Budget, Draw, Exhausted, Failed, Guards, Picker};
 use crate::logic::{Formula, Logic};
 use crate::plan::TransitionId;
 use crate::program::Trigger;
@@ -145,7 +145,6 @@ impl<E> Run<'_, E> {
             program: self.program,
             configuration: &self.configuration,
             guards: &mut Answers {
-                chart: self.chart,
                 user: call.user,
                 event,
                 error: call.error.as_ref(),
@@ -162,7 +161,6 @@ impl<E> Run<'_, E> {
 }
 
 struct Answers<'a, U: UserCode> {
-    chart: &'a Chart,
     user: &'a mut U,
     event: Option<&'a U::Event>,
     /// While there is one, only `catch` rules are asked.
@@ -179,11 +177,8 @@ impl<U: UserCode> Guards for Answers<'_, U> {
         Ok(if is_enabled { Formula::TRUE } else { Formula::FALSE })
     }
 
-    fn draw(&mut self, rule: RuleId, arms: Range<usize>) -> Range<usize> {
-        if self.chart[rule].choice.is_none() {
-            return arms;
-        }
+    fn draw(&mut self, rule: RuleId, arms: Range<usize>, _: &mut Logic) -> Result<Draw, Exhausted> {
         let arm = (arms.start + self.user.draw(rule, &self.view)).min(arms.end - 1);
-        arm..arm + 1
+        Ok(Draw { arms: vec![(TransitionId(arm), Formula::TRUE)], no_arm: Formula::FALSE })
     }
 }
