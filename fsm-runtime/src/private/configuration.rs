@@ -21,6 +21,8 @@ pub trait Tables: Sized + 'static {
     /// For each rule, and each arm of a `random`: its text, its source, and the start and end of
     /// the positions in which it leaves every active state.
     const TRANSITIONS: &'static [(&'static str, u16, u16, u16)];
+    /// Whether the chart has a `use`.
+    const HAS_SUB_MACHINES: bool = false;
 
     fn position(self) -> usize;
 }
