@@ -121,7 +121,7 @@ pub enum Command {
         export: Export,
 
         /// Show this picture in place of a Mermaid diagram
-        #[arg(long, value_name = "URL")]
+        #[arg(long, value_name = "URL", conflicts_with = "expand")]
         image: Option<String>,
     },
 
@@ -165,6 +165,10 @@ pub struct Export {
     /// Write nothing, and exit with 1 if --out is not up to date
     #[arg(long, requires = "out")]
     pub check: bool,
+
+    /// Draw each sub-machine that is in the workspace inside its host
+    #[arg(long)]
+    pub expand: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

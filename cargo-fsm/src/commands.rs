@@ -6,9 +6,11 @@ use std::path::Path;
 use annotate_snippets::Level;
 use clap::ValueEnum;
 use fsm_core::diagnostic::{Diagnostic, Severity};
-use fsm_core::diagram;
+use fsm_core::diagram::Expansion;
 
 use crate::cli::{Export, Format};
+use crate::document::Picture;
+use crate::expand::expand;
 use crate::find::{Found, Inventory};
 use crate::report::{Failure, Report, Shell, column_width, count, warn};
 use crate::{document, graphviz, json, output, replay};
@@ -48,18 +50,16 @@ pub fn graph(
     }
     export.run(inventory, format.extension(), shell, |found| {
         warn_of_errors(found);
-        let machine = &found.machine;
+        let expansion = expansion(inventory, found, export);
         Ok(match format {
-            Format::Dot => diagram::dot(machine).into(),
+            Format::Dot => expansion.dot().into(),
             Format::Mermaid => {
-                let text = diagram::mermaid(machine);
+                let text = expansion.mermaid();
                 warn_of_length(found, &text, "use `--format svg`");
                 text.into()
             }
-            Format::Json => json::chart(machine).into(),
-            Format::Svg | Format::Png => {
-                graphviz::render(&diagram::dot(machine), format.extension())?
-            }
+            Format::Json => json::chart(&expansion).into(),
+            Format::Svg | Format::Png => graphviz::render(&expansion.dot(), format.extension())?,
         })
     })
 }
@@ -78,11 +78,12 @@ pub fn doc(
     }
     export.run(inventory, "md", shell, |found| {
         warn_of_errors(found);
-        if image.is_none() {
-            let text = diagram::mermaid(&found.machine);
+        let picture = image.map(Picture::Image).unwrap_or_else(|| {
+            let text = expansion(inventory, found, export).mermaid();
             warn_of_length(found, &text, "show an SVG with `--image`");
-        }
-        Ok(document::write(found, image).into())
+            Picture::Mermaid(text)
+        });
+        Ok(document::write(found, &picture).into())
     })
 }
 
@@ -138,17 +139,23 @@ pub fn replay(
         Some(found) => found,
         None => inventory.one(Some(wanted))?,
     };
-    let run = recorded.follow(&found.machine, partial)?;
+    recorded.check_header(&found.machine)?;
+    let expansion = expand(inventory, found, &recorded.sub_machines());
+    let run = recorded.follow(&expansion, partial)?;
     if out.is_some_and(|out| out.canonicalize().ok() == trace.canonicalize().ok()) {
         return Err(Failure::with_help("`--out` names the trace itself", "choose another file"));
     }
     expect_extension(out, "a web page", &["html", "htm"])?;
-    let svg = graphviz::render(&diagram::dot_with_ids(&found.machine), "svg")?;
-    let page = replay::page(&found.machine, &run, &String::from_utf8_lossy(&svg));
+    let svg = graphviz::render(&expansion.dot_with_ids(), "svg")?;
+    let page = replay::page(found.name(), &run, &String::from_utf8_lossy(&svg));
     match out {
         Some(file) => output::write(file, page.as_bytes(), shell),
         None => refuse_terminal("a web page", "html").and_then(|()| output::print(page.as_bytes())),
     }
+}
+
+fn expansion<'i>(inventory: &'i Inventory, found: &'i Found, export: &Export) -> Expansion<'i> {
+    if export.expand { expand(inventory, found, &[]) } else { Expansion::new(&found.machine) }
 }
 
 fn format_of(extension: &str) -> Result<Format, Failure> {

@@ -1,15 +1,28 @@
 //! A chart as JSON, for other tools. docs/cargo-fsm.md describes the format.
 
-use fsm_core::Machine;
 use fsm_core::chart::{
-    Attributes, Chart, Code, Delay, Hook, RuleId, StateId, StateKind, TargetId, TimerKind, Trigger,
+    Attributes, Chart, ChoiceKind, Code, Delay, Hook, RuleId, StateId, StateKind, SubMachine,
+    TargetId, TimerKind, Trigger,
 };
 use fsm_core::diagnostic::{Diagnostic, Severity, Subject};
+use fsm_core::diagram::Expansion;
 use fsm_core::tokens::print;
 use serde_json::{Value, json};
 
-pub fn chart(machine: &Machine) -> String {
+pub fn chart(expansion: &Expansion) -> String {
+    format!("{:#}\n", part(expansion, 0))
+}
+
+fn part(expansion: &Expansion, position: usize) -> Value {
+    let machine = expansion.parts()[position].machine;
     let chart = &machine.chart;
+    let states = chart.state_ids().map(|id| {
+        let hosted = chart.sub_machine_of(id).map(|hosted| {
+            let inner = expansion.inside(position, id).map(|inner| part(expansion, inner));
+            with_key(sub_machine(chart, hosted), "chart", inner)
+        });
+        with_key(state(chart, id), "sub_machine", hosted)
+    });
     let events = chart.events.iter().map(|event| {
         let name = fsm_core::tokens::plain_name(&event.name);
         let value = json!({ "name": name, "doc": doc(&event.attributes) });
@@ -18,17 +31,16 @@ pub fn chart(machine: &Machine) -> String {
     let assertions = chart.assertions.iter().map(|it| {
         json!({ "kind": it.kind.word(), "formula": print(&it.formula.tokens), "doc": doc(&it.attributes) })
     });
-    let value = json!({
+    json!({
         "version": 1,
         "name": chart.root().name,
         "fingerprint": format!("{:016x}", machine.plan.fingerprint(chart)),
         "events": Value::from_iter(events),
-        "states": Value::from_iter(chart.state_ids().map(|id| state(chart, id))),
+        "states": Value::from_iter(states),
         "rules": Value::from_iter(chart.firing_rules().map(|id| rule(chart, id))),
         "assertions": Value::from_iter(assertions),
         "diagnostics": Value::from_iter(machine.diagnostics.iter().map(|it| mistake(chart, it))),
-    });
-    format!("{value:#}\n")
+    })
 }
 
 fn state(chart: &Chart, id: StateId) -> Value {
@@ -49,7 +61,8 @@ fn state(chart: &Chart, id: StateId) -> Value {
     let histories = state.histories.iter().map(|&id| &chart[id]).map(
         |it| json!({ "name": it.name, "deep": it.deep, "default": names(chart, &it.default) }),
     );
-    let fields = state.fields.iter().map(|&id| &chart[id]).map(|it| {
+    let plain = state.fields.iter().filter(|&&id| chart.sub_machine_in(id).is_none());
+    let fields = plain.map(|&id| &chart[id]).map(|it| {
         json!({ "name": it.name, "type": print(&it.ty), "value": it.initialiser.as_ref().map(text) })
     });
     let guards = state.guards.iter().map(|&id| &chart[id]).map(|it| {
@@ -74,7 +87,22 @@ fn state(chart: &Chart, id: StateId) -> Value {
         "exit": blocks(&state.exit),
         "tick": blocks(&state.tick),
     });
-    with_key(value, "timers", (!timers.is_empty()).then_some(timers))
+    let pause = (state.pause.as_ref())
+        .map(|it| json!({ "formula": print(&it.formula.tokens), "doc": doc(&it.attributes) }));
+    let value = with_key(value, "timers", (!timers.is_empty()).then_some(timers));
+    with_key(value, "pause", pause)
+}
+
+fn sub_machine(chart: &Chart, hosted: &SubMachine) -> Value {
+    let field = &chart[hosted.field];
+    json!({
+        "name": field.name,
+        "type": print(&field.ty),
+        "arguments": field.initialiser.as_ref().map(text).unwrap_or_default(),
+        "with": hosted.place.as_ref().map(|place| print(&place.tokens)),
+        "async": hosted.is_async,
+        "doc": doc(&field.attributes),
+    })
 }
 
 fn rule(chart: &Chart, id: RuleId) -> Value {
@@ -89,9 +117,12 @@ fn rule(chart: &Chart, id: RuleId) -> Value {
         Trigger::When => ("when", None),
         Trigger::Always => ("always", None),
         Trigger::Done => ("done", None),
+        Trigger::Use(_) => unreachable!("a `use` never fires"),
     };
     let arms = rule.arms.iter().map(|arm| {
-        json!({ "weight": arm.weight.as_ref().map(text), "targets": names(chart, &arm.targets) })
+        let weight = arm.weight.as_ref().map(text);
+        let value = json!({ "weight": weight, "targets": names(chart, &arm.targets) });
+        with_key(value, "guard", arm.guard.as_ref().map(|guard| print(&guard.tokens)))
     });
     let value = json!({
         "source": chart[rule.source].name,
@@ -104,7 +135,9 @@ fn rule(chart: &Chart, id: RuleId) -> Value {
         "doc": doc(&rule.attributes),
     });
     let is_optional = rule.timer().is_some_and(|timer| matches!(timer.delay, Delay::Optional(_)));
-    with_key(value, "optional", is_optional.then_some(true))
+    let is_choose = rule.choice.is_some_and(|choice| choice.kind == ChoiceKind::Best);
+    let value = with_key(value, "optional", is_optional.then_some(true));
+    with_key(value, "choose", is_choose.then_some(true))
 }
 
 /// Adds a key only where it applies, so that the files of other charts still pass `--check`.
@@ -120,7 +153,7 @@ fn mistake(chart: &Chart, mistake: &Diagnostic) -> Value {
         Some(Subject::State(state)) => (Some(&chart[state].name), None),
         Some(Subject::Rule(rule)) => match chart.firing_rules().position(|it| it == rule) {
             Some(position) => (None, Some(position)),
-            // A named timer is listed in its state.
+            // A named timer or a sub-machine is listed in its state.
             None => (Some(&chart[chart[rule].source].name), None),
         },
         None => (None, None),

@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod document;
+mod expand;
 mod find;
 mod graphviz;
 mod json;
@@ -46,7 +47,12 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<(), Failure> {
     let shell = Shell { quiet: cli.quiet };
-    let inventory = find::search(&cli.packages)?;
+    let needs_sub_machines = match &cli.command {
+        Command::Graph { export, .. } | Command::Doc { export, .. } => export.expand,
+        Command::Replay { .. } => true,
+        Command::List | Command::Check { .. } => false,
+    };
+    let inventory = find::search(&cli.packages, needs_sub_machines)?;
     match cli.command {
         Command::List => commands::list(&inventory),
         Command::Graph { export, format } => commands::graph(&inventory, &export, format, shell),

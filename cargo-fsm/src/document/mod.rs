@@ -4,11 +4,11 @@ mod reads;
 
 use fsm_core::Machine;
 use fsm_core::chart::{
-    AssertionKind, Attributes, Chart, Code, Event, NamedTimer, Response, StateId,
+    AssertionKind, Attributes, Chart, Code, Event, NamedTimer, Response, State, StateId, SubMachine,
 };
 use fsm_core::diagnostic::{Diagnostic, Severity};
 use fsm_core::diagram::markdown::{
-    code, declared_time, destination, history_kind, kind, prose, row, trigger,
+    code, declared_time, destination, history_kind, kind, prose, row, sub_machine, trigger,
 };
 use fsm_core::tokens::{self, plain_name, print};
 
@@ -17,8 +17,13 @@ use crate::find::Found;
 /// Tells our pages from the others in a folder.
 pub const BYLINE: &str = "`cargo fsm doc` writes this page";
 
-/// `image` is the address of a picture to show in place of a Mermaid diagram.
-pub fn write(found: &Found, image: Option<&str>) -> String {
+pub enum Picture<'a> {
+    /// Its address.
+    Image(&'a str),
+    Mermaid(String),
+}
+
+pub fn write(found: &Found, picture: &Picture) -> String {
     let machine = &found.machine;
     let chart = &found.machine.chart;
     let name = prose(found.name());
@@ -26,8 +31,8 @@ pub fn write(found: &Found, image: Option<&str>) -> String {
     let mut page = format!("# {name}\n\n");
     paragraphs(&chart.root().attributes).for_each(|paragraph| page += &(paragraph + "\n\n"));
     page += &format!("{BYLINE} from the chart in {file}.\n\n## Diagram\n\n");
-    page += &match image {
-        Some(image) => {
+    page += &match picture {
+        Picture::Image(image) => {
             let encode = |mark| match mark {
                 ' ' | '(' | ')' | '<' | '>' => format!("%{:02X}", u32::from(mark)),
                 '\\' => "/".to_owned(),
@@ -36,10 +41,12 @@ pub fn write(found: &Found, image: Option<&str>) -> String {
             let address: String = image.chars().map(encode).collect();
             format!("![The states and rules of {name}]({address})\n")
         }
-        None => format!("```mermaid\n{}```\n", fsm_core::diagram::mermaid(machine)),
+        Picture::Mermaid(text) => format!("```mermaid\n{text}```\n"),
     };
     table(&mut page, "Problems", ["Level", "Report"], problems(machine));
     table(&mut page, "States", ["State", "In", "Description", "Reads", "Actions"], states(chart));
+    table(&mut page, "Sub-machines", ["Name", "In", "Machine", "Description"], sub_machines(chart));
+    table(&mut page, "Pauses", ["State", "Paused while", "Description"], pauses(chart));
     table(&mut page, "Data", ["Name", "In", "Type", "Starts as", "Description"], data(chart));
     table(&mut page, "Timers", ["Name", "In", "Time", "Description"], timers(chart));
     table(&mut page, "Events", ["Event", "Description"], events(chart));
@@ -95,7 +102,8 @@ fn states(chart: &Chart) -> Vec<[String; 5]> {
     rows
 }
 
-/// A state's blocks, and its rules that have an action and no target, or that ignore or defer.
+/// A state's blocks, and its rules that have an action and no target, or that ignore, defer or
+/// forward.
 fn actions(chart: &Chart, id: StateId) -> String {
     let state = &chart[id];
     let mut lines = Vec::new();
@@ -113,6 +121,24 @@ fn actions(chart: &Chart, id: StateId) -> String {
     lines.join("<br>")
 }
 
+fn sub_machines(chart: &Chart) -> Vec<[String; 4]> {
+    let row = |hosted: &SubMachine| {
+        let field = &chart[hosted.field];
+        let machine = sub_machine(chart, hosted);
+        [code(&field.name), inside(chart, hosted.host), machine, description(&field.attributes)]
+    };
+    chart.sub_machines.iter().map(row).collect()
+}
+
+fn pauses(chart: &Chart) -> Vec<[String; 3]> {
+    let row = |state: &State| {
+        let pause = state.pause.as_ref()?;
+        let formula = code(&print(&pause.formula.tokens));
+        Some([code(&state.name), formula, description(&pause.attributes)])
+    };
+    chart.states.iter().filter_map(row).collect()
+}
+
 fn data(chart: &Chart) -> Vec<[String; 5]> {
     let row = |field: &fsm_core::chart::Field| {
         let value = field.initialiser.as_ref().map(|value| code(&print(&value.tokens)));
@@ -121,7 +147,8 @@ fn data(chart: &Chart) -> Vec<[String; 5]> {
         let ty = code(&print(&field.ty));
         [name, inside(chart, field.state), ty, value, description(&field.attributes)]
     };
-    chart.fields.iter().map(row).collect()
+    let plain = chart.field_ids().filter(|&field| chart.sub_machine_in(field).is_none());
+    plain.map(|field| row(&chart[field])).collect()
 }
 
 fn timers(chart: &Chart) -> Vec<[String; 4]> {

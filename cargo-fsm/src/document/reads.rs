@@ -29,6 +29,7 @@ pub fn reads(chart: &Chart, id: StateId) -> BTreeSet<String> {
         }
         for arm in &rule.arms {
             arm.weight.iter().for_each(|code| reads.code(code, false));
+            arm.guard.iter().for_each(|guard| reads.condition(&guard.condition));
             targets.extend(&arm.targets);
         }
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use fsm_core::tokens::{as_group, contents, is_word, plain_name};
 use proc_macro2::{Delimiter, Group, TokenTree};
 
+use super::names::ScopeId;
 use super::source::Source;
 use super::{Call, Gap, Inventory};
 
@@ -23,6 +24,7 @@ pub struct MacroCall {
     pub input: Group,
     /// The crate, then the modules and functions around it.
     pub path: Vec<String>,
+    pub scope: ScopeId,
     pub in_macro_rules: bool,
     pub switches: Option<Vec<String>>,
 }
@@ -56,17 +58,18 @@ impl Calls {
 
     pub fn sort_into(self, inventory: &mut Inventory) {
         let aliases = aliases(&self.renames);
-        for MacroCall { name, call, input, path, in_macro_rules, switches } in self.calls {
-            let has_machine = reads_as_machine(&input);
+        for whole in self.calls {
+            let MacroCall { name, call, .. } = &whole;
+            let has_machine = reads_as_machine(&whole.input);
             // In another file, the same name may be another macro's.
             let is_meant = |alias: &&Rename| {
-                alias.new == name && (has_machine || Rc::ptr_eq(&alias.source, &call.source))
+                alias.new == *name && (has_machine || Rc::ptr_eq(&alias.source, &call.source))
             };
             let is_ours = name == "fsm" || aliases.iter().any(is_meant);
-            match (is_ours, in_macro_rules) {
-                (true, false) => inventory.add(call, &path, &input, switches.as_deref()),
-                (true, true) => inventory.gaps.push(Gap::Template(call)),
-                (false, _) if has_machine => inventory.gaps.push(Gap::OtherMacro(call)),
+            match (is_ours, whole.in_macro_rules) {
+                (true, false) => inventory.add(whole),
+                (true, true) => inventory.gaps.push(Gap::Template(whole.call)),
+                (false, _) if has_machine => inventory.gaps.push(Gap::OtherMacro(whole.call)),
                 (false, _) => {}
             }
         }

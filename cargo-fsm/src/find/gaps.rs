@@ -1,6 +1,6 @@
 //! The places where a machine may be that only the compiler can reach.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
@@ -50,15 +50,15 @@ impl Gap {
     }
 }
 
-/// The files that hold a machine and were not `seen`, in the folders of these crates' modules.
-pub fn strays(crates: &[Crate], seen: &HashSet<PathBuf>) -> BTreeSet<PathBuf> {
+/// The files that hold a machine and were not seen, in the folders of these crates' modules.
+pub fn strays(crates: &[Crate], is_seen: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
     let folders: BTreeSet<_> =
         crates.iter().filter(|it| !it.is_build_script).filter_map(|it| it.root.parent()).collect();
     let entries = |folder| WalkDir::new(folder).into_iter().filter_entry(is_own).flatten();
     let files = folders.into_iter().flat_map(entries).map(DirEntry::into_path);
     let sources = files.filter(|file| file.extension().is_some_and(|it| it == "rs"));
     let real = sources.filter_map(|file| file.canonicalize().ok());
-    real.filter(|file| !seen.contains(file) && holds_machine(file)).collect()
+    real.filter(|file| !is_seen(file) && holds_machine(file)).collect()
 }
 
 /// Leaves out hidden files, other packages, and cargo's target folder.

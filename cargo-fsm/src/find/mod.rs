@@ -6,8 +6,10 @@ mod conditional;
 mod gaps;
 mod include;
 mod modules;
+mod names;
 mod packages;
 mod source;
+mod sub_machines;
 mod switches;
 
 use std::ops::RangeInclusive;
@@ -17,11 +19,15 @@ use std::rc::Rc;
 use fsm_core::Machine;
 use fsm_core::diagnostic::Diagnostic;
 use fsm_core::tokens::as_group;
-use proc_macro2::{Delimiter, Group, Span};
+use proc_macro2::{Delimiter, Span};
 use unicode_normalization::UnicodeNormalization;
 
+use self::calls::MacroCall;
 use self::gaps::Gap;
+use self::names::{Names, ScopeId, Target};
+use self::packages::Workspace;
 use self::source::Source;
+pub use self::sub_machines::Unresolved;
 use crate::cli::Packages;
 use crate::report::{Failure, column_width, count};
 
@@ -33,6 +39,9 @@ pub struct Inventory {
     /// How many files could not be found, read or parsed.
     pub skipped_files: usize,
     gaps: Vec<Gap>,
+    /// Those of packages that were not chosen, and were searched only for sub-machines.
+    library_machines: Vec<Found>,
+    names: Names,
 }
 
 /// One macro call in the source.
@@ -53,6 +62,9 @@ pub struct Found {
     /// `crate::module::function::Name`.
     pub path: String,
     pub call: Call,
+    /// Tells it from every other machine.
+    pub number: usize,
+    scope: ScopeId,
     /// Its share of the call's lines.
     lines: RangeInclusive<usize>,
 }
@@ -99,14 +111,15 @@ impl Found {
     }
 }
 
-pub fn search(packages: &Packages) -> Result<Inventory, Failure> {
-    let (workspace, crates) = packages::crates(packages)?;
-    Ok(modules::walk(&workspace, &crates))
+/// `for_sub_machines` also searches the workspace's libraries that these packages depend on.
+pub fn search(packages: &Packages, for_sub_machines: bool) -> Result<Inventory, Failure> {
+    let Workspace { folder, chosen, libraries } = packages::crates(packages)?;
+    Ok(modules::walk(&folder, &chosen, if for_sub_machines { &libraries } else { &[] }))
 }
 
 impl Inventory {
-    fn add(&mut self, call: Call, scope: &[String], input: &Group, switches: Option<&[String]>) {
-        let compilation = conditional::compile(input.stream(), switches);
+    fn add(&mut self, MacroCall { call, input, path, scope, switches, .. }: MacroCall) {
+        let compilation = conditional::compile(input.stream(), switches.as_deref());
         let body_ends: Vec<_> = (input.stream().into_iter())
             .filter_map(|token| Some(as_group(Some(&token), Delimiter::Brace)?.span().end()))
             .collect();
@@ -120,8 +133,12 @@ impl Inventory {
             let last = body_end.unwrap_or(input.span().end()).line;
             let lines = first.min(name_at(&machine).line)..=last;
             first = last + 1;
-            let path = format!("{}::{}", scope.join("::"), machine.chart.root().name);
-            self.machines.push(Found { machine, path, call: call.clone(), lines });
+            let name = &machine.chart.root().name;
+            let path = format!("{}::{name}", path.join("::"));
+            let number = self.machines.len();
+            let is_public = !machine.chart.signature.visibility.is_empty();
+            self.names.declare(scope, name.clone(), Target::Machine(number), is_public);
+            self.machines.push(Found { machine, path, call: call.clone(), number, scope, lines });
         }
         self.wrecks
             .extend(compilation.diagnostics.into_iter().map(|mistake| (call.clone(), mistake)));

@@ -2,7 +2,7 @@
 //!
 //! It walks tokens, not items, so it also sees into function bodies and macros such as `cfg_if!`.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -12,22 +12,22 @@ use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 
 use super::attributes::Attributes;
 use super::calls::{Calls, MacroCall};
+use super::names::ScopeId;
 use super::packages::Crate;
 use super::source::Source;
 use super::{Call, Gap, Inventory, gaps, include};
 use crate::report::warn;
 
-/// Searches these crates. Paths are shown from `workspace`.
-pub fn walk(workspace: &Path, crates: &[Crate]) -> Inventory {
+/// Searches `crates`, and `libraries` if they may have sub-machines. Paths are shown from `workspace`.
+pub fn walk(workspace: &Path, crates: &[Crate], libraries: &[Crate]) -> Inventory {
     let workspace = workspace.canonicalize().unwrap_or_else(|_| workspace.to_owned());
     let mut walker = Walker { workspace, ..Walker::default() };
-    for target in crates {
-        let context = Context { target, path: vec![target.name.clone()], may_be_off: false };
-        walker.file(&target.root, Role::OwnsFolder, context);
-    }
-    take(&mut walker.calls).sort_into(&mut walker.inventory);
-    for file in gaps::strays(crates, &walker.seen) {
+    walker.crates(crates);
+    for file in gaps::strays(crates, |file| walker.seen.contains_key(file)) {
         walker.inventory.gaps.push(Gap::Stray(walker.shown(&file)));
+    }
+    if walker.inventory.machines.iter().any(|it| !it.machine.chart.sub_machines.is_empty()) {
+        walker.libraries(libraries);
     }
     walker.inventory
 }
@@ -35,7 +35,8 @@ pub fn walk(workspace: &Path, crates: &[Crate]) -> Inventory {
 #[derive(Default)]
 struct Walker {
     workspace: PathBuf,
-    seen: HashSet<PathBuf>,
+    /// Each file, and the scope that its items are in.
+    seen: HashMap<PathBuf, ScopeId>,
     calls: Calls,
     inventory: Inventory,
 }
@@ -46,6 +47,8 @@ struct Context<'c> {
     target: &'c Crate,
     /// The crate, then the modules and functions around this point.
     path: Vec<String>,
+    /// The module or block that declares the names at this point.
+    names: ScopeId,
     /// A `cfg` or a macro may drop this code, and then the files that it names need not exist.
     may_be_off: bool,
 }
@@ -79,18 +82,51 @@ enum Role {
 struct Item<'t> {
     attributes: Attributes,
     function: Option<&'t Ident>,
+    is_public: bool,
 }
 
 impl Walker {
+    fn crates(&mut self, crates: &[Crate]) {
+        for target in crates {
+            let dependencies = target.dependencies.clone();
+            let names = self.inventory.names.add_crate(target.library_of.as_deref(), dependencies);
+            let path = vec![target.name.clone()];
+            self.file(
+                &target.root,
+                Role::OwnsFolder,
+                Context { target, path, names, may_be_off: false },
+            );
+        }
+        take(&mut self.calls).sort_into(&mut self.inventory);
+    }
+
+    /// Nobody asked for these, so what is amiss in them fails nothing.
+    fn libraries(&mut self, libraries: &[Crate]) {
+        let chosen = self.inventory.machines.len();
+        let wrecks = take(&mut self.inventory.wrecks);
+        let gaps = take(&mut self.inventory.gaps);
+        let skipped_files = self.inventory.skipped_files;
+        self.crates(libraries);
+        let library_machines = self.inventory.machines.split_off(chosen);
+        self.inventory = Inventory {
+            wrecks,
+            gaps,
+            skipped_files,
+            library_machines,
+            ..take(&mut self.inventory)
+        };
+    }
+
     fn shown(&self, file: &Path) -> String {
         file.strip_prefix(&self.workspace).unwrap_or(file).display().to_string()
     }
 
     fn file(&mut self, file: &Path, role: Role, context: Context) {
         let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        if !self.seen.insert(real.clone()) {
-            return;
+        if let Some(&first) = self.seen.get(&real) {
+            return self.inventory.names.share(context.names, first);
         }
+        self.seen.insert(real.clone(), context.names);
         let Some((source, tokens)) = Source::read(&real, self.shown(&real)) else {
             self.inventory.skipped_files += 1;
             return;
@@ -134,13 +170,17 @@ impl Walker {
     fn step<'t>(&mut self, tokens: &'t [TokenTree], item: &mut Item<'t>, scope: &Scope) -> usize {
         use TokenTree::{Group, Ident, Punct};
         let attributes = &mut item.attributes;
+        let is_public = item.is_public;
+        let here = scope.context.names;
         match tokens {
             [Punct(hash), Group(brackets), ..] if hash.as_char() == '#' => {
                 attributes.read(brackets);
                 2
             }
             [Ident(word), Punct(_), Ident(_), Group(body), ..] if word == "macro_rules" => {
-                self.tokens(&contents(body), Scope { in_macro_rules: true, ..scope.clone() });
+                let mut inner = Scope { in_macro_rules: true, ..scope.clone() };
+                inner.context.names = self.inventory.names.add_block(here);
+                self.tokens(&contents(body), inner);
                 4
             }
             [Ident(name), Punct(bang), Group(input), ..] if bang.as_char() == '!' => {
@@ -155,16 +195,30 @@ impl Walker {
                 1
             }
             [Ident(word), Ident(name), Group(body), ..] if word == "mod" => {
-                self.inline_module(name, &contents(body), attributes, scope.under(attributes));
+                let inner = self.enter_module(name, is_public, scope.under(attributes));
+                self.inline_module(name, &contents(body), attributes, inner);
                 3
             }
             [Ident(word), Ident(name), end, ..] if word == "mod" && is_punct(Some(end), ';') => {
-                self.module(name, attributes, scope.under(attributes));
+                let inner = self.enter_module(name, is_public, scope.under(attributes));
+                self.module(name, attributes, inner);
                 3
             }
             [Ident(word), rest @ ..] if word == "use" && !is_punct(rest.first(), '<') => {
-                let tree = rest.split(|token| is_punct(Some(token), ';')).next();
-                self.calls.read_import(tree.unwrap_or(rest), &scope.source);
+                self.calls.read_import(statement(rest), &scope.source);
+                self.inventory.names.read_import(here, statement(rest), is_public);
+                1
+            }
+            [Ident(word), rest @ ..] if word == "type" => {
+                self.inventory.names.read_alias(here, statement(rest), is_public);
+                1
+            }
+            [Ident(word), Ident(kind), rest @ ..] if word == "extern" && kind == "crate" => {
+                self.inventory.names.read_extern_crate(here, statement(rest), is_public);
+                2
+            }
+            [Ident(word), ..] if word == "pub" => {
+                item.is_public = true;
                 1
             }
             [Ident(word), Ident(name), ..] if word == "fn" => {
@@ -174,7 +228,7 @@ impl Walker {
             [Group(group), ..] => {
                 let mut inner = scope.under(attributes);
                 if group.delimiter() == Delimiter::Brace {
-                    inner.enter_braces(item.function);
+                    self.enter_braces(item.function, &mut inner);
                 }
                 self.tokens(&contents(group), inner);
                 1
@@ -193,6 +247,7 @@ impl Walker {
                 call: scope.call(name),
                 input: input.clone(),
                 path: scope.context.path.clone(),
+                scope: scope.context.names,
                 in_macro_rules: scope.in_macro_rules,
                 switches: scope.context.target.switches.clone(),
             });
@@ -214,6 +269,28 @@ impl Walker {
         }
     }
 
+    fn enter_module<'c>(
+        &mut self,
+        name: &Ident,
+        is_public: bool,
+        mut scope: Scope<'c>,
+    ) -> Scope<'c> {
+        let Context { path, names, .. } = &mut scope.context;
+        path.push(plain_name(name));
+        *names = self.inventory.names.add_module(*names, plain_name(name), is_public);
+        scope
+    }
+
+    fn enter_braces(&mut self, function: Option<&Ident>, scope: &mut Scope) {
+        scope.context.path.extend(function.map(plain_name));
+        // A macro's own braces, such as those of `cfg_if!`, are no block.
+        if function.is_some() || !scope.in_macro_input {
+            // In a block, rustc forgets the folder that `name.rs` gives its modules.
+            scope.module_folder.clone_from(&scope.path_folder);
+            scope.context.names = self.inventory.names.add_block(scope.context.names);
+        }
+    }
+
     fn inline_module(
         &mut self,
         name: &Ident,
@@ -222,7 +299,6 @@ impl Walker {
         mut scope: Scope,
     ) {
         attributes.read_inner(body);
-        scope.context.path.push(plain_name(name));
         // Which `cfg_attr` applies is unknown, so the folder may be the wrong one.
         scope.context.may_be_off |= !attributes.paths.is_empty() && !attributes.has_firm_path;
         scope.module_folder = match attributes.paths.first() {
@@ -243,7 +319,6 @@ impl Walker {
             files.push((usual.join("mod.rs"), Role::OwnsFolder));
         }
         files.retain(|(file, _)| file.is_file());
-        scope.context.path.push(plain_name(name));
         scope.context.may_be_off |= attributes.paths.len() > usize::from(attributes.has_firm_path);
         if files.is_empty() && !scope.context.may_be_off {
             let path = &scope.source.path;
@@ -257,21 +332,17 @@ impl Walker {
     }
 }
 
+/// What comes before the next `;`.
+fn statement(tokens: &[TokenTree]) -> &[TokenTree] {
+    tokens.split(|token| is_punct(Some(token), ';')).next().unwrap_or(tokens)
+}
+
 impl Scope<'_> {
     /// The scope of an item with these attributes.
     fn under(&self, attributes: &Attributes) -> Self {
         let mut inner = self.clone();
         inner.context.may_be_off |= attributes.has_cfg;
         inner
-    }
-
-    fn enter_braces(&mut self, function: Option<&Ident>) {
-        self.context.path.extend(function.map(plain_name));
-        // In a block, rustc forgets the folder that `name.rs` gives its modules. A macro's own
-        // braces, such as those of `cfg_if!`, are no block.
-        if function.is_some() || !self.in_macro_input {
-            self.module_folder.clone_from(&self.path_folder);
-        }
     }
 
     fn call(&self, name: &Ident) -> Call {

@@ -1,8 +1,9 @@
 //! Asks cargo which crates to search.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use cargo_metadata::{Edition, MetadataCommand, Package, Target};
+use cargo_metadata::{Dependency, Edition, MetadataCommand, Package, Target};
 use glob::Pattern;
 
 use crate::cli::Packages;
@@ -19,11 +20,31 @@ pub struct Crate {
     pub is_modern: bool,
     /// The `cfg` options that are on, unless everything is to be shown.
     pub switches: Option<Vec<String>>,
+    /// Its package's name, if it is that package's library.
+    pub library_of: Option<String>,
+    /// The crates that it can name, each with its package's name if that is in the workspace.
+    pub dependencies: HashMap<String, Option<String>>,
+}
+
+pub struct Workspace {
+    pub folder: PathBuf,
+    /// The crates of the chosen packages.
+    pub chosen: Vec<Crate>,
+    /// The libraries of the other members that those depend on, in any number of steps.
+    pub libraries: Vec<Crate>,
 }
 
 impl Crate {
-    fn new(package: &Package, target: &Target, choice: &Packages) -> Self {
+    fn new(package: &Package, target: &Target, members: &[&Package], choice: &Packages) -> Self {
         let manifest = &package.manifest_path;
+        let dependency = |dependency: &Dependency| {
+            let member = member_for(dependency, members);
+            let own_name = member.and_then(library).map_or(&dependency.name, |it| &it.name);
+            let name = dependency.rename.as_ref().unwrap_or(own_name);
+            (name.replace('-', "_"), member.map(|it| it.name.to_string()))
+        };
+        let own =
+            library(package).map(|it| (it.name.replace('-', "_"), Some(package.name.to_string())));
         Self {
             name: target.name.replace('-', "_"),
             root: target.src_path.clone().into(),
@@ -31,12 +52,22 @@ impl Crate {
             is_build_script: target.is_custom_build(),
             is_modern: target.edition >= Edition::E2021,
             switches: choice.configuration.switches(package),
+            library_of: (library(package) == Some(target)).then(|| package.name.to_string()),
+            dependencies: package.dependencies.iter().map(dependency).chain(own).collect(),
         }
     }
 }
 
-/// The workspace's folder, and the crates of the chosen packages.
-pub fn crates(choice: &Packages) -> Result<(PathBuf, Vec<Crate>), Failure> {
+fn library(package: &Package) -> Option<&Target> {
+    package.targets.iter().find(|it| it.is_lib() || it.is_rlib() || it.is_dylib())
+}
+
+fn member_for<'m>(dependency: &Dependency, members: &[&'m Package]) -> Option<&'m Package> {
+    let folder = dependency.path.as_deref()?;
+    members.iter().copied().find(|member| member.manifest_path.parent() == Some(folder))
+}
+
+pub fn crates(choice: &Packages) -> Result<Workspace, Failure> {
     let mut command = MetadataCommand::new();
     if let Some(path) = &choice.manifest_path {
         command.manifest_path(path);
@@ -65,12 +96,32 @@ pub fn crates(choice: &Packages) -> Result<(PathBuf, Vec<Crate>), Failure> {
             choice.package.is_empty() && metadata.workspace_default_members.contains(&member.id);
         (choice.workspace || by_default || is_among(&choice.package)) && !is_among(&choice.exclude)
     };
-    let chosen: Vec<_> = members.into_iter().filter(is_chosen).collect();
+    let chosen: Vec<_> = members.iter().copied().filter(is_chosen).collect();
     choice.configuration.check_features(&chosen)?;
-    let crates = (chosen.iter())
-        .flat_map(|member| member.targets.iter().map(|it| Crate::new(member, it, choice)))
-        .collect();
-    Ok((metadata.workspace_root.into(), crates))
+    let new = |member, target| Crate::new(member, target, &members, choice);
+    let all_crates =
+        chosen.iter().flat_map(|&it| it.targets.iter().map(move |target| new(it, target)));
+    let others = depended_on(&chosen, &members).into_iter();
+    Ok(Workspace {
+        folder: metadata.workspace_root.clone().into(),
+        chosen: all_crates.collect(),
+        libraries: others.filter_map(|it| Some(new(it, library(it)?))).collect(),
+    })
+}
+
+/// The other members that `chosen` depend on, in any number of steps.
+fn depended_on<'m>(chosen: &[&'m Package], members: &[&'m Package]) -> Vec<&'m Package> {
+    let mut reached = chosen.to_vec();
+    let mut next = 0;
+    while let Some(&package) = reached.get(next) {
+        for member in package.dependencies.iter().filter_map(|it| member_for(it, members)) {
+            if !reached.iter().any(|known| known.id == member.id) {
+                reached.push(member);
+            }
+        }
+        next += 1;
+    }
+    reached.split_off(chosen.len())
 }
 
 fn matches(spec: &str, package: &Package) -> bool {

@@ -34,45 +34,73 @@ function countWhile(list, test) {
   return low;
 }
 
-/** `stays` lists a state's entries and exits in turn, so an odd count so far means active. */
-function standing({ stays }, step) {
-  const before = countWhile(stays, (at) => at < step);
-  const after = countWhile(stays, (at) => at <= step);
-  const [wasActive, active] = [before % 2 === 1, after % 2 === 1];
-  return { active, left: wasActive && after > before, entered: active && after > before };
+/** `turns` lists the steps at which something begins and ends, so an odd count so far means it is on. */
+function phase(turns, step) {
+  const before = countWhile(turns, (at) => at < step);
+  const after = countWhile(turns, (at) => at <= step);
+  const [wasOn, isOn] = [before % 2 === 1, after % 2 === 1];
+  return { isOn, ended: wasOn && after > before, began: isOn && after > before };
+}
+
+function standing({ stays, pauses }, step) {
+  const stay = phase(stays, step);
+  const pause = phase(pauses, step);
+  return { active: stay.isOn, left: stay.ended, entered: stay.began, paused: pause.began, resumed: pause.ended && stay.isOn };
+}
+
+/** By its own `pause`, or by one around it. */
+const standsStill = (state, step) =>
+  state !== undefined && (phase(state.pauses, step).isOn || standsStill(states[state.parent], step));
+
+const logLine = (state, text) => element("div", element("b", states[state].path), `: ${text}`);
+
+function refusalLine(id) {
+  const { source, text, refusal } = transitions[id];
+  const line = Object.assign(logLine(source, refusal?.text ?? text), { className: "refusal" });
+  line.append(" ", element("em", refusal?.why ? `refused: ${refusal.why}` : "refused"));
+  return line;
 }
 
 function logEntry(step) {
-  const { at, fired = [], remark } = steps[step];
-  const rules = fired.map((id) => transitions[id]).map(({ source, text }) =>
-    element("div", element("b", states[source].name), `: ${text}`));
-  const what = element("div", remark ?? (step === 0 ? "start" : ""), ...rules);
+  const { at, fired = [], refused = [], remark = step === 0 ? "start" : "", inside } = steps[step];
+  const rules = fired.map((id) => logLine(transitions[id].source, transitions[id].text));
+  const what = element("div", inside ? logLine(inside, remark) : remark, ...rules, ...refused.map(refusalLine));
   const entry = element("li", element("time", duration(at)), what);
   entry.onclick = () => jump(step);
   if (step === current) {
     entry.ariaCurrent = "step";
-    for (const change of ["left", "entered"]) {
-      const names = states.slice(1).filter((it) => standing(it, step)[change]).map((it) => it.name);
+    for (const change of ["left", "entered", "paused", "resumed"]) {
+      const names = states.filter((it) => !it.isMachine && standing(it, step)[change]).map((it) => it.path);
       if (names.length > 0) what.append(element("small", `${change} ${names.join(", ")}`));
     }
   }
   return entry;
 }
 
+const fires = ({ fired = [] }, ranges) => fired.some((id) => ranges.some(([from, to]) => from <= id && id < to));
+
+/** A refusal names a rule by its first arm, and is about all of them. */
+const refuses = ({ refused = [] }, ranges) =>
+  refused.some((id) => ranges.some(([from, to]) => from < id + (transitions[id].refusal?.arms ?? 1) && id < to));
+
 function show(step) {
   current = Math.max(0, Math.min(lastStep, step));
-  const { at, fired = [] } = steps[current];
+  const { at } = steps[current];
   for (const state of states.slice(1)) {
     const { active, left } = standing(state, current);
-    state.shape.classList.toggle("active", active);
-    state.shape.classList.toggle("left", left);
-    state.row.classList.toggle("active", active);
+    const paused = active && standsStill(state, current);
+    for (const shown of [state.shape, state.row]) {
+      shown?.classList.toggle("active", active);
+      shown?.classList.toggle("paused", paused);
+    }
+    state.shape?.classList.toggle("left", left);
   }
   for (const { shape, ranges } of ruleShapes) {
-    shape.classList.toggle("fired", fired.some((id) => ranges.some(([from, to]) => from <= id && id < to)));
+    shape.classList.toggle("fired", fires(steps[current], ranges));
+    shape.classList.toggle("refused", refuses(steps[current], ranges));
   }
   if (zoom > 1) {
-    diagram.querySelector(".fired")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    diagram.querySelector(".fired, .refused")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
   const first = Math.max(0, current - LOG_REACH);
   const length = Math.min(lastStep, current + LOG_REACH) - first + 1;
@@ -135,7 +163,7 @@ function setZoom(wanted) {
 function lane(state) {
   const canvas = Object.assign(element("canvas", ""), { width: LANE_PIXELS, height: 17 });
   const pen = canvas.getContext("2d");
-  pen.fillStyle = state.isLeaf ? "#ca8a04" : "#94a3b8";
+  pen.fillStyle = state.children.length === 0 ? "#ca8a04" : "#94a3b8";
   const scale = (LANE_PIXELS - 3) / (end || 1);
   let held = 0;
   for (let at = 0; at < state.stays.length; at += 2) {
@@ -155,24 +183,43 @@ function lane(state) {
   return { strip, held };
 }
 
-function addState(state, id) {
+/** Gives it a row, and then those inside it. A sub-machine that is not drawn has no shapes. */
+function addState(id, depth) {
+  const state = states[id];
   const { strip, held } = lane(state);
   const entries = state.stays.filter((_, at) => at % 2 === 0);
   const share = end > 0 ? `${Math.round((100 * held) / end)}%` : "";
   const cells = [state.name, strip, duration(held), share, entries.length];
   state.row = element("tr", ...cells.map((content) => element("td", content)));
-  state.row.style.setProperty("--depth", state.depth - 1);
+  state.row.style.setProperty("--depth", depth);
+  state.row.classList.toggle("machine", state.isMachine);
   state.row.classList.toggle("unvisited", entries.length === 0);
   state.row.firstChild.title = state.doc;
   document.querySelector("tbody").append(state.row);
 
+  state.row.firstChild.onclick = () => jump(entries.find((step) => step > current) ?? entries[0] ?? current);
+
   state.shape = byId(`s${id}`);
-  state.shape.classList.add("state");
-  state.shape.prepend(Object.assign(document.createElementNS(state.shape.namespaceURI, "title"), {
-    textContent: `${state.name}: held ${duration(held)}\n${state.doc}`,
-  }));
-  state.shape.onclick = state.row.firstChild.onclick = () =>
-    jump(entries.find((step) => step > current) ?? entries[0] ?? current);
+  if (state.shape) {
+    state.shape.classList.add("state");
+    state.shape.prepend(Object.assign(document.createElementNS(state.shape.namespaceURI, "title"), {
+      textContent: `${state.path}: held ${duration(held)}\n${state.doc}`,
+    }));
+    state.shape.onclick = state.row.firstChild.onclick;
+  }
+  state.children.forEach((child) => addState(child, depth + 1));
+}
+
+/** A click goes to the next time that the rule fired or was refused. If there is none, its state gets the click. */
+function addRule({ shape, ranges }) {
+  shape.classList.add("rule");
+  shape.onclick = (event) => {
+    const isMet = (step) => fires(step, ranges) || refuses(step, ranges);
+    const later = steps.findIndex((step, at) => at > current && isMet(step));
+    const next = later < 0 ? steps.findIndex(isMet) : later;
+    if (next >= 0) jump(next);
+    if (next >= 0 || shape.closest(".edge")) event.stopPropagation();
+  };
 }
 
 diagram.querySelectorAll("title").forEach((title) => title.remove());
@@ -183,7 +230,10 @@ const ruleShapes = [...diagram.querySelectorAll("[id]")].flatMap((shape) => {
   const ranges = [...shape.id.matchAll(/t(\d+)-(\d+)-/g)].map(([, from, to]) => [Number(from), Number(to)]);
   return ranges.length > 0 ? [{ shape, ranges }] : [];
 });
-states.forEach((state, id) => id > 0 && addState(state, id));
+ruleShapes.forEach(addRule);
+states.forEach((state) => (state.children = []));
+states.forEach(({ parent }, id) => states[parent]?.children.push(id));
+states[0].children.forEach((id) => addState(id, 0));
 
 // A small chart stays near its natural size.
 const picture = diagram.querySelector("svg");

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use annotate_snippets::Level;
 use fsm_core::Machine;
+use fsm_core::diagram::Expansion;
 
-use super::run::{Follower, Run};
+use super::follower::{Follower, UNFINISHED_STEP};
+use super::run::Run;
 use crate::report::{Excerpt, Failure, Report};
 
 const RECORD_ONE_RUN: &str = "pass one `Recorder` to one machine's `start_with`, and to its every `step_with` and `tick_with`";
@@ -13,6 +15,9 @@ const RECORD_FROM_START: &str = "pass the `Recorder` to `start_with`; a machine 
 
 /// What is wrong with a line, and how to mend it.
 type Mistake = (String, &'static str);
+
+/// Its text and its number.
+type Line<'t> = (&'t str, usize);
 
 pub struct Trace {
     path: String,
@@ -29,71 +34,112 @@ impl Trace {
     }
 
     pub fn belongs_to(&self, machine: &Machine) -> bool {
-        check_header(machine, self.text.trim_start().lines().next().unwrap_or_default()).is_ok()
+        version(machine, self.header().0).is_ok()
+    }
+
+    /// Gives the trace's version.
+    pub fn check_header(&self, machine: &Machine) -> Result<u8, Failure> {
+        version(machine, self.header().0).map_err(|mistake| self.at_line(self.header(), mistake))
+    }
+
+    pub fn sub_machines(&self) -> Vec<Recorded<'_>> {
+        let uses = self.body().into_iter().filter_map(|(line, _)| line.strip_prefix("use "));
+        uses.filter_map(Recorded::parse).collect()
     }
 
     /// With `partial`, a trace that was cut short gives its whole steps.
-    pub fn follow(&self, machine: &Machine, partial: bool) -> Result<Run, Failure> {
-        let Self { path, text } = self;
-        let at_line = |(line, first_line): (&str, usize), (message, help): Mistake| {
-            let text = &line.chars().take(200).collect::<String>();
-            let excerpt = Some(Excerpt { path, text, first_line, marked: 0..text.len() });
-            let message = format!("line {first_line}: {message}");
-            Failure::from(Report {
-                excerpt,
-                help: Some(help),
-                ..Report::new(Level::ERROR, &message)
-            })
-        };
-        let mut lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
-        let header = lines.next().unwrap_or(("", 1));
-        let mut lines: Vec<_> = lines.collect();
-        let last = lines.last().copied().unwrap_or(header);
-        let is_cut = !lines.iter().any(|(line, _)| *line == "end");
-        // A last line with no line ending may be half a line.
-        if is_cut && !text.ends_with('\n') {
-            lines.pop();
-        }
-        check_header(machine, header.0).map_err(|mistake| at_line(header, mistake))?;
-        let mut follower = Follower::new(machine);
+    pub fn follow(&self, expansion: &Expansion, partial: bool) -> Result<Run, Failure> {
+        let version = self.check_header(expansion.parts()[0].machine)?;
+        let mut follower = Follower::new(expansion);
         let mut has_ended = false;
-        for line in lines {
+        for line in self.body() {
             let followed = match has_ended {
                 true => Err("the trace goes on after its `end`".to_owned()),
-                false => follow_line(&mut follower, line.0),
+                false => follow_line(&mut follower, line.0, version),
             };
             let is_late = !follower.has_started() && follower.is_between_steps();
             let help = if is_late { RECORD_FROM_START } else { RECORD_ONE_RUN };
-            followed.map_err(|message| at_line(line, (message, help)))?;
+            followed.map_err(|message| self.at_line(line, (message, help)))?;
             has_ended = line.0 == "end";
         }
-        if is_cut && !(partial && follower.has_started()) {
+        if !(has_ended || (partial && follower.has_started())) {
+            let last = self.lines().last().unwrap_or(self.header());
             let help = "call `Recorder::finish` when the run ends; `--partial` replays the whole steps of a run that crashed";
-            return Err(at_line(last, ("the trace is cut short here".to_owned(), help)));
+            return Err(self.at_line(last, ("the trace is cut short here".to_owned(), help)));
         }
-        Ok(Run { is_partial: is_cut, ..follower.run })
+        Ok(Run { is_partial: !has_ended, ..follower.run })
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        self.text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty())
+    }
+
+    fn header(&self) -> Line<'_> {
+        self.lines().next().unwrap_or(("", 1))
+    }
+
+    fn body(&self) -> Vec<Line<'_>> {
+        let mut lines: Vec<_> = self.lines().skip(1).collect();
+        // A last line with no line ending may be half a line.
+        if !self.text.ends_with('\n') && !lines.iter().any(|(line, _)| *line == "end") {
+            lines.pop();
+        }
+        lines
+    }
+
+    fn at_line(&self, (line, first_line): Line, (message, help): Mistake) -> Failure {
+        let text = &line.chars().take(200).collect::<String>();
+        let excerpt = Some(Excerpt { path: &self.path, text, first_line, marked: 0..text.len() });
+        let message = format!("line {first_line}: {message}");
+        Report { excerpt, help: Some(help), ..Report::new(Level::ERROR, &message) }.into()
     }
 }
 
-fn check_header(machine: &Machine, header: &str) -> Result<(), Mistake> {
-    let name = machine.chart.root().name.as_str();
-    let fingerprint = format!("{:016x}", machine.plan.fingerprint(&machine.chart));
-    Err(match header.split_whitespace().collect::<Vec<_>>()[..] {
-        ["fsm-trace", "1", recorded, hash] if (recorded, hash) == (name, &fingerprint) => {
-            return Ok(());
+/// A sub-machine, as a `use` line names it.
+pub struct Recorded<'t> {
+    pub prefix: &'t str,
+    name: &'t str,
+    fingerprint: &'t str,
+}
+
+impl<'t> Recorded<'t> {
+    fn parse(words: &'t str) -> Option<Self> {
+        match words.split_whitespace().collect::<Vec<_>>()[..] {
+            [prefix, name, fingerprint] => Some(Self { prefix, name, fingerprint }),
+            _ => None,
         }
-        ["fsm-trace", "1", recorded, _] if recorded != name => (
+    }
+
+    pub fn is(&self, machine: &Machine) -> bool {
+        self.name == machine.chart.root().name && self.fingerprint == fingerprint(machine)
+    }
+}
+
+fn fingerprint(machine: &Machine) -> String {
+    format!("{:016x}", machine.plan.fingerprint(&machine.chart))
+}
+
+fn version(machine: &Machine, header: &str) -> Result<u8, Mistake> {
+    let name = machine.chart.root().name.as_str();
+    let fingerprint = fingerprint(machine);
+    Err(match header.split_whitespace().collect::<Vec<_>>()[..] {
+        ["fsm-trace", version @ ("1" | "2"), recorded, hash]
+            if (recorded, hash) == (name, &fingerprint) =>
+        {
+            return Ok(if version == "1" { 1 } else { 2 });
+        }
+        ["fsm-trace", "1" | "2", recorded, _] if recorded != name => (
             format!("this is a trace of `{recorded}`, not of `{name}`"),
             "name the machine that was recorded",
         ),
-        ["fsm-trace", "1", _, hash] if hash.len() == fingerprint.len() => (
+        ["fsm-trace", "1" | "2", _, hash] if hash.len() == fingerprint.len() => (
             format!(
                 "this trace belongs to another chart called `{name}`, with other states or rules"
             ),
             "give the `--features` of the build that recorded it, check out its source, or record it again",
         ),
-        ["fsm-trace", version, ..] if version != "1" => (
-            format!("this trace has version {version}, and this cargo-fsm reads version 1"),
+        ["fsm-trace", version, ..] if !matches!(version, "1" | "2") => (
+            format!("this trace has version {version}, and this cargo-fsm reads versions 1 and 2"),
             "install the cargo-fsm that matches your fsm-runtime",
         ),
         _ if "fsm-trace".starts_with(header) || header.starts_with("fsm-trace ") => {
@@ -103,30 +149,57 @@ fn check_header(machine: &Machine, header: &str) -> Result<(), Mistake> {
     })
 }
 
-fn follow_line(follower: &mut Follower<'_>, line: &str) -> Result<(), String> {
-    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-    let rest = rest.trim_start();
+fn follow_line(follower: &mut Follower<'_>, line: &str, version: u8) -> Result<(), String> {
+    let (word, rest) = first_word(line);
     match word {
+        "use" | "refuse" if version == 1 => Err("a trace of version 1 has no such line".to_owned()),
         "enter" => follower.enter(rest),
-        "step" => follower.end_step(),
-        "exit" | "fire" | "wait" | "ignore" | "overrun" | "end" if !follower.has_started() => {
+        "step" => follower.end_step(rest),
+        "exit" | "fire" | "wait" | "ignore" | "overrun" | "end" | "use" | "refuse"
+            if !follower.has_started() =>
+        {
             Err("the trace does not begin with the machine's start".to_owned())
         }
         "exit" => follower.exit(rest),
-        "fire" => follower.fire(rest.split(' ').next().unwrap_or(rest)),
-        "wait" | "ignore" | "overrun" | "end" if !follower.is_between_steps() => {
-            Err("expected `step` before this line".to_owned())
+        "fire" => {
+            let (source, rest) = inner_path(rest);
+            let (number, text) = first_word(rest);
+            follower.fire(source, number, text)
+        }
+        "wait" | "ignore" | "overrun" | "end" | "use" | "refuse"
+            if !follower.is_between_steps() =>
+        {
+            Err(UNFINISHED_STEP.to_owned())
+        }
+        "use" => {
+            let recorded = Recorded::parse(rest).ok_or("expected `use HOST/ NAME FINGERPRINT`")?;
+            follower.name_sub_machine(recorded.prefix, recorded.name)
+        }
+        "refuse" => {
+            let (source, rest) = inner_path(rest);
+            let (number, text) = first_word(rest);
+            follower.refuse(source, number, text)
         }
         "wait" => follower.wait(rest),
-        "ignore" | "overrun" => {
-            follower.remark(match (word, rest) {
-                ("ignore", "_") => "ignored an event".to_owned(),
-                ("ignore", event) => format!("ignored {event}"),
-                (_, cause) => format!("overrun: {cause}"),
-            });
-            Ok(())
+        "ignore" => {
+            let (prefix, event) = if version == 1 { ("", rest) } else { inner_path(rest) };
+            follower.remark(
+                prefix,
+                format!("ignored {}", if event == "_" { "an event" } else { event }),
+            )
         }
+        "overrun" => follower.remark("", format!("overrun: {rest}")),
         "end" if rest.is_empty() => Ok(()),
         _ => Err("a trace has no such line".to_owned()),
     }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+    (word, rest.trim_start())
+}
+
+/// Splits off the path with which a sub-machine's line goes on, if it is one.
+fn inner_path(text: &str) -> (&str, &str) {
+    Some(first_word(text)).filter(|(word, _)| word.contains('/')).unwrap_or(("", text))
 }

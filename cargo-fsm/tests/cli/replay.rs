@@ -47,7 +47,7 @@ fn a_trace_of_another_chart_is_refused_at_its_first_line() {
     let project = Project::new(DOOR);
     let refuses = |trace: &[u8], message| replay(&project, trace, "").exits(101, &[message]);
     refuses(trace().replace("Door", "Gate").as_bytes(), "line 1: this is a trace of `Gate`");
-    refuses(trace().replace("trace 1", "trace 2").as_bytes(), "line 1: this trace has version 2");
+    refuses(trace().replace("trace 1", "trace 3").as_bytes(), "line 1: this trace has version 3");
     refuses(b"\x89PNG\r\n\x1a\n\0\xff", "line 1: this is not a trace");
 }
 

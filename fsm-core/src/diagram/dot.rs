@@ -20,7 +20,7 @@ static SPECIAL: Bytes = Bytes::of(br#""&<>\]"#);
 pub fn write(sketch: &Sketch, with_ids: bool) -> String {
     let rows = &Rows::new(sketch);
     let mut writer = Writer { sketch, rows, with_ids, out: String::new() };
-    put!(writer.out, "digraph \"", &sketch.chart.root().name, "\" {\n", PREAMBLE);
+    put!(writer.out, "digraph \"", &sketch.frames[0].path, "\" {\n", PREAMBLE);
     writer.title(StateId::ROOT, "18");
     writer.contents(StateId::ROOT, 0);
     for (arrow, (link, points_up)) in sketch.arrows.iter().zip(&rows.arrows) {
@@ -44,20 +44,18 @@ struct Writer<'s> {
 impl Writer<'_> {
     fn contents(&mut self, id: StateId, depth: usize) {
         let sketch = self.sketch;
-        let chart = self.sketch.chart;
+        let frame = &sketch.frames[id.0];
         self.out.push('\n');
-        if chart[id].is_parallel() && !chart[id].children.is_empty() {
-            put!(self.out, "\"", &chart[id].name, "\" [shape=point width=0 style=invis]\n");
+        if frame.runs_all_children() && !frame.children.is_empty() {
+            put!(self.out, "\"", &frame.path, "\" [shape=point width=0 style=invis]\n");
         }
-        chart[id].children.iter().for_each(|&child| self.state(child, depth));
-        for &mark in sketch.frames[id.0].marks.iter().rev() {
+        frame.children.iter().for_each(|&child| self.state(child, depth));
+        for &mark in frame.marks.iter().rev() {
             self.name(Spot::Mark(mark));
             let look = match sketch.marks[mark].kind {
                 MarkKind::Initial => r##"shape=point width=0.13 fillcolor="#475569""##,
-                MarkKind::History(history) if chart[history].deep => {
-                    r#"label="H*" shape=circle width=0.3 fixedsize=true"#
-                }
-                MarkKind::History(_) => "label=H shape=circle width=0.3 fixedsize=true",
+                MarkKind::DeepHistory => r#"label="H*" shape=circle width=0.3 fixedsize=true"#,
+                MarkKind::History => "label=H shape=circle width=0.3 fixedsize=true",
                 MarkKind::Any => {
                     r##"label=<<i>any state</i>> height=0.22 width=0 margin="0.08,0.02" penwidth=0 fillcolor="#cbd5e1""##
                 }
@@ -72,16 +70,15 @@ impl Writer<'_> {
     }
 
     fn state(&mut self, id: StateId, depth: usize) {
-        let chart = self.sketch.chart;
-        let mistake = self.sketch.frames[id.0].mistake;
-        let state = &chart[id];
-        let is_region = state.parent.is_some_and(|parent| chart[parent].is_parallel());
-        let is_leaf = state.children.is_empty();
+        let frames = &self.sketch.frames;
+        let frame = &frames[id.0];
+        let is_region = frame.parent.is_some_and(|parent| frames[parent.0].state.is_parallel());
+        let is_leaf = frame.children.is_empty();
         if is_leaf {
-            put!(self.out, "\"", &state.name, "\" [");
+            put!(self.out, "\"", &frame.path, "\" [");
         } else {
             let fill = if depth.is_multiple_of(2) { "#f1f5f9" } else { "#fcfdfe" };
-            put!(self.out, "subgraph \"cluster ", &state.name, "\" {\n");
+            put!(self.out, "subgraph \"cluster ", &frame.path, "\" {\n");
             put!(self.out, "margin=14 fillcolor=\"", fill, "\" ");
         }
         self.title(id, "13");
@@ -89,12 +86,12 @@ impl Writer<'_> {
         if is_region || !is_leaf {
             put!(self.out, " style=\"rounded,filled", if is_region { ",dashed\"" } else { "\"" });
         }
-        match mistake {
+        match frame.mistake {
             Some(tone) => put!(self.out, " penwidth=2.5 color=\"", colour(tone), "\""),
             None if is_leaf => {}
             None => put!(self.out, " penwidth=1 color=\"#64748b\""),
         }
-        if state.is_final() {
+        if frame.state.is_final() {
             put!(self.out, " peripheries=2");
         }
         if self.with_ids {
@@ -108,9 +105,9 @@ impl Writer<'_> {
 
     /// A state's name, over its lines.
     fn title(&mut self, id: StateId, size: &str) {
-        let state = &self.sketch.chart[id];
-        let lines = &self.sketch.frames[id.0].lines;
-        let is_leaf = state.children.is_empty();
+        let frame = &self.sketch.frames[id.0];
+        let lines = &frame.lines;
+        let is_leaf = frame.children.is_empty();
         let is_table = !is_leaf || !lines.is_empty();
         put!(self.out, "label=<");
         if is_table {
@@ -124,14 +121,10 @@ impl Writer<'_> {
                 points => put!(self.out, " width=\"", &points.min(MAX_WIDTH).to_string(), "\">"),
             }
         }
-        put!(self.out, "<font point-size=\"", size, "\"><b>", &state.name, "</b></font>");
-        if state.is_parallel() {
-            put!(
-                self.out,
-                "<font point-size=\"",
-                size,
-                "\" color=\"#64748b\">\u{a0} (parallel)</font>"
-            );
+        put!(self.out, "<font point-size=\"", size, "\"><b>", &frame.state.name, "</b></font>");
+        if let Some(remark) = frame.remark() {
+            put!(self.out, "<font point-size=\"", size, "\" color=\"#64748b\">");
+            put!(self.out, "\u{a0} (", remark, ")</font>");
         }
         for lines in lines.chunk_by(|a, b| a.transition == b.transition) {
             put!(self.out, "</td></tr>");
@@ -158,12 +151,16 @@ impl Writer<'_> {
             if line.tone != usual {
                 put!(self.out, "<font color=\"", colour(line.tone), "\">");
             }
-            put!(self.out, start);
+            let is_bold = line.tone == Tone::SubMachine;
+            put!(self.out, if is_bold { "<b>" } else { start });
             escape(&line.text, &SPECIAL, &mut self.out, |text, at| match text[at] {
                 // Graphviz reads `\N` and its like even in HTML, and even when spelt with an entity.
                 b'\\' => Some(r"\\".to_owned()),
                 byte => Some(format!("&#{byte};")),
             });
+            if is_bold {
+                put!(self.out, "</b>");
+            }
             put!(self.out, if line.tone == usual { "" } else { "</font>" }, end);
         }
     }
@@ -191,13 +188,13 @@ impl Writer<'_> {
             Tone::Automatic | Tone::Catch | Tone::Warning | Tone::Error => " penwidth=1.8",
             // Keeps an initial mark straight above its state.
             Tone::Structure => "weight=4",
-            Tone::Event | Tone::Action => "",
+            Tone::Event | Tone::Action | Tone::SubMachine => "",
         });
         for (attribute, end) in [(" ltail", upper), (" lhead", lower)] {
             if let Spot::State(cluster) = end
-                && !self.sketch.chart[cluster].children.is_empty()
+                && !self.sketch.frames[cluster.0].children.is_empty()
             {
-                put!(self.out, attribute, "=\"cluster ", &self.sketch.chart[cluster].name, "\"");
+                put!(self.out, attribute, "=\"cluster ", &self.sketch.frames[cluster.0].path, "\"");
             }
         }
         match arrow.to {
@@ -236,7 +233,7 @@ impl Writer<'_> {
     /// No state's name is a number, so marks go by theirs.
     fn name(&mut self, spot: Spot) {
         match spot {
-            Spot::State(state) => put!(self.out, "\"", &self.sketch.chart[state].name, "\""),
+            Spot::State(state) => put!(self.out, "\"", &self.sketch.frames[state.0].path, "\""),
             Spot::Mark(mark) => put!(self.out, &mark.to_string()),
         }
     }
@@ -252,6 +249,7 @@ impl Writer<'_> {
 fn colour(tone: Tone) -> &'static str {
     match tone {
         Tone::Structure | Tone::Action => "#475569",
+        Tone::SubMachine => "#1e293b",
         Tone::Event => "#1d4ed8",
         Tone::Condition => "#047857",
         Tone::Timer => "#b45309",

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::text::wrap;
-use crate::chart::{Chart, Code, RuleId, StateId, Trigger};
+use crate::chart::{Arm, Chart, ChoiceKind, Code, RuleId, StateId, SubMachine, Trigger};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::plan::TransitionId;
 use crate::tokens::{contents, is_word, print, split};
@@ -25,6 +25,7 @@ pub struct Line {
 pub enum Tone {
     Structure,
     Action,
+    SubMachine,
     Event,
     Condition,
     Timer,
@@ -35,11 +36,23 @@ pub enum Tone {
     Error,
 }
 
-/// A state's data, named timers and blocks.
+/// A state's sub-machine, pause, data, named timers and blocks.
 pub fn state(chart: &Chart, id: StateId) -> Vec<Line> {
     let state = &chart[id];
     let mut lines = Vec::new();
-    for field in state.fields.iter().map(|&field| &chart[field]) {
+    let hosted = chart.sub_machine_of(id);
+    if let Some(hosted) = hosted {
+        sub_machine(&mut lines, chart, hosted);
+    }
+    if let Some(pause) = &state.pause {
+        let text = ["pause while ", &print(&pause.formula.tokens)].concat();
+        write(&mut lines, &text, Tone::Condition, BOX_WIDTH, 4);
+    }
+    for &field in &state.fields {
+        if hosted.is_some_and(|hosted| hosted.field == field) {
+            continue;
+        }
+        let field = &chart[field];
         let mut text = [&field.name, ": ", &print(&field.ty)].concat();
         if let Some(value) = &field.initialiser {
             let room = BOX_WIDTH.saturating_sub(text.len() + 3);
@@ -58,6 +71,22 @@ pub fn state(chart: &Chart, id: StateId) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// Its arguments are the first thing to be cut.
+fn sub_machine(lines: &mut Vec<Line>, chart: &Chart, hosted: &SubMachine) {
+    let field = &chart[hosted.field];
+    let keyword = if hosted.is_async { "use async " } else { "use " };
+    let mut text = [keyword, &field.name, ": ", &print(&field.ty)].concat();
+    if let Some(arguments) = field.initialiser.as_ref().filter(|it| !it.tokens.is_empty()) {
+        // `call` keeps room for an ellipsis, which a last argument doesn't need.
+        text = call(text, &arguments.tokens, BOX_WIDTH + ", .".len());
+    }
+    write(lines, &text, Tone::SubMachine, BOX_WIDTH + "(…)".len(), 3);
+    if let Some(place) = &hosted.place {
+        let text = [INDENT, "with ", &print(&place.tokens)].concat();
+        write(lines, &text, Tone::Action, BOX_WIDTH, 1);
+    }
 }
 
 /// A rule's trigger, guard and action, and the tone of its kind.
@@ -97,9 +126,19 @@ pub fn rule(chart: &Chart, id: RuleId, priority: Option<usize>, in_box: bool) ->
     (lines, tone)
 }
 
-pub fn weight(weight: &Code, tone: Tone) -> Vec<Line> {
+/// The weight or the score of an arm, and its guard.
+pub fn arm(arm: &Arm, kind: ChoiceKind, tone: Tone) -> Vec<Line> {
     let mut lines = Vec::new();
-    write(&mut lines, &["weight ", &print(&weight.tokens)].concat(), tone, ARROW_WIDTH, 1);
+    let (word, most) = match kind {
+        ChoiceKind::Random => ("weight ", 1),
+        ChoiceKind::Best => ("score ", 2),
+    };
+    if let Some(weight) = &arm.weight {
+        write(&mut lines, &[word, &print(&weight.tokens)].concat(), tone, ARROW_WIDTH, most);
+    }
+    if let Some(guard) = &arm.guard {
+        write(&mut lines, &["if ", &print(&guard.tokens)].concat(), tone, ARROW_WIDTH, 3);
+    }
     lines
 }
 

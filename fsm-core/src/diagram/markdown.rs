@@ -1,8 +1,10 @@
-//! Markdown tables of a machine's states, timers, internal events and rules.
+//! Markdown tables of a machine's states, sub-machines, pauses, timers, internal events and rules.
 
 use super::text::{Bytes, visible};
 use crate::Machine;
-use crate::chart::{Attributes, Chart, History, NamedTimer, RuleId, StateId, StateKind};
+use crate::chart::{
+    Attributes, Chart, History, NamedTimer, RuleId, StateId, StateKind, SubMachine,
+};
 use crate::tokens::{plain_name, print};
 
 /// The tables that the macro appends to the machine's own docs.
@@ -22,6 +24,24 @@ pub fn rustdoc(machine: &Machine) -> String {
             let name = code(&history.name);
             let description = summary(&history.attributes);
             row(&mut page, &[&name, &inside(id), history_kind(history), &description]);
+        }
+    }
+    if !chart.sub_machines.is_empty() {
+        page.push_str("\n# Sub-machines\n\n| Name | In | Machine | Description |\n|-|-|-|-|\n");
+    }
+    for hosted in &chart.sub_machines {
+        let field = &chart[hosted.field];
+        let description = summary(&field.attributes);
+        let machine = sub_machine(chart, hosted);
+        row(&mut page, &[&code(&field.name), &inside(hosted.host), &machine, &description]);
+    }
+    if chart.has_pause() {
+        page.push_str("\n# Pauses\n\n| State | Paused while | Description |\n|-|-|-|\n");
+    }
+    for state in &chart.states {
+        if let Some(pause) = &state.pause {
+            let formula = code(&print(&pause.formula.tokens));
+            row(&mut page, &[&code(&state.name), &formula, &summary(&pause.attributes)]);
         }
     }
     if !chart.timers.is_empty() {
@@ -69,6 +89,19 @@ pub fn history_kind(history: &History) -> &'static str {
     if history.deep { "deep history" } else { "history" }
 }
 
+/// A sub-machine's type, arguments and context, as a cell.
+pub fn sub_machine(chart: &Chart, hosted: &SubMachine) -> String {
+    let field = &chart[hosted.field];
+    let mut text = print(&field.ty);
+    if let Some(arguments) = field.initialiser.as_ref().filter(|it| !it.tokens.is_empty()) {
+        put!(text, "(", &print(&arguments.tokens), ")");
+    }
+    if let Some(place) = &hosted.place {
+        put!(text, " with ", &print(&place.tokens));
+    }
+    code(&text) + if hosted.is_async { " (async)" } else { "" }
+}
+
 /// The time that a named timer starts with, as a cell.
 pub fn declared_time(chart: &Chart, timer: &NamedTimer) -> String {
     let time = chart[timer.rule].timer().and_then(|timer| timer.delay.text());
@@ -88,10 +121,15 @@ pub fn trigger(chart: &Chart, rule: RuleId) -> String {
 pub fn destination(chart: &Chart, rule: RuleId) -> String {
     let rule = &chart[rule];
     let mut text = String::from(if rule.reenter { "reenter " } else { "" });
+    if let Some(choice) = rule.choice {
+        put!(text, choice.kind.word(), " { ");
+    }
     for (position, arm) in rule.arms.iter().enumerate() {
         if let Some(weight) = &arm.weight {
-            text += if position == 0 { "random { " } else { ", " };
-            text += &print(&weight.tokens);
+            put!(text, if position == 0 { "" } else { ", " }, &print(&weight.tokens));
+            if let Some(guard) = &arm.guard {
+                put!(text, " if ", &print(&guard.tokens));
+            }
             text += " => ";
         }
         text += &chart.targets_text(&arm.targets);

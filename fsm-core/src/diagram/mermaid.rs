@@ -6,9 +6,9 @@ use super::text::{Bytes, escape};
 use crate::chart::StateId;
 
 pub fn write(sketch: &Sketch) -> String {
-    let names = sketch.chart.states.iter().map(|state| &state.name).enumerate();
+    let names = sketch.frames.iter().map(|frame| &*frame.path).enumerate();
     let id =
-        |(at, name): (usize, &String)| if is_id(name) { name.clone() } else { format!("s_{at}") };
+        |(at, name): (usize, &str)| if is_id(name) { name.to_owned() } else { format!("s_{at}") };
     let ids = names.map(id).collect();
     let out = "stateDiagram-v2\n".to_owned();
     let mut writer =
@@ -51,7 +51,6 @@ struct Writer<'s> {
 impl Writer<'_> {
     fn contents(&mut self, id: StateId) {
         let sketch = self.sketch;
-        let chart = self.sketch.chart;
         let frame = &sketch.frames[id.0];
         // Of all the braces that name a state, the last ones hold it, so this goes first.
         if let Some(first) = self.initials[id.0] {
@@ -63,9 +62,9 @@ impl Writer<'_> {
         if !frame.lines.is_empty() {
             let notes = format!("n_{}", id.0);
             put!(self.out, "state \"all of ");
-            escape(&chart[id].name, &SPECIAL, &mut self.out, spell);
+            escape(&frame.state.name, &SPECIAL, &mut self.out, spell);
             put!(self.out, "\" as ", &notes, "\n", &notes, " : ");
-            self.lines(&frame.lines);
+            self.lines(&frame.lines, true);
             self.classes.push((NOTES, notes));
         }
         for &mark in &frame.marks {
@@ -73,8 +72,8 @@ impl Writer<'_> {
             let (before, after) = match sketch.marks[mark].kind {
                 MarkKind::Initial => continue,
                 MarkKind::Bend => ("\"re-enter\" as ", ""),
-                MarkKind::History(history) if chart[history].deep => ("\"(H#42;)\" as ", ""),
-                MarkKind::History(_) => ("\"(H)\" as ", ""),
+                MarkKind::DeepHistory => ("\"(H#42;)\" as ", ""),
+                MarkKind::History => ("\"(H)\" as ", ""),
                 MarkKind::Any => ("\"any state\" as ", ""),
                 MarkKind::Choice => ("", " <<choice>>"),
                 MarkKind::Fork => ("", " <<fork>>"),
@@ -84,23 +83,26 @@ impl Writer<'_> {
                 self.classes.push((CAPTION, name));
             }
         }
-        for &child in &chart[id].children {
+        for &child in &frame.children {
             self.state(child);
-            if chart[id].is_parallel() {
+            if frame.state.is_parallel() {
                 self.classes.push((REGION, self.ids[child.0].clone()));
             }
         }
     }
 
     fn state(&mut self, id: StateId) {
-        let state = &self.sketch.chart[id];
         let frame = &self.sketch.frames[id.0];
+        let state = frame.state;
         let name = self.ids[id.0].clone();
-        let is_leaf = state.children.is_empty();
+        let is_leaf = frame.children.is_empty();
         if name != state.name || state.is_parallel() || (is_leaf && !frame.lines.is_empty()) {
             put!(self.out, "state \"");
             escape(&state.name, &SPECIAL, &mut self.out, spell);
-            put!(self.out, if state.is_parallel() { " (parallel)" } else { "" }, "\" as ", &name);
+            if let Some(remark) = frame.remark() {
+                put!(self.out, " (", remark, ")");
+            }
+            put!(self.out, "\" as ", &name);
         } else {
             put!(self.out, if is_leaf { "" } else { "state " }, &name);
         }
@@ -110,7 +112,7 @@ impl Writer<'_> {
             put!(self.out, "}\n");
         } else if !frame.lines.is_empty() {
             put!(self.out, &name, " : ");
-            self.lines(&frame.lines);
+            self.lines(&frame.lines, true);
         }
         if state.is_final() {
             put!(self.out, &name, " --> [*]\n");
@@ -128,16 +130,20 @@ impl Writer<'_> {
             return self.out.push('\n');
         }
         put!(self.out, " : ");
-        self.lines(&arrow.label);
+        let marks = &self.sketch.marks;
+        // The arrow that leads to a choice has the sign for all of its arms.
+        let is_arm = matches!(arrow.from, Spot::Mark(it) if marks[it].kind == MarkKind::Choice);
+        self.lines(&arrow.label, !is_arm);
     }
 
     /// Mermaid can't style a state diagram's arrows, so a sign tells the kinds of rule apart.
-    fn lines(&mut self, lines: &[Line]) {
+    fn lines(&mut self, lines: &[Line], with_signs: bool) {
         let mut last = None;
         for line in lines {
             let kind = Some((line.tone, line.transition));
             let sign = match line.tone {
-                _ if kind == last || line.text.starts_with("weight ") => "",
+                _ if kind == last || !with_signs => "",
+                Tone::SubMachine => "▣ ",
                 Tone::Event => "⚡ ",
                 Tone::Condition => "◆ ",
                 Tone::Timer => "◷ ",

@@ -10,6 +10,7 @@ macro_rules! put {
 }
 
 mod dot;
+mod expansion;
 mod label;
 pub mod markdown;
 mod mermaid;
@@ -17,28 +18,23 @@ mod rows;
 mod sketch;
 mod text;
 
+pub use self::expansion::{Expansion, Part};
 pub use self::markdown::rustdoc;
 use self::sketch::Sketch;
 use crate::Machine;
 
 /// The machine as a Graphviz graph.
 pub fn dot(machine: &Machine) -> String {
-    dot::write(&Sketch::new(machine), false)
-}
-
-/// The same picture, for a script to light up: a state's box has the id `s{state}`, and whatever
-/// shows the transitions `first..end` has an id that holds `t{first}-{end}-`.
-pub fn dot_with_ids(machine: &Machine) -> String {
-    dot::write(&Sketch::new(machine), true)
+    dot::write(&Sketch::new(machine, &[]), false)
 }
 
 /// The machine as a Mermaid `stateDiagram-v2`.
 pub fn mermaid(machine: &Machine) -> String {
-    mermaid::write(&Sketch::new(machine))
+    mermaid::write(&Sketch::new(machine, &[]))
 }
 
 /// Both, from one sketch, which is most of the work.
 pub fn dot_and_mermaid(machine: &Machine) -> (String, String) {
-    let sketch = &Sketch::new(machine);
+    let sketch = &Sketch::new(machine, &[]);
     (dot::write(sketch, false), mermaid::write(sketch))
 }

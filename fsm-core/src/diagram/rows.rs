@@ -28,8 +28,8 @@ struct Item {
     width: usize,
     /// A guess at its width on the page.
     points: usize,
-    /// The nodes that stand for its top and its bottom edge. A parallel state has an unseen node of
-    /// its own for the top.
+    /// The nodes that stand for its top and its bottom edge. A parallel state, and an open host, has
+    /// an unseen node of its own for the top.
     top: usize,
     bottom: usize,
     /// Leads to the one item that stands for all the nodes joined to this one.
@@ -57,12 +57,11 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(sketch: &Sketch) -> Self {
-        let chart = sketch.chart;
         let states = sketch.frames.len();
         let (items, arrows, struts) = Default::default();
         let mut rows = Self { states, items, arrows, struts, stretches: vec![0; states] };
-        for (id, state) in chart.states.iter().enumerate() {
-            rows.add(state.parent.unwrap_or(StateId::ROOT), (id, 0));
+        for (id, frame) in sketch.frames.iter().enumerate() {
+            rows.add(frame.parent.unwrap_or(StateId::ROOT), (id, 0));
         }
         for (id, mark) in sketch.marks.iter().enumerate() {
             let rank = match mark.kind {
@@ -89,8 +88,8 @@ impl Rows {
             item.points = item.points.max(points(&frame.lines)).max(BARE_STATE);
         }
         let mut stacked = Vec::new();
-        for id in chart.state_ids().rev().filter(|&id| !chart[id].children.is_empty()) {
-            rows.arrange(sketch, id, &mut above, &mut stacked);
+        for id in (0..states).rev().filter(|&id| !sketch.frames[id].children.is_empty()) {
+            rows.arrange(sketch, StateId(id), &mut above, &mut stacked);
         }
         for item in 1..rows.items.len() {
             rows.items[item].row += rows.items[rows.items[item].parent].row;
@@ -156,10 +155,10 @@ impl Rows {
         above: &mut [Vec<usize>],
         stacked: &mut Vec<(usize, usize)>,
     ) {
-        let state = &sketch.chart[id];
-        let marks = &sketch.frames[id.0].marks;
-        let mut inside: Vec<_> = state.children.iter().map(|child| child.0).collect();
-        if state.is_parallel() {
+        let frame = &sketch.frames[id.0];
+        let runs_all = frame.runs_all_children();
+        let mut inside: Vec<_> = frame.children.iter().map(|child| child.0).collect();
+        if runs_all {
             let columns = self.columns(&inside);
             self.line_up(&inside, &columns);
             for (region, over) in inside.iter().zip(columns) {
@@ -168,14 +167,14 @@ impl Rows {
                     .push((over.map_or(id.0, |it| self.items[it].bottom), self.items[*region].top));
             }
         }
-        inside.extend(marks.iter().map(|mark| self.states + mark));
+        inside.extend(frame.marks.iter().map(|mark| self.states + mark));
         inside.sort_by_key(|&item| self.items[item].order);
         let mut widths = Vec::new();
         let mut bottom = inside[0];
         for &item in &inside {
             let is_fork =
                 item >= self.states && sketch.marks[item - self.states].kind == MarkKind::Fork;
-            let mut row = usize::from(item < self.states || (state.is_parallel() && !is_fork));
+            let mut row = usize::from(item < self.states || (runs_all && !is_fork));
             for &upper in &above[item] {
                 row = row.max(self.items[upper].row + self.items[upper].height);
             }
@@ -188,7 +187,7 @@ impl Rows {
             widths[row].0 += self.items[item].width;
             widths[row].1 += self.items[item].points;
         }
-        let top = if state.is_parallel() { id.0 } else { inside[0] };
+        let top = if runs_all { id.0 } else { inside[0] };
         let bottom = self.items[bottom].bottom;
         let width = widths.iter().map(|row| row.0).max().unwrap_or(1);
         let points =
@@ -233,7 +232,7 @@ impl Rows {
             let parent = self.items[item].parent;
             let top = self.items[parent].top;
             if self.leader(own) != self.leader(top) {
-                let first_child = sketch.chart.states[parent].children[0].0;
+                let first_child = sketch.frames[parent].children[0].0;
                 let link = match self.items[own].row > self.items[top].row {
                     true => self.link(top, own),
                     false => self.link(own, self.items[first_child].top),

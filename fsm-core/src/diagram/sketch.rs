@@ -1,30 +1,68 @@
 //! What a diagram holds, whatever its format: boxes with lines of text, marks, and arrows.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::label::{self, Line, Tone};
 use crate::Machine;
-use crate::chart::{Chart, HistoryId, Node, RuleId, StateId, TargetId, Trigger};
+use crate::chart::{Chart, Node, RuleId, State, StateId, TargetId, Trigger};
 use crate::diagnostic::{Diagnostic, Severity, Subject};
 use crate::plan::TransitionId;
 
 pub struct Sketch<'m> {
-    pub chart: &'m Chart,
-    /// One for each state, and for the machine.
-    pub frames: Vec<Frame>,
+    chart: &'m Chart,
+    /// One for the machine and for each state, by id. Those of the sub-machines that are drawn follow.
+    pub frames: Vec<Frame<'m>>,
     pub marks: Vec<Mark>,
     pub arrows: Vec<Arrow>,
 }
 
-#[derive(Default)]
-pub struct Frame {
+pub struct Frame<'m> {
+    /// For its name and kind. Its ids are those of its own chart.
+    pub state: &'m State,
+    /// A name that no other frame has: `Slam`, then `Slam/` for its sub-machine, then `Slam/Windup`.
+    pub path: Cow<'m, str>,
+    pub parent: Option<StateId>,
+    pub children: Vec<StateId>,
+    /// Whether it is a host with its sub-machine drawn inside.
+    pub is_open: bool,
     /// What is written under the name.
     pub lines: Vec<Line>,
     /// The marks directly inside, as positions in `Sketch::marks`.
     pub marks: Vec<usize>,
     pub mistake: Option<Tone>,
     any: Option<Spot>,
+}
+
+impl<'m> Frame<'m> {
+    fn new(state: &'m State) -> Self {
+        Self {
+            state,
+            path: Cow::Borrowed(&state.name),
+            parent: state.parent,
+            children: state.children.clone(),
+            is_open: false,
+            lines: Vec::new(),
+            marks: Vec::new(),
+            mistake: None,
+            any: None,
+        }
+    }
+
+    /// Whether its children are all active with it, so that it has no initial mark.
+    pub fn runs_all_children(&self) -> bool {
+        self.is_open || self.state.is_parallel()
+    }
+
+    /// What follows its name, in brackets.
+    pub fn remark(&self) -> Option<&'static str> {
+        if self.state.is_parallel() {
+            Some("parallel")
+        } else {
+            (self.state.parent.is_none() && self.parent.is_some()).then_some("sub-machine")
+        }
+    }
 }
 
 /// A node that is not a state.
@@ -38,7 +76,8 @@ pub struct Mark {
 #[derive(Clone, Copy, PartialEq)]
 pub enum MarkKind {
     Initial,
-    History(HistoryId),
+    History,
+    DeepHistory,
     /// Where a parent's rules start when they lead inside it: no layout joins a box to its contents.
     Any,
     Choice,
@@ -63,13 +102,16 @@ pub struct Arrow {
 }
 
 impl<'m> Sketch<'m> {
-    pub fn new(machine: &'m Machine) -> Self {
+    /// `open` has the hosts whose sub-machines will be put inside them.
+    pub fn new(machine: &'m Machine, open: &[StateId]) -> Self {
         let chart = &machine.chart;
-        let frames = chart.states.iter().map(|_| Frame::default()).collect();
+        let frames = chart.states.iter().map(Frame::new).collect();
         let mut sketch = Self { chart, frames, marks: Vec::new(), arrows: Vec::new() };
+        open.iter().for_each(|host| sketch.frames[host.0].is_open = true);
         // The histories come first, so that a history's id is its mark's position.
-        for history in chart.history_ids() {
-            sketch.mark(MarkKind::History(history), chart[history].parent, chart[history].parent);
+        for history in &chart.histories {
+            let kind = if history.deep { MarkKind::DeepHistory } else { MarkKind::History };
+            sketch.mark(kind, history.parent, history.parent);
         }
         chart.state_ids().for_each(|state| sketch.state(state));
         let mut rule_mistakes = vec![None; chart.rules.len()];
@@ -164,8 +206,8 @@ impl<'m> Sketch<'m> {
     ) {
         let chart = self.chart;
         let rule = &chart[id];
-        // A named timer is written with its state's data.
-        if rule.declared_timer().is_some() {
+        // A named timer and a sub-machine are written with their state's data.
+        if rule.arms.is_empty() {
             if let Some(mistake) = mistake {
                 self.blame(rule.source, mistake);
             }
@@ -188,16 +230,16 @@ impl<'m> Sketch<'m> {
         };
         let mut arrow = Arrow { label, ..Arrow::new(from, from, tone) };
         arrow.transitions.push(first.0..first.0 + rule.arms.len());
-        if rule.choice.is_none() {
+        let Some(kind) = rule.choice.map(|choice| choice.kind) else {
             return self.lead(arrow, &targets);
-        }
+        };
         let choice = self.junction(MarkKind::Choice, from, &targets);
         arrow.to = choice;
         self.arrows.push(arrow);
         for (transition, arm) in (first.0..).zip(&rule.arms) {
             let mut arrow = Arrow::new(choice, choice, tone);
             arrow.transitions.push(transition..transition + 1);
-            arrow.label = arm.weight.as_ref().map_or(Vec::new(), |it| label::weight(it, tone));
+            arrow.label = label::arm(arm, kind, tone);
             arrow
                 .label
                 .iter_mut()
@@ -251,8 +293,8 @@ impl<'m> Sketch<'m> {
     /// Whether one of the two is a parent that is, or holds, the other.
     fn overlap(&self, state: StateId, spot: Spot) -> bool {
         let chart = self.chart;
-        let holds =
-            |outer, inner| chart.contains(outer, inner) && !chart[outer].children.is_empty();
+        let is_parent = |id: StateId| !chart[id].children.is_empty() || self.frames[id.0].is_open;
+        let holds = |outer, inner| chart.contains(outer, inner) && is_parent(outer);
         match spot {
             Spot::State(other) => holds(state, other) || holds(other, state),
             Spot::Mark(mark) => holds(state, self.marks[mark].owner),
