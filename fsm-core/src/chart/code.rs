@@ -56,10 +56,23 @@ pub struct Raise {
     /// `None` if the event is not written as a variant.
     pub event: Option<EventId>,
     pub span: Span,
-    /// It is a statement of the action itself, with no way out of the action before it.
-    pub is_reached: bool,
+    pub certainty: Certainty,
     /// The event as written, whose payload may still leave the action.
     pub arguments: Group,
+}
+
+/// Whether an action that runs gets to a `raise!`, `start!` or `stop!` exactly once.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Certainty {
+    Certain,
+    /// Only an error can end the action before it.
+    UnlessFailed,
+    /// This comes before it, and may end the action: `return`, or a macro's name with its `!`.
+    Behind(String),
+    /// An attribute comes before it, and may configure it away.
+    Configurable,
+    /// It is no statement of the action itself.
+    Nested,
 }
 
 /// A name that an event pattern or a `let` guard binds.

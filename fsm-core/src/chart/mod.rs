@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 pub use self::attributes::{Attributes, Derive, Derived};
-pub use self::code::{Binding, Code, Condition, Guard, Mention, Raise};
+pub use self::code::{Binding, Certainty, Code, Condition, Guard, Mention, Raise};
 pub use self::composition::{Pause, Place, Send, SubMachine};
 pub use self::ids::{
     EventId, FieldId, GuardId, HistoryId, RuleId, StateId, SubMachineId, TargetId, TimerId,

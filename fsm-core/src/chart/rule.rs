@@ -55,6 +55,11 @@ impl Rule {
             || self.arms.iter().any(|arm| arm.guard.is_some())
     }
 
+    /// Its own, and those of its arms.
+    pub fn guards(&self) -> impl Iterator<Item = &Guard> {
+        self.guard.iter().chain(self.arms.iter().flat_map(|arm| &arm.guard))
+    }
+
     /// Whether it stands still while its state is paused.
     pub fn can_pause(&self) -> bool {
         !matches!(self.trigger, Trigger::Catch(_) | Trigger::Done)

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span};
 
-use super::{Chart, Code, Rule, RuleId, StateId, TimerId};
+use super::{Certainty, Chart, Code, Rule, RuleId, StateId, TimerId};
 
 pub struct Timer {
     pub kind: TimerKind,
@@ -59,8 +59,8 @@ pub struct TimerUse {
     pub timer: TimerId,
     pub kind: TimerUseKind,
     pub span: Span,
-    /// It is a statement of the action itself, with no way out of the action before its end.
-    pub is_certain: bool,
+    /// A way out of the action in its own time counts as before it.
+    pub certainty: Certainty,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,12 +1,11 @@
 //! Proves a chart's assertions, or shows the shortest run that breaks them.
 
 use super::liveness::{Answer, Liveness};
-use super::model::{Formula, Logic, Queued};
+use super::model::{Formula, Logic, named_states};
 use super::search::{Cause, Edge, Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
-use super::story;
-use crate::chart::{Assertion, AssertionKind, Chart, Condition, StateId};
+use super::{caveats, story};
+use crate::chart::{Assertion, AssertionKind, StateId};
 use crate::diagnostic::Diagnostic;
-use crate::hash::Set;
 use crate::limits;
 use crate::tokens::print;
 
@@ -34,7 +33,7 @@ pub fn verdicts(explorer: &mut Explorer, liveness: &Liveness) -> Vec<Verdict> {
         let mut rests_on_order = false;
         let judgement =
             model.claims[at].filter(|_| has_budget).ok_or(Exhausted).and_then(|claim| {
-                let named = named_states(model.chart, assertion);
+                let named = named_states(model.chart, &assertion.formula);
                 let slice = explorer.slice(named.iter().copied());
                 let rests_on_order = &mut rests_on_order;
                 Prover { explorer, assertion, claim, slice, followed: &followed, rests_on_order }
@@ -63,10 +62,8 @@ impl<'e> Prover<'_, 'e> {
         let chart = self.explorer.model.chart;
         self.explorer.budget.spend(chart.lanes.len() + named.len())?;
         for &state in named.iter().filter(|state| !liveness.settles[state.0]) {
-            let is_active = |_: &Logic, node: &Node| node.situation.machine.active.contains(&state);
-            let is_entered = liveness.is_entered[state.0] != Answer::No;
-            if !is_entered || self.find(Mode::Touring, is_active)?.is_none() {
-                return Ok(Some(self.about_absent_state(state, is_entered)));
+            if let Some(mistake) = self.about_absent_state(state, liveness.is_entered[state.0])? {
+                return Ok(Some(mistake));
             }
         }
         // A stall only adds runs, so it can't break a `reachable`.
@@ -96,7 +93,7 @@ impl<'e> Prover<'_, 'e> {
         let Some((graph, node)) = self.find(Mode::Timed, holds)? else { return Ok(None) };
         let mistake = self.mistake(format!("`{}` can happen", self.formula()));
         let help = "add a rule or a guard that stops this run; an `always` rule acts before the machine settles";
-        Ok(Some(self.with_story(mistake, &graph, node).help(help)))
+        Ok(Some(self.with_story(mistake.help(help), &graph, node)))
     }
 
     fn reachable(&mut self) -> Judgement {
@@ -125,9 +122,11 @@ impl<'e> Prover<'_, 'e> {
         };
         let mistake = self
             .mistake(format!("the machine can get where nothing leads to `{}`", self.formula()));
-        Ok(Some(
-            self.with_story(mistake, &graph, node).help("add a rule that leads back from there"),
-        ))
+        Ok(Some(self.with_story(
+            mistake.help("add a rule that leads back from there"),
+            &graph,
+            node,
+        )))
     }
 
     /// Whether events alone lead to the formula, wherever timers in any order leave the machine.
@@ -141,7 +140,9 @@ impl<'e> Prover<'_, 'e> {
         let holds = self.test();
         let is_goal =
             |node: &Node| node.status == Status::Settled && holds(&self.explorer.logic, node);
-        let needs_no_tick = |edge: &Edge| !matches!(edge.cause, Cause::Timer(_) | Cause::When);
+        let needs_no_tick = |edge: &Edge| {
+            !matches!(edge.cause, Cause::Timer(_) | Cause::When | Cause::SubMachine(_))
+        };
         let recovers = graph.leading_to(is_goal, needs_no_tick);
         for (at, node) in graph.settled() {
             if !recovers[at] && !node.situation.machine.is_done(self.explorer.model.chart) {
@@ -186,42 +187,41 @@ impl<'e> Prover<'_, 'e> {
     fn with_story(&mut self, mistake: Diagnostic, graph: &Graph, node: usize) -> Diagnostic {
         let model = self.explorer.model;
         let story = story::tell(model, &mut self.explorer.logic, graph, node);
-        let mut mistake = mistake.note(format!("the shortest way there:{story}"));
-        if graph.path_to(node).iter().any(|(_, edge)| edge.assumed != Formula::TRUE) {
-            mistake = mistake.note(
-                "this assumes that the guards can turn out so, which your context may rule out",
-            );
-        }
-        let path = graph.path_to(node);
-        if path.iter().any(|(_, edge)| edge.cause == Cause::Error) {
-            mistake = mistake
-                .note("any code with a `?`, a `return` or a macro is taken to be able to fail");
-        }
-        let is_blurred =
-            |node: &Node| matches!(node.situation.deferred.last(), Some(Queued::Perhaps(_)));
-        if path.iter().any(|(node, _)| is_blurred(node)) {
-            mistake = mistake.note("too many events are deferred to follow each, so this assumes that the later ones can come back in any number and order");
-        }
-        if !graph.nodes[node].is_exact {
-            mistake = mistake.note("the timers have too many phases to follow, so this assumes that they can fall due in this order");
-        }
-        mistake
+        caveats::add(model, graph, node, mistake.note(format!("the shortest way there:{story}")))
     }
 
-    fn about_absent_state(&self, state: StateId, is_entered: bool) -> Diagnostic {
+    /// The mistake, if the state is in no settled configuration.
+    fn about_absent_state(&mut self, state: StateId, is_entered: Answer) -> Judgement {
+        let mut is_seen = is_entered == Answer::Yes;
+        if is_entered != Answer::No {
+            let mut search = self.explorer.search(&self.slice, self.followed, Mode::Touring)?;
+            while let Some(at) = search.explore_next()? {
+                let node = &search.graph.nodes[at];
+                if node.situation.machine.active.contains(&state) {
+                    if node.status == Status::Settled {
+                        return Ok(None);
+                    }
+                    is_seen = true;
+                }
+            }
+        }
         let name = &self.explorer.model.chart[state].name;
         let message =
             format!("this assertion names `{name}`, which is in no settled configuration");
         let mistake = Diagnostic::error(self.assertion.location(), message);
-        if is_entered {
-            mistake
-                .note(
-                    "a state that an `always` rule or a queued event leaves at once is never seen",
-                )
-                .help("name a state in which the machine can stay")
-        } else {
-            mistake.note(format!("`{name}` is never entered")).help("add a rule that leads to it")
+        if is_seen {
+            let note =
+                "a state that an `always` rule or a queued event leaves at once is never seen";
+            return Ok(Some(mistake.note(note).help("name a state in which the machine can stay")));
         }
+        let help = if self.assertion.kind == AssertionKind::Never {
+            format!(
+                "to be told if a run ever enters it, remove the assertion and put `#[expect(fsm::unreachable_state)]` on `{name}`, and `#[expect(fsm::dead_rule)]` on each dead rule that leads to it"
+            )
+        } else {
+            "add a rule that leads to it".to_owned()
+        };
+        Ok(Some(mistake.note(format!("`{name}` is never entered")).help(help)))
     }
 }
 
@@ -232,21 +232,6 @@ fn has_race(graph: &Graph) -> bool {
 
 /// The mistake, if the assertion has one.
 type Judgement = Result<Option<Diagnostic>, Exhausted>;
-
-/// The states in the formula's `active!`s, and in those of its named guards.
-fn named_states(chart: &Chart, assertion: &Assertion) -> Vec<StateId> {
-    let (mut open, mut seen, mut states) = (vec![&assertion.formula], Set::default(), Vec::new());
-    while let Some(guard) = open.pop() {
-        guard.condition.each_atom(&mut |atom| match atom {
-            Condition::Active(state, _) => states.push(*state),
-            Condition::Named(named) if seen.insert(*named) => open.push(&chart[*named].guard),
-            _ => {}
-        });
-    }
-    states.sort();
-    states.dedup();
-    states
-}
 
 fn too_large(assertion: &Assertion, later: usize) -> Diagnostic {
     let message = format!(

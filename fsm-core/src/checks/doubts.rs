@@ -44,8 +44,11 @@ impl<'a> Doubts<'a> {
             return;
         }
         let is_found = |trust| {
-            let is_same =
-                |it: &Diagnostic| (it.lint, it.subject) == (finding.lint, finding.subject);
+            // A rule and its arms are one subject.
+            let is_same = |it: &Diagnostic| {
+                (it.lint, it.subject) == (finding.lint, finding.subject)
+                    && (it.lint != Some(Lint::DeadRule) || it.message == finding.message)
+            };
             self.other(trust).is_none_or(|(_, findings)| findings.iter().any(is_same))
         };
         let is_error = finding.severity == Severity::Error;

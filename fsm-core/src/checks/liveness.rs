@@ -5,7 +5,7 @@ use super::obstacles::{self, Obstacle};
 use super::reach::Reach;
 use super::report::{Place, Reporter};
 use super::search::{Exhausted, Explorer, Graph, Mode, Slice, Status};
-use crate::chart::{Chart, RuleId, StateId};
+use crate::chart::{Chart, RuleId, StateId, SubMachineId};
 use crate::lint::{Level, Lint};
 use crate::plan::{Interior, Plan};
 
@@ -23,7 +23,9 @@ pub struct Liveness {
     pub is_entered: Vec<Answer>,
     /// By rule.
     pub fires: Vec<Answer>,
-    /// By state: whether a rule with a target fires while it is active.
+    /// By transition. Only a lint's question about an arm of a choice is answered.
+    pub is_taken: Vec<Answer>,
+    /// By state: whether a rule with a target fires, or a sub-machine runs, while it is active.
     pub moves_on: Vec<Answer>,
     /// By state: it was seen active in a settled machine.
     pub settles: Vec<bool>,
@@ -47,7 +49,7 @@ impl Liveness {
                 chart.lineage(id).skip(1).for_each(|outer| reach.enter(outer, &Interior::Default));
             }
         }
-        Self::new(chart, &reach.spread(|_| true), vec![None; chart.rules.len()])
+        Self::new(chart, plan, &reach.spread(|_| true), vec![None; chart.rules.len()])
     }
 
     pub fn by_structure(model: &Model, logic: &mut Logic) -> Self {
@@ -55,17 +57,18 @@ impl Liveness {
         let mut reach = Reach::new(model.chart, model.plan);
         reach.enter(StateId::ROOT, &Interior::Default);
         let entered = reach.spread(|rule| obstacles[rule.0].is_none());
-        let mut liveness = Self::new(model.chart, &entered, obstacles);
+        let mut liveness = Self::new(model.chart, model.plan, &entered, obstacles);
         liveness.find_stuck_states(model);
         liveness
     }
 
-    fn new(chart: &Chart, entered: &[bool], obstacles: Vec<Option<Obstacle>>) -> Self {
+    fn new(chart: &Chart, plan: &Plan, entered: &[bool], obstacles: Vec<Option<Obstacle>>) -> Self {
         let maybe = |is_possible| if is_possible { Answer::Unknown } else { Answer::No };
         let may_fire = |rule: RuleId| entered[chart[rule].source.0] && obstacles[rule.0].is_none();
         Self {
             is_entered: entered.iter().copied().map(maybe).collect(),
             fires: chart.rule_ids().map(may_fire).map(maybe).collect(),
+            is_taken: vec![Answer::Unknown; plan.transitions.len()],
             moves_on: vec![Answer::Unknown; entered.len()],
             settles: vec![false; entered.len()],
             obstacles,
@@ -125,13 +128,24 @@ impl Liveness {
             .rule_ids()
             .filter(|&id| !chart[id].arms.is_empty())
             .for_each(|id| want(&mut self.fires[id.0], Lint::DeadRule, Place::Rule(id)));
+        for rule in chart
+            .rule_ids()
+            .filter(|&it| self.fires[it.0] == Answer::Wanted && chart[it].may_lack_arm())
+        {
+            // An arm that holds does its work without being taken.
+            for arm in
+                model.plan.transitions_of(rule).filter(|&it| model.program[it].holds_in.is_none())
+            {
+                self.is_taken[arm.0] = Answer::Wanted;
+            }
+        }
         explorer.begin_lint();
         let mut followed = self.effective_timers(model);
         followed
             .iter_mut()
             .zip(&self.fires)
             .for_each(|(it, &fires)| *it |= fires == Answer::Wanted);
-        while let Some(slice) = explorer.slice_for_some(|state| self.wanted_of(chart, state) > 0) {
+        while let Some(slice) = explorer.slice_for_some(|state| self.wanted_of(model, state) > 0) {
             if self.answer(explorer, &slice, &followed).is_err() {
                 break;
             }
@@ -167,10 +181,16 @@ impl Liveness {
         Ok(())
     }
 
-    fn wanted_of(&self, chart: &Chart, state: StateId) -> usize {
-        let rules = chart[state].rules.iter().map(|rule| self.fires[rule.0]);
-        let answers = rules.chain([self.is_entered[state.0], self.moves_on[state.0]]);
-        answers.filter(|&answer| answer == Answer::Wanted).count()
+    fn wanted_of(&self, model: &Model, state: StateId) -> usize {
+        let count = |answers: &[Answer]| answers.iter().filter(|&&it| it == Answer::Wanted).count();
+        let mut wanted = count(&[self.is_entered[state.0], self.moves_on[state.0]]);
+        for &rule in &model.chart[state].rules {
+            wanted += usize::from(self.fires[rule.0] == Answer::Wanted);
+            if model.chart[rule].choice.is_some() {
+                wanted += count(&self.is_taken[model.program.arms(rule)]);
+            }
+        }
+        wanted
     }
 
     /// Searches until all that is wanted in `slice` has been seen, or can't be. False if it skipped
@@ -184,7 +204,7 @@ impl Liveness {
     ) -> Result<bool, Exhausted> {
         let (model, chart) = (explorer.model, explorer.model.chart);
         let states = || chart.state_ids().filter(|&state| slice.has(chart, state));
-        let mut wanted: usize = states().map(|state| self.wanted_of(chart, state)).sum();
+        let mut wanted: usize = states().map(|state| self.wanted_of(model, state)).sum();
         let mut search = explorer.search(slice, followed, mode)?;
         while let Some(node) = search.explore_next()? {
             wanted -= self.witness(model, &search.graph, node);
@@ -218,11 +238,11 @@ impl Liveness {
             }
             deny(&mut self.moves_on[state.0]);
             let is_searched = |rule: &&RuleId| followed[rule.0] || chart[**rule].timer().is_none();
-            chart[state]
-                .rules
-                .iter()
-                .filter(is_searched)
-                .for_each(|it| deny(&mut self.fires[it.0]));
+            for &rule in chart[state].rules.iter().filter(is_searched) {
+                deny(&mut self.fires[rule.0]);
+                let arms = self.is_taken[model.program.arms(rule)].iter_mut();
+                arms.filter(|it| **it == Answer::Wanted).for_each(deny);
+            }
         }
         Ok(true)
     }
@@ -243,7 +263,9 @@ impl Liveness {
 
     /// Takes in what an explored node shows, and counts the wanted answers among that.
     fn witness(&mut self, model: &Model, graph: &Graph, node: usize) -> usize {
-        let (node, mut answered, mut moves) = (&graph.nodes[node], 0, false);
+        let (node, mut answered) = (&graph.nodes[node], 0);
+        let mut hosts = (0..model.program.hosts.len()).map(SubMachineId);
+        let mut moves = hosts.any(|it| node.situation.machine.is_running(model.chart, it));
         let mut affirm = |answer: &mut Answer| {
             answered += matches!(*answer, Answer::Wanted) as usize;
             *answer = Answer::Yes;
@@ -251,6 +273,7 @@ impl Liveness {
         for &arm in node.edges.iter().flat_map(|edge| &edge.fired).chain(&node.keeping) {
             let transition = &model.plan[arm];
             affirm(&mut self.fires[transition.rule.0]);
+            affirm(&mut self.is_taken[arm.0]);
             moves |= transition.change.is_some();
         }
         for state in &node.situation.machine.active {
@@ -265,10 +288,11 @@ impl Liveness {
 
     fn may_move(&self, model: &Model, state: StateId) -> bool {
         let mut rules = model.chart[state].rules.iter();
-        rules.any(|&rule| self.fires[rule.0] != Answer::No && model.has_target(rule))
+        (model.chart[state].sub_machine.is_some() && self.is_entered[state.0] != Answer::No)
+            || rules.any(|&rule| self.fires[rule.0] != Answer::No && model.has_target(rule))
     }
 
-    /// Marks the states with no live rule that has a target above, inside or beside them.
+    /// Marks the states with no sub-machine and no live rule that has a target above, inside or beside them.
     fn find_stuck_states(&mut self, model: &Model) {
         let chart = model.chart;
         let own: Vec<_> = chart.state_ids().map(|state| self.may_move(model, state)).collect();

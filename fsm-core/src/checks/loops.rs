@@ -5,6 +5,7 @@ use super::model::{Formula, Logic, Model};
 use super::reach::Reach;
 use super::search::{Cause, Edge, Exhausted, Explorer, Graph, Mode, Node, Slice, Status};
 use crate::chart::{RuleId, Trigger};
+use crate::plan::TransitionId;
 
 /// By state: it could keep a loop going, whatever the opaque guards say.
 pub fn suspects(model: &Model, logic: &mut Logic, liveness: &Liveness) -> Vec<bool> {
@@ -33,7 +34,7 @@ pub fn suspects(model: &Model, logic: &mut Logic, liveness: &Liveness) -> Vec<bo
     // If one outcome of the opaque guards stops them all, there is a way out of every loop.
     let mut stops_all = Formula::TRUE;
     for &rule in instant.iter().filter(|&&rule| suspects[chart[rule].source.0]) {
-        let guard = model.guards[rule.0];
+        let guard = model.conditions[rule.0].enabled;
         let is_opaque = model.reads(logic, guard).is_empty() && chart[rule].timer().is_none();
         stops_all = logic.and(stops_all, !guard).filter(|_| is_opaque).unwrap_or(Formula::FALSE);
     }
@@ -51,12 +52,12 @@ pub fn is_instant(model: &Model, rule: RuleId) -> bool {
     }
 }
 
-/// The rules of each loop in `slice` that nothing leads out of, in the order in which they fire.
+/// The arms of each loop in `slice` that nothing leads out of, in the order in which they fire.
 pub fn find(
     explorer: &mut Explorer,
     slice: &Slice,
     followed: &[bool],
-) -> Result<Vec<Vec<RuleId>>, Exhausted> {
+) -> Result<Vec<Vec<TransitionId>>, Exhausted> {
     let model = explorer.model;
     if cycles(model, &*explorer.untimed(slice, followed)?).is_empty() {
         return Ok(Vec::new());
@@ -65,7 +66,7 @@ pub fn find(
     Ok(cycles(model, &explorer.search(slice, followed, Mode::Timed)?.finish()?))
 }
 
-fn cycles(model: &Model, graph: &Graph) -> Vec<Vec<RuleId>> {
+fn cycles(model: &Model, graph: &Graph) -> Vec<Vec<TransitionId>> {
     let is_urgent =
         |edge: &Edge| matches!(edge.cause, Cause::Timer(it) if model.delay(it) == Some(0));
     let takes_no_time = |edge: &Edge| match edge.cause {
@@ -93,10 +94,9 @@ fn cycles(model: &Model, graph: &Graph) -> Vec<Vec<RuleId>> {
             node = edge.to;
         }
         let cycle = walk.iter().skip_while(|(visited, _)| *visited != node);
-        let fired = cycle.flat_map(|(_, edge)| &edge.fired);
-        let rules: Vec<_> = fired.map(|&arm| model.plan[arm].rule).collect();
-        if rules.iter().any(|&rule| is_instant(model, rule)) {
-            cycles.push(rules);
+        let fired: Vec<_> = cycle.flat_map(|(_, edge)| &edge.fired).copied().collect();
+        if fired.iter().any(|&arm| is_instant(model, model.plan[arm].rule)) {
+            cycles.push(fired);
         }
     }
     cycles

@@ -7,6 +7,7 @@
 //! the order of timers and for errors that nothing catches.
 
 mod assertions;
+mod caveats;
 mod doubts;
 mod lints;
 mod liveness;

@@ -3,12 +3,15 @@
 use super::model::{ANY_EVENT, Formula, Handler, Logic, Model, TriggerKind};
 use crate::chart::{Chart, EventId, RuleId, StateId, TimerId};
 use crate::hash::{Map, Set};
+use crate::plan::Change;
 
 /// Why a rule never fires.
 #[derive(Clone, Copy)]
 pub enum Obstacle {
-    /// Its guard is false whenever its state is active.
+    /// Its guard is false, or that of each of its arms, whenever its state is active.
     Impossible,
+    /// Its state is paused whenever it is active.
+    Paused,
     /// An earlier rule of its state is always picked instead.
     Behind(RuleId),
     /// Several earlier rules of its state leave nothing over.
@@ -81,7 +84,10 @@ impl Finder<'_> {
             let left = self.logic.and(own.formula, other.formula).unwrap_or(Formula::TRUE);
             let obstacle = if enabled == Formula::FALSE {
                 Some(Obstacle::Impossible)
-            } else if self.logic.excludes(left, enabled) {
+            } else if self.is_always_paused(handler.rule) {
+                Some(Obstacle::Paused)
+            } else if !self.model.outlasts_pause(handler.rule) && self.logic.excludes(left, enabled)
+            {
                 Some(own.taker.or(other.taker).map_or(Obstacle::Exhausted, Obstacle::Behind))
             } else {
                 self.obstacle_inside(state, handler)
@@ -120,17 +126,34 @@ impl Finder<'_> {
                 Some(Obstacle::NeverStarted(it))
             }
             TriggerKind::Event(_) | TriggerKind::Internal(_) | TriggerKind::Timeout(_) => {
-                self.is_overridden(state, handler.trigger).then_some(Obstacle::Overridden)
+                let paused_with = self.model.program.rules[handler.rule.0].paused_with;
+                self.is_overridden(state, handler.trigger, paused_with)
+                    .then_some(Obstacle::Overridden)
             }
             TriggerKind::Done => (!can_finish(chart, state)).then_some(Obstacle::NeverFinished),
             TriggerKind::When | TriggerKind::Always => {
-                let targets = self.model.changes(handler.rule).next()?.holds_in.as_ref()?;
-                targets.iter().all(is_active).then_some(Obstacle::Holds)
+                let holds =
+                    |it: &Change| it.holds_in.as_ref().is_some_and(|all| all.iter().all(is_active));
+                let always_holds = self.model.has_target(handler.rule)
+                    && self.model.changes(handler.rule).all(holds);
+                always_holds.then_some(Obstacle::Holds)
             }
         }
     }
 
-    fn is_overridden(&mut self, state: StateId, trigger: TriggerKind) -> bool {
+    fn is_always_paused(&mut self, rule: RuleId) -> bool {
+        let source = self.model.chart[rule].source;
+        self.model.program.rules[rule.0].paused_with.is_some()
+            && self.within(source, self.model.paused[source.0]) == Formula::TRUE
+    }
+
+    /// A child overrides nothing while it is paused, so it counts only if it is `paused_with` the rule.
+    fn is_overridden(
+        &mut self,
+        state: StateId,
+        trigger: TriggerKind,
+        paused_with: Option<StateId>,
+    ) -> bool {
         let chart = self.model.chart;
         let mut children = chart[state].children.iter();
         if children.len() == 0 || self.work_left == 0 {
@@ -139,11 +162,14 @@ impl Finder<'_> {
         let picks = |&child: &StateId| {
             self.work_left = self.work_left.saturating_sub(1);
             let ends_machine = state == StateId::ROOT && chart[child].is_final();
+            if chart.pause_around(child) != paused_with {
+                return ends_machine;
+            }
             ends_machine
                 || self.always_picks.contains(&(child, trigger))
                 || (matches!(trigger, TriggerKind::Event(_))
                     && self.always_picks.contains(&(child, TriggerKind::Event(ANY_EVENT))))
-                || self.is_overridden(child, trigger)
+                || self.is_overridden(child, trigger, paused_with)
         };
         if chart[state].is_parallel() { children.any(picks) } else { children.all(picks) }
     }
@@ -156,8 +182,11 @@ impl Finder<'_> {
             let mut first_exit = chart[state].parent.and_then(|parent| first_exits[parent.0]);
             let timers = &model.states[state.0].timers;
             for &rule in timers {
-                match (self.within(state, model.guards[rule.0]), model.delay(rule)) {
+                match (self.within(state, model.conditions[rule.0].enabled), model.delay(rule)) {
                     (Formula::FALSE, _) => self.obstacles[rule.0] = Some(Obstacle::Impossible),
+                    _ if self.is_always_paused(rule) => {
+                        self.obstacles[rule.0] = Some(Obstacle::Paused)
+                    }
                     // A rule that fails is spent if its error is caught.
                     (Formula::TRUE, Some(delay))
                         if model.leaves_source(rule) && !model.follows_errors() =>
@@ -218,6 +247,8 @@ pub fn can_finish(chart: &Chart, state: StateId) -> bool {
     let mut children = chart[state].children.iter();
     if chart[state].is_parallel() {
         children.all(|&region| can_finish(chart, region))
+    } else if chart[state].sub_machine.is_some() {
+        true
     } else {
         state != StateId::ROOT && children.any(|&child| chart[child].is_final())
     }

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::model::{Formula, Logic, Model, TriggerKind};
-use super::search::{Cause, Edge, Graph, Node};
-use crate::chart::{Chart, RuleId, StateId};
+use super::model::{Formula, Handler, Logic, Model, TriggerKind};
+use super::search::{Cause, Edge, Graph, Node, Premise};
+use crate::chart::{Chart, Response, Rule, RuleId, StateId, SubMachineId};
 use crate::tokens::print;
 
 /// The steps told from each end of a long story.
@@ -16,11 +16,20 @@ const ITEMS: usize = 8;
 pub fn tell(model: &Model, logic: &mut Logic, graph: &Graph, end: usize) -> String {
     let start = leaves(model.chart, &graph.nodes[0].situation.machine.active);
     let mut story = format!("\n  it starts in {start}");
-    let mut steps = graph.path_to(end);
-    steps.retain(|(_, edge)| edge.is_notable());
-    for (at, (node, edge)) in steps.iter().enumerate() {
+    let path = graph.path_to(end);
+    let steps: Vec<_> = (0..path.len()).filter(|&at| path[at].1.is_notable()).collect();
+    for (at, &position) in steps.iter().enumerate() {
         if at < STEPS || at + STEPS >= steps.len() {
-            let _ = write!(story, "\n  {}. {}", at + 1, step(model, logic, node, edge));
+            let (node, edge) = path[position];
+            let before = position.checked_sub(1).map_or(&[][..], |it| &path[it].1.premises);
+            let mut line = step(model, logic, node, edge, before);
+            for premise in &edge.premises {
+                if let Premise::Finishes(id) = *premise {
+                    let and = if line.is_empty() { "" } else { ", and " };
+                    let _ = write!(line, "{and}{} finishes", sub_machine(model.chart, id));
+                }
+            }
+            let _ = write!(story, "\n  {}. {line}", at + 1);
             if graph.nodes[edge.to].situation.machine.failed().is_some() {
                 story += ", up to an error";
             }
@@ -35,7 +44,8 @@ pub fn tell(model: &Model, logic: &mut Logic, graph: &Graph, end: usize) -> Stri
     story
 }
 
-fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge) -> String {
+/// `before` has the premises of the step that led to `from`.
+fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge, before: &[Premise]) -> String {
     let chart = model.chart;
     let passive = model.program.passive_losers(&edge.fired);
     let fired = edge.fired.iter().filter(|it| !passive.contains(it)).map(|&arm| &model.plan[arm]);
@@ -45,13 +55,27 @@ fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge) -> String {
             return format!("{} is due, and no rule takes it", rule_in_state(chart, timer));
         }
         Cause::Timer(timer) if edge.fired.is_empty() => {
-            return format!("{} is due, and its guard is false", rule_in_state(chart, timer));
+            let why = match refusal(model, logic, timer, from, edge) {
+                Some(Refusal::NoArm) => no_arm(&chart[timer]),
+                _ if chart[timer].may_lack_arm() && chart[timer].guard.is_none() => {
+                    no_arm(&chart[timer])
+                }
+                _ => "its guard is false",
+            };
+            return format!("{} is due, and {why}", rule_in_state(chart, timer));
         }
         Cause::Error => {
+            if let Some(&Premise::Fails(id)) = before.last() {
+                return format!("{} fails, and {line} takes the error", sub_machine(chart, id));
+            }
             let failed = from.situation.machine.failed().unwrap_or(StateId::ROOT);
             return format!("code of `{}` fails, and {line} takes the error", chart[failed].name);
         }
-        Cause::Timer(_) | Cause::Start | Cause::Work | Cause::Bookkeeping => return line,
+        Cause::Timer(_)
+        | Cause::Start
+        | Cause::Work
+        | Cause::SubMachine(_)
+        | Cause::Bookkeeping => return line,
         Cause::Event(kind) | Cause::Raised(kind) | Cause::Released(kind) => model.trigger_of(kind),
         Cause::Done(_) => TriggerKind::Done,
         Cause::Always => TriggerKind::Always,
@@ -64,21 +88,76 @@ fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge) -> String {
     }
     let active = &from.situation.machine.active;
     let handlers = active.iter().flat_map(|state| &model.states[state.0].handlers);
-    let mut refused: Vec<_> = (handlers.filter(|handler| handler.trigger.covers(trigger)))
-        .filter(|handler| {
-            let guard = model.given(logic, model.guards[handler.rule.0], active);
-            guard != Formula::FALSE && logic.excludes(edge.assumed, guard)
-        })
-        .filter_map(|handler| {
-            Some(format!("`{}`", print(&chart[handler.rule].guard.as_ref()?.tokens)))
-        })
-        .take(ITEMS + 1)
-        .collect();
-    refused.dedup();
-    if !refused.is_empty() {
-        let _ = write!(line, ", with {} false", list(refused.into_iter(), "and"));
+    let (mut false_guards, mut others) = (Vec::new(), Vec::new());
+    for &Handler { rule, .. } in handlers.filter(|handler| handler.trigger.covers(trigger)) {
+        match refusal(model, logic, rule, from, edge) {
+            Some(Refusal::Guard) => false_guards
+                .extend(chart[rule].guard.iter().map(|it| format!("`{}`", print(&it.tokens)))),
+            Some(Refusal::NoArm) => {
+                others.push(format!("for {} {}", rule_in_state(chart, rule), no_arm(&chart[rule])))
+            }
+            Some(Refusal::BySubMachine) => {
+                let id = chart[chart[rule].source].sub_machine;
+                others.extend(id.map(|id| format!("{} refuses the event", sub_machine(chart, id))));
+            }
+            None => {}
+        }
+        if false_guards.len() > ITEMS {
+            break;
+        }
+    }
+    false_guards.dedup();
+    others.dedup();
+    if !false_guards.is_empty() {
+        let _ = write!(line, ", with {} false", list(false_guards.into_iter(), "and"));
+    }
+    if !others.is_empty() {
+        let _ = write!(line, ", while {}", list(others.into_iter(), "and"));
     }
     line
+}
+
+/// Why a step needs a rule not to be enabled, though the active states would let it be.
+enum Refusal {
+    Guard,
+    NoArm,
+    BySubMachine,
+}
+
+fn refusal(
+    model: &Model,
+    logic: &mut Logic,
+    rule: RuleId,
+    from: &Node,
+    edge: &Edge,
+) -> Option<Refusal> {
+    let mut is_ruled_out = |formula| {
+        let formula = model.given(logic, formula, &from.situation.machine.active);
+        formula != Formula::FALSE && logic.excludes(edge.assumed, formula)
+    };
+    let conditions = &model.conditions[rule.0];
+    if is_ruled_out(conditions.guard) {
+        Some(Refusal::Guard)
+    } else if !is_ruled_out(conditions.enabled) {
+        None
+    } else if model.chart[rule].response == Response::Forward {
+        Some(Refusal::BySubMachine)
+    } else {
+        Some(Refusal::NoArm)
+    }
+}
+
+fn no_arm(rule: &Rule) -> &'static str {
+    if rule.is_random() {
+        "every arm's guard is false"
+    } else {
+        "no arm can win (a score that is no literal may be NaN)"
+    }
+}
+
+/// `` the sub-machine `attack` in `Slam` ``
+fn sub_machine(chart: &Chart, id: SubMachineId) -> String {
+    format!("the sub-machine `{}` in `{}`", chart[chart[id].field].name, chart[chart[id].host].name)
 }
 
 /// The innermost of the active states.

@@ -11,10 +11,10 @@ fn each_is_refused(charts: &[[&str; 3]]) {
 }
 
 #[test]
-fn words_that_are_kept_for_later() {
+fn words_that_are_out_of_place() {
     each_is_refused(&[
         ["use std::mem; state A;", "use", "put imports outside"],
-        ["state A { choose { 1 } }", "choose", "kept for a later version"],
+        ["state A { choose { 1 } }", "choose", "it is a rule's target"],
     ]);
 }
 
@@ -47,7 +47,6 @@ fn catch_ignore_and_defer_that_are_misused() {
 #[test]
 fn what_the_machine_itself_cannot_have() {
     each_is_refused(&[
-        ["exit { c.stop() } state A;", "exit", "the machine is never left"],
         ["on Go => reenter A; state A;", "reenter", "the machine is never left"],
         ["history H; state A { on Go => H; }", "H", "the machine is never left"],
         ["", "M", "has no states"],

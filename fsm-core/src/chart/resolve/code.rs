@@ -7,7 +7,9 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, TokenTree};
 
 use super::misuses::FirstUse;
 use super::{Resolver, delay};
-use crate::chart::{Code, FieldId, Mention, Node, Raise, Send, StateId, TimerUse, TimerUseKind};
+use crate::chart::{
+    Certainty, Code, FieldId, Mention, Node, Raise, Send, StateId, TimerUse, TimerUseKind,
+};
 use crate::tokens::{self, is_punct, macro_arguments};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +53,20 @@ struct Scan {
     has_bars: bool,
     /// After `let`, `for` or `match`, a name may be a new one.
     has_patterns: bool,
+    /// The first thing that may end the code other than by an error.
+    way_out: Option<String>,
+}
+
+impl Scan {
+    fn certainty(&self, is_statement: bool) -> Certainty {
+        match &self.way_out {
+            _ if !is_statement => Certainty::Nested,
+            Some(way_out) => Certainty::Behind(way_out.clone()),
+            None if self.has_attributes => Certainty::Configurable,
+            None if self.code.may_fail() => Certainty::UnlessFailed,
+            None => Certainty::Certain,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -194,6 +210,7 @@ impl Resolver<'_> {
                         let is_ours =
                             !in_path && self.intrinsic(name, arguments, scope, is_statement, scan);
                         if !is_ours {
+                            scan.way_out.get_or_insert_with(|| format!("{name}!"));
                             scan.code.may_jump = true;
                             scan.code.may_await = true;
                         }
@@ -224,8 +241,11 @@ impl Resolver<'_> {
         let in_path =
             (is_punct(last, ':') && is_punct(second_last, ':')) || tokens::operator(after) == "::";
         match ident.to_string().as_str() {
-            "return" => scan.code.has_return = true,
-            "break" | "continue" | "loop" => scan.code.may_jump = true,
+            word @ ("return" | "break" | "continue" | "loop") => {
+                scan.way_out.get_or_insert_with(|| word.to_owned());
+                scan.code.has_return |= word == "return";
+                scan.code.may_jump |= word != "return";
+            }
             "fn" | "impl" | "trait" | "async" | "macro_rules" | "struct" | "static" => {
                 scan.has_items = true
             }
@@ -311,12 +331,16 @@ impl Resolver<'_> {
             return false;
         };
         let at = scan.code.timers.len();
-        scan.code.timers.push(TimerUse { timer, kind, span: name.span(), is_certain: false });
+        scan.code.timers.push(TimerUse {
+            timer,
+            kind,
+            span: name.span(),
+            certainty: Certainty::Nested,
+        });
         if kind == TimerUseKind::Start(None) {
             self.scan(&arguments[1..], scope, inside, scan);
         }
-        scan.code.timers[at].is_certain =
-            is_statement && !scan.code.may_fail() && !scan.has_attributes;
+        scan.code.timers[at].certainty = scan.certainty(is_statement);
         true
     }
 
@@ -361,8 +385,8 @@ impl Resolver<'_> {
             ),
             "raise" if scope.role == Role::Action => {
                 let event = self.raised_event(name, arguments);
-                let is_reached = is_statement && !scan.code.has_return && !scan.code.may_jump && !scan.has_attributes;
-                scan.code.raises.push(Raise { event, span: name.span(), is_reached, arguments: arguments.clone() });
+                let certainty = scan.certainty(is_statement);
+                scan.code.raises.push(Raise { event, span: name.span(), certainty, arguments: arguments.clone() });
             }
             "raise" => self.error(name, "`raise!` can only be used in an action", "move it to `do`, `entry`, `exit` or `tick`"),
             "elapsed" if arguments.stream().is_empty() => scan.code.uses_elapsed = true,

@@ -1,7 +1,8 @@
 //! `dead_rule`, and `shadowed_guard` where that says more.
 
 use super::shadowed_guard;
-use crate::chart::{Chart, Condition, RuleId, StateId, Trigger};
+use crate::chart::{Chart, Code, Condition, Hook, RuleId, StateId, Trigger};
+use crate::checks::caveats::{self, Caveat};
 use crate::checks::liveness::{Answer, Liveness};
 use crate::checks::model::{Model, TriggerKind};
 use crate::checks::obstacles::{Obstacle, can_finish, is_active_with};
@@ -32,10 +33,49 @@ pub fn dead_rules(
                     None => explain_by_rivals(model, liveness, rule),
                 };
                 let message = format!("{} never fires", rule_in_state(chart, rule));
-                Diagnostic::error(chart[rule].head, message).note(why).help(help)
+                let mistake = Diagnostic::error(chart[rule].head, message).note(why).help(help);
+                match lost_timer_use(model, liveness, rule) {
+                    Some(Caveat { note, help }) => mistake.note(note).help(help),
+                    None => mistake,
+                }
             });
+        } else if liveness.fires[rule.0] == Answer::Yes {
+            for arm in
+                model.plan.transitions_of(rule).filter(|it| liveness.is_taken[it.0] == Answer::No)
+            {
+                let describe = || dead_arm(chart, rule, model.plan[arm].arm);
+                reporter.advise(Lint::DeadRule, Place::Rule(rule), describe);
+            }
         }
     }
+}
+
+fn dead_arm(chart: &Chart, rule: RuleId, position: usize) -> Diagnostic {
+    let arm = &chart[rule].arms[position];
+    let (targets, within) = (chart.targets_text(&arm.targets), rule_in_state(chart, rule));
+    let message = format!("{within} never takes its arm {} to `{targets}`", position + 1);
+    let why = match (&arm.guard, chart[rule].is_random()) {
+        (Some(_), true) => "the arm's guard is false",
+        (Some(_), false) => "the arm's guard is false or another arm's score wins",
+        (None, _) => "another arm's score wins",
+    };
+    let written =
+        arm.guard.as_ref().map(|it| &it.tokens).or(arm.weight.as_ref().map(|it| &it.tokens));
+    Diagnostic::error(written.map_or(chart[rule].head, |it| it[..].into()), message)
+        .note(format!("whenever the rule fires, {why}"))
+        .help("mend the arm, or remove it")
+}
+
+/// For a rule that waits for time and has lost by the search: a `start!` or `stop!` that is in vain.
+fn lost_timer_use(model: &Model, liveness: &Liveness, rule: RuleId) -> Option<Caveat> {
+    let chart = model.chart;
+    let waits = matches!(chart[rule].trigger, Trigger::Timer(_) | Trigger::Timeout(_));
+    let live = chart.rule_ids().filter(|it| liveness.fires[it.0] == Answer::Yes);
+    let mut arms = live.flat_map(|it| model.plan.transitions_of(it));
+    if !waits || liveness.obstacles[rule.0].is_some() {
+        return None;
+    }
+    arms.find_map(|arm| caveats::lost_by_entry(model, arm, Some(rule)))
 }
 
 /// The cause, and the mend.
@@ -44,6 +84,10 @@ fn explain(chart: &Chart, rule: RuleId, obstacle: Obstacle) -> (String, &'static
     let name = &chart[source].name;
     match obstacle {
         Obstacle::Impossible => (why_impossible(chart, rule), "mend the guard, or remove the rule"),
+        Obstacle::Paused => (
+            format!("`{name}` is paused whenever it is active"),
+            "mend the `pause`, or move the rule out of the state that pauses",
+        ),
         Obstacle::Behind(earlier) => (
             format!(
                 "`{}` comes before it, and is always picked first",
@@ -96,7 +140,7 @@ fn explain(chart: &Chart, rule: RuleId, obstacle: Obstacle) -> (String, &'static
 
 fn why_impossible(chart: &Chart, rule: RuleId) -> String {
     let (source, mut facts) = (chart[rule].source, Vec::new());
-    if let Some(guard) = &chart[rule].guard {
+    for guard in chart[rule].guards() {
         guard.condition.each_atom(&mut |atom| {
             if let Condition::Active(state, _) = *atom
                 && let Some(is_active) = is_active_with(chart, state, source)
@@ -106,8 +150,59 @@ fn why_impossible(chart: &Chart, rule: RuleId) -> String {
             }
         });
     }
-    let why = format!("its guard can't be true while `{}` is active", chart[source].name);
+    let what = match (&chart[rule].guard, chart[rule].guards().count()) {
+        (Some(_), 1) => "its guard can't be true",
+        (Some(_), _) => "its guard can't be true together with an arm's",
+        (None, _) => "no arm's guard can be true",
+    };
+    let why = format!("{what} while `{}` is active", chart[source].name);
     if facts.is_empty() { why } else { format!("{why}: {} then", list(facts.into_iter(), "and")) }
+}
+
+/// For a `catch` that is never asked, though code in its state runs and can fail.
+fn why_uncaught(
+    model: &Model,
+    liveness: &Liveness,
+    source: StateId,
+) -> Option<(String, &'static str)> {
+    let chart = model.chart;
+    let may_fail = |blocks: &[Hook]| blocks.iter().any(|block| block.code.may_fail());
+    let is_live_catch = |rule: &RuleId| {
+        matches!(chart[*rule].trigger, Trigger::Catch(_)) && liveness.fires[rule.0] == Answer::Yes
+    };
+    let catches: Vec<_> = chart.rule_ids().filter(is_live_catch).collect();
+    for state in chart.subtree(source).filter(|it| liveness.is_entered[it.0] == Answer::Yes) {
+        let name = &chart[state].name;
+        let leaves = |&rule: &RuleId| {
+            model.changes(rule).any(|it| it.domain != state && chart.contains(it.domain, state))
+                && chart.can_be_active_together(state, chart[rule].source)
+        };
+        let fails_in_action = |&rule: &RuleId| {
+            chart[rule].source == state && chart[rule].action.as_ref().is_some_and(Code::may_fail)
+        };
+        let code = if may_fail(&chart[state].entry) {
+            if chart.endings().any(|ending| ending == state) {
+                let why = format!(
+                    "the `entry` of `{name}` can fail, but nothing catches an error once the machine is done"
+                );
+                return Some((why, "run that code in a state before the final one"));
+            }
+            format!("the `entry` of `{name}`")
+        } else if may_fail(&chart[state].exit) && catches.iter().any(leaves) {
+            format!("the `exit` of `{name}`")
+        } else if catches.iter().any(fails_in_action) {
+            format!("an action in `{name}`")
+        } else {
+            continue;
+        };
+        return Some((
+            format!(
+                "{code} can fail, but it runs only in the step of a `catch`, where a further error is not caught: the call returns it"
+            ),
+            "give that code a step of its own: let the first `catch` lead to a state whose `always` rule goes on from there",
+        ));
+    }
+    None
 }
 
 /// For a rule that the search never saw fire: names the live rules that can get in its way.
@@ -143,6 +238,13 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
     };
     let live = chart.rule_ids().filter(|it| liveness.fires[it.0] == Answer::Yes);
     let rivals = list(live.filter(is_rival).map(|it| rule_in_state(chart, it)), "or");
+    if matches!(trigger, Trigger::Catch(_))
+        && rivals.is_empty()
+        && chart[rule].guard.is_none()
+        && let Some(explained) = why_uncaught(model, liveness, source)
+    {
+        return explained;
+    }
     let mut causes = Vec::new();
     if matches!(trigger, Trigger::Done) {
         causes.push(format!("`{name}` has not finished"));
@@ -161,6 +263,12 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
     }
     if chart[rule].guard.is_some() {
         causes.push("its guard is false".to_owned());
+    }
+    if chart[rule].arms.iter().any(|arm| arm.guard.is_some()) {
+        causes.push("it has no arm to take".to_owned());
+    }
+    if let Some(pausing) = model.program.rules[rule.0].paused_with {
+        causes.push(format!("`{}` is paused", chart[pausing].name));
     }
     if model.changes(rule).any(|change| change.holds_in.is_some()) {
         causes.push("its targets are active already".to_owned());

@@ -1,14 +1,16 @@
 //! `endless_loop`.
 
-use crate::chart::{Chart, RuleId};
+use crate::chart::RuleId;
 use crate::checks::liveness::Liveness;
 use crate::checks::loops;
+use crate::checks::model::Model;
 use crate::checks::report::{Place, Reporter};
 use crate::checks::search::Explorer;
 use crate::checks::story;
 use crate::diagnostic::Diagnostic;
 use crate::hash::Set;
 use crate::lint::{Level, Lint};
+use crate::plan::TransitionId;
 
 const LINT: Lint = Lint::EndlessLoop;
 
@@ -39,11 +41,14 @@ pub fn endless_loops(
         open.retain(|&rule| !slice.has(chart, chart[rule].source));
         for cycle in cycles {
             // Allowing any of its rules allows the loop.
-            let instant = cycle.iter().copied().filter(|&rule| loops::is_instant(model, rule));
+            let instant = cycle
+                .iter()
+                .map(|&arm| model.plan[arm].rule)
+                .filter(|&rule| loops::is_instant(model, rule));
             let leniency = |&rule: &RuleId| (reporter.level(LINT, Place::Rule(rule)) as u8, rule);
             if let Some(rule) = instant.min_by_key(leniency).filter(|&rule| reported.insert(rule)) {
                 is_error |= reporter.level(LINT, Place::Rule(rule)) == Level::Deny;
-                reporter.report(LINT, Place::Rule(rule), || describe(chart, rule, &cycle));
+                reporter.report(LINT, Place::Rule(rule), || describe(model, rule, &cycle));
             }
         }
     }
@@ -51,11 +56,14 @@ pub fn endless_loops(
     is_error
 }
 
-fn describe(chart: &Chart, rule: RuleId, cycle: &[RuleId]) -> Diagnostic {
-    let (before, from) = cycle.split_at(cycle.iter().position(|&it| it == rule).unwrap_or(0));
+fn describe(model: &Model, rule: RuleId, cycle: &[TransitionId]) -> Diagnostic {
+    let chart = model.chart;
+    let cycle: Vec<_> = cycle.iter().map(|&it| (model.plan[it].rule, model.plan[it].arm)).collect();
+    let (before, from) = cycle.split_at(cycle.iter().position(|it| it.0 == rule).unwrap_or(0));
     let mut seen = Set::default();
     let rules: Vec<_> = from.iter().chain(before).filter(|&&rule| seen.insert(rule)).collect();
-    let steps = story::list(rules.iter().map(|&&rule| story::arm_in_state(chart, rule, 0)), "and");
+    let steps =
+        story::list(rules.iter().map(|&&(rule, arm)| story::arm_in_state(chart, rule, arm)), "and");
     let note = match rules.len() {
         1 => format!("{steps} is enabled again as soon as it has fired"),
         _ => format!("{steps} follow one another"),

@@ -36,7 +36,8 @@ pub fn shadows(model: &Model, logic: &mut Logic) -> Vec<Option<RuleId>> {
                 rivals.find(|it| finder.implies(later.enabled, it.enabled)).map(|it| it.rule)
             };
             let all: Option<Vec<_>> = handlers.iter().map(&mut shadow_of).collect();
-            shadows[handlers[0].rule.0] = all.map(|shadows| shadows[0]);
+            let rule = handlers[0].rule;
+            shadows[rule.0] = all.map(|shadows| shadows[0]).filter(|_| !model.outlasts_pause(rule));
             handlers.iter().for_each(|it| earlier.entry(it.trigger).or_default().push(it));
         }
     }

@@ -28,6 +28,15 @@ fn why_unreachable(chart: &Chart, liveness: &Liveness, id: StateId, parent: Stat
     };
     let (dead, stranded): (Vec<_>, Vec<_>) =
         chart.rule_ids().filter(leads_in).partition(|&rule| liveness.is_asked(chart, rule));
+    if let Some(&rule) =
+        dead.iter().find(|it| liveness.fires[it.0] == Answer::Yes && chart[**it].may_lack_arm())
+    {
+        let note = format!(
+            "{} has an arm that leads to it, but never takes that arm",
+            rule_in_state(chart, rule)
+        );
+        return mistake.note(note).help("mend that, or add another way in");
+    }
     if !dead.is_empty() {
         let rules = list(dead.iter().map(|&rule| rule_in_state(chart, rule)), "and");
         let verb = if dead.len() == 1 {

@@ -1,6 +1,6 @@
 //! `unused_event` and `unused_guard`.
 
-use crate::chart::{Chart, Condition};
+use crate::chart::{Chart, Condition, Rule};
 use crate::checks::liveness::{Answer, Liveness};
 use crate::checks::model::{ANY_EVENT, Model, TriggerKind};
 use crate::checks::report::{Place, Reporter};
@@ -39,8 +39,10 @@ pub fn unused_guards(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter
         return;
     }
     let mut is_used = vec![false; chart.guards.len()];
-    let by_rules = chart.rules.iter().filter_map(|rule| rule.guard.as_ref());
-    let mut open: Vec<_> = by_rules.chain(chart.assertions.iter().map(|it| &it.formula)).collect();
+    let by_rules = chart.rules.iter().flat_map(Rule::guards);
+    let by_pauses = chart.states.iter().flat_map(|state| &state.pause).map(|it| &it.formula);
+    let mut open: Vec<_> =
+        by_rules.chain(by_pauses).chain(chart.assertions.iter().map(|it| &it.formula)).collect();
     while let Some(guard) = open.pop() {
         guard.condition.each_atom(&mut |atom| {
             if let Condition::Named(named) = *atom

@@ -5,10 +5,13 @@ use std::fmt::Write;
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
+use super::arms;
 use super::guesses::{self, Claim, Guess, Guesses, Trust};
 use super::payloads::{self, Demand};
 use super::queue::{self, ANY_EVENT, EventKind, Queued};
-use crate::chart::{Alternative, Chart, Code, Condition, Guard, GuardId, Mention, Rule, StateId};
+use crate::chart::{
+    Alternative, Chart, Code, Condition, Guard, GuardId, Mention, Response, Rule, StateId,
+};
 use crate::hash::Map;
 use crate::logic::{Formula, Logic};
 use crate::tokens;
@@ -25,6 +28,16 @@ pub struct Variables<'c> {
     /// Code, with what its names mean; `None` for a pattern.
     pub opaque: Vec<Option<(&'c [TokenTree], String)>>,
     pub active: Vec<StateId>,
+}
+
+/// What decides whether a rule is picked, apart from its trigger and from pauses.
+pub struct Conditions {
+    /// As written.
+    pub guard: Formula,
+    /// The guard is true, there is an arm to take, and the sub-machine takes what a `forward` offers.
+    pub enabled: Formula,
+    /// For a `random` or a `choose`, when each arm can be taken.
+    pub arms: Vec<Formula>,
 }
 
 pub struct Translator<'c, 'l> {
@@ -104,9 +117,34 @@ impl<'c, 'l> Translator<'c, 'l> {
         }
     }
 
-    /// A rule's guard. One that can't be taken apart becomes a single opaque condition.
-    pub fn guard_of(&mut self, rule: &'c Rule) -> Formula {
-        let Some(guard) = &rule.guard else { return Formula::TRUE };
+    pub fn conditions_of(&mut self, rule: &'c Rule) -> Conditions {
+        let (guard, mut eligible) = self.guards_of(rule);
+        let mut is_willing = Formula::TRUE;
+        if rule.may_lack_arm() {
+            let mut has_arm = Some(Formula::FALSE);
+            for (arm, eligible) in rule.arms.iter().zip(&mut eligible) {
+                if !rule.is_random() && arms::may_be_nan(arm) {
+                    let is_number = self.fresh(None);
+                    *eligible = self.logic.and(*eligible, is_number).unwrap_or(is_number);
+                }
+                has_arm = has_arm.and_then(|any| self.logic.or(any, *eligible));
+            }
+            is_willing = has_arm.unwrap_or_else(|| self.fresh(None));
+            eligible = arms::takeable(rule, &eligible, self.logic);
+        } else if rule.response == Response::Forward {
+            is_willing = self.fresh(None);
+        }
+        let enabled = self.logic.and(guard, is_willing).unwrap_or_else(|| self.fresh(None));
+        Conditions { guard, enabled, arms: eligible }
+    }
+
+    /// A rule's guard, and those of a choice's arms. One that can't be taken apart becomes a single
+    /// opaque condition.
+    fn guards_of(&mut self, rule: &'c Rule) -> (Formula, Vec<Formula>) {
+        let mut by_arm = vec![Formula::TRUE; rule.choice.map_or(0, |_| rule.arms.len())];
+        if rule.guards().next().is_none() {
+            return (Formula::TRUE, by_arm);
+        }
         let lane = if self.draws_in_region { self.chart[rule.source].lane } else { 0 };
         let mut scope = Scope::new(rule.source, lane);
         for alternative in rule.pattern().map_or(&[][..], |it| &it.alternatives) {
@@ -118,7 +156,9 @@ impl<'c, 'l> Translator<'c, 'l> {
                 _ => {}
             }
         }
-        let uses_bindings = || guard.condition.code().iter().any(|code| !code.bindings.is_empty());
+        let mut code = rule.guards().flat_map(|guard| guard.condition.code());
+        let mut uses_bindings = || code.any(|code| !code.bindings.is_empty());
+        let mut is_followed = true;
         if let Some(pattern) =
             rule.pattern().filter(|it| !it.bindings.is_empty() && uses_bindings())
         {
@@ -127,11 +167,28 @@ impl<'c, 'l> Translator<'c, 'l> {
             let mut variants = pattern.variants().unwrap_or_default();
             variants.sort();
             variants.dedup();
-            if scope.binders.matches('|').count() >= variants.len().max(1) {
-                return self.fresh(None);
-            }
+            is_followed = scope.binders.matches('|').count() < variants.len().max(1);
         }
-        self.whole(guard, &mut scope).unwrap_or_else(|| self.fresh(None))
+        let mut translate = |guard: &'c Option<Guard>, is_followed: bool| {
+            let Some(guard) = guard else { return (Formula::TRUE, is_followed) };
+            match is_followed.then(|| self.whole(guard, &mut scope)).flatten() {
+                Some(formula) => (formula, true),
+                None => (self.fresh(None), false),
+            }
+        };
+        // The arms can tell their bindings apart only if the whole guard was read.
+        let (guard, is_followed) = translate(&rule.guard, is_followed);
+        for (arm, formula) in rule.arms.iter().zip(&mut by_arm) {
+            *formula = translate(&arm.guard, is_followed).0;
+        }
+        (guard, by_arm)
+    }
+
+    /// When a state stands still, given when its parent does.
+    pub fn paused(&mut self, state: StateId, by_parent: Formula) -> Formula {
+        let Some(pause) = &self.chart[state].pause else { return by_parent };
+        let own = self.standalone(&pause.formula, state);
+        own.and_then(|own| self.logic.or(by_parent, own)).unwrap_or_else(|| self.fresh(None))
     }
 
     /// `None` if it is too large.
@@ -140,7 +197,7 @@ impl<'c, 'l> Translator<'c, 'l> {
     }
 
     pub fn raised_by(&mut self, action: &Code) -> Vec<Queued> {
-        queue::raised_by(self.chart, action, &mut self.guesses)
+        queue::raised_by(self.chart, action, false, &mut self.guesses)
     }
 
     /// The kind of event that `alternative` is for, and when one matches it and passes `guard`.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use proc_macro2::{Ident, TokenTree};
 
-use crate::chart::{Chart, Code, EventId, Mention};
+use crate::chart::{Chart, Code, EventId, Mention, Raise};
 use crate::tokens::{self, is_punct};
 
 /// Which guesses a model relies on. In place of any other, it lets anything happen.
@@ -27,6 +27,7 @@ pub enum Claim {
     HasOneValue,
     IgnoresDraw,
     NeverReturns,
+    MayBeSkipped,
 }
 
 #[derive(Clone)]
@@ -51,6 +52,7 @@ impl Guess {
             Claim::HasOneValue => "keeps its value while rules are picked",
             Claim::IgnoresDraw => "is not changed by the draw of another region's `random`",
             Claim::NeverReturns => "doesn't `return`",
+            Claim::MayBeSkipped => "may not be raised after a `?`, even if nothing fails",
         };
         format!("that `{}` {claim}", tokens::print(&self.subject))
     }
@@ -96,6 +98,12 @@ pub fn never_returns(code: &[TokenTree], whole: &Code) -> Option<Guess> {
             .then_some(Trust::Likely)?
     };
     Some(Guess { needs, claim: Claim::NeverReturns, subject: code.to_vec() })
+}
+
+/// About a `raise!` after a `?`. This is never so, but charts without `catch` have compiled by it.
+pub fn skipped(raise: &Raise) -> Guess {
+    let subject = tokens::contents(&raise.arguments);
+    Guess { needs: Trust::Everything, claim: Claim::MayBeSkipped, subject }
 }
 
 /// About a condition that seems to read a clock, an atomic, a pin or dice, or that hides its code.

@@ -1,23 +1,26 @@
 //! A chart's behaviour with the user's code abstracted away: guards become formulas, and actions
 //! become the events that they raise.
 
+mod arms;
 mod conditions;
 mod guesses;
 mod payloads;
 pub mod queue;
 
+pub use self::conditions::{Conditions, Variables, spell};
 use self::conditions::{FIRST_ACTIVE, Translator};
-pub use self::conditions::{Variables, spell};
+use self::guesses::Guesses;
 pub use self::guesses::{Guess, Trust};
 pub use self::queue::{ANY_EVENT, EventKind, Queued};
 use crate::chart::{
-    Chart, Code, EventType, HistoryId, Hook, Node, RuleId, StateId, TimeKind, TimerId,
-    TimerUseKind, Trigger,
+    Argument, Chart, Code, Condition, EventType, Guard, HistoryId, Hook, Node, Response, RuleId,
+    StateId, TimeKind, TimerId, TimerUseKind, Trigger,
 };
+use crate::hash::Set;
 use crate::interpreter::is_among;
 pub use crate::logic::{Formula, Logic};
 use crate::plan::{Change, Interior, Plan};
-use crate::program::Program;
+use crate::program::{CodeId, Program};
 
 /// What makes a state look at its rules, timers aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,7 +50,7 @@ impl TriggerKind {
 pub struct Handler {
     pub trigger: TriggerKind,
     pub rule: RuleId,
-    /// The payload matches and the guard is true.
+    /// The payload matches and the rule is enabled, unless it is paused.
     pub enabled: Formula,
 }
 
@@ -79,7 +82,9 @@ pub struct Model<'c> {
     pub program: &'c Program,
     pub states: Vec<Behaviour>,
     /// By rule.
-    pub guards: Vec<Formula>,
+    pub conditions: Vec<Conditions>,
+    /// By state: when it stands still.
+    pub paused: Vec<Formula>,
     /// By rule.
     pub raises: Vec<Vec<Queued>>,
     /// By history.
@@ -89,6 +94,7 @@ pub struct Model<'c> {
     pub event_kinds: usize,
     pub variables: Variables<'c>,
     pub guesses: Vec<Guess>,
+    trust: Trust,
     /// Whether timers may fire late, as after a stall of the event loop.
     pub has_stalls: bool,
     /// Whether runs go on after a call has returned an error.
@@ -107,8 +113,14 @@ impl<'c> Model<'c> {
         let assertions = chart.assertions.iter();
         let claims = assertions.map(|it| translator.standalone(&it.formula, StateId::ROOT));
         let claims = claims.collect();
-        let guards: Vec<_> = chart.rules.iter().map(|rule| translator.guard_of(rule)).collect();
-        let states = chart.state_ids().map(|id| behaviour(chart, id, &guards, &mut translator));
+        let conditions: Vec<_> =
+            chart.rules.iter().map(|it| translator.conditions_of(it)).collect();
+        let mut paused = vec![Formula::FALSE; chart.states.len()];
+        for id in chart.state_ids() {
+            let by_parent = chart[id].parent.map_or(Formula::FALSE, |parent| paused[parent.0]);
+            paused[id.0] = translator.paused(id, by_parent);
+        }
+        let states = chart.state_ids().map(|id| behaviour(chart, id, &conditions, &mut translator));
         let states = states.collect();
         let actions = chart.rules.iter().map(|rule| rule.action.as_ref());
         let raises = actions
@@ -123,13 +135,15 @@ impl<'c> Model<'c> {
             plan,
             program,
             states,
-            guards,
+            conditions,
+            paused,
             raises,
             recall,
             claims,
             event_kinds,
             variables,
             guesses,
+            trust,
             has_stalls: false,
             survives_errors: false,
         }
@@ -169,6 +183,32 @@ impl<'c> Model<'c> {
         trigger_of(self.chart, kind)
     }
 
+    /// The blocks or expressions that the code is made of.
+    pub fn pieces(&self, code: CodeId) -> Vec<&'c Code> {
+        let chart = self.chart;
+        let blocks = match code {
+            CodeId::Entry(state) => &chart[state].entry,
+            CodeId::Exit(state) => &chart[state].exit,
+            CodeId::Tick(state) => &chart[state].tick,
+            CodeId::Ask(..) => return Vec::new(),
+            CodeId::Action(rule) => return Vec::from_iter(&chart[rule].action),
+            CodeId::Let(field) => return Vec::from_iter(&chart[field].initialiser),
+            CodeId::Argument(target, field) | CodeId::DefaultArgument(target, field) => {
+                let Argument::Value(code) = chart.argument(target, field) else {
+                    return Vec::new();
+                };
+                return vec![code];
+            }
+        };
+        blocks.iter().map(|block| &block.code).collect()
+    }
+
+    /// What an action has added to the queue by the time that it fails.
+    pub fn raised_before_failing(&self, action: &Code) -> Vec<Queued> {
+        let mut guesses = Guesses { trust: self.trust, met: Vec::new() };
+        queue::raised_by(self.chart, action, true, &mut guesses)
+    }
+
     /// Whether running the code can matter to the states, other than by what it raises.
     pub fn acts_on_machine(&self, code: &Code) -> bool {
         code.timers.iter().any(|it| !it.kind.only_reads())
@@ -183,6 +223,12 @@ impl<'c> Model<'c> {
     /// Whether a failure can let later rules of the same state be asked.
     pub fn can_be_cancelled(&self, trigger: TriggerKind) -> bool {
         self.program.has_catch() && matches!(trigger, TriggerKind::Always | TriggerKind::Done)
+    }
+
+    /// Whether it is a `defer` that is still asked while the rules before it are paused.
+    pub fn outlasts_pause(&self, rule: RuleId) -> bool {
+        let rule = &self.chart[rule];
+        rule.response == Response::Defer && self.chart.pause_around(rule.source).is_some()
     }
 
     /// Whether the event loop fires overdue timers in rounds, with a tick for each.
@@ -223,6 +269,21 @@ impl<'c> Model<'c> {
     }
 }
 
+/// The states in a formula's `active!`s, and in those of its named guards.
+pub fn named_states(chart: &Chart, formula: &Guard) -> Vec<StateId> {
+    let (mut open, mut seen, mut states) = (vec![formula], Set::default(), Vec::new());
+    while let Some(guard) = open.pop() {
+        guard.condition.each_atom(&mut |atom| match atom {
+            Condition::Active(state, _) => states.push(*state),
+            Condition::Named(named) if seen.insert(*named) => open.push(&chart[*named].guard),
+            _ => {}
+        });
+    }
+    states.sort();
+    states.dedup();
+    states
+}
+
 fn trigger_of(chart: &Chart, kind: EventKind) -> TriggerKind {
     let is_internal = chart.events.get(kind).is_some_and(|event| event.is_internal);
     if is_internal { TriggerKind::Internal(kind) } else { TriggerKind::Event(kind) }
@@ -231,7 +292,7 @@ fn trigger_of(chart: &Chart, kind: EventKind) -> TriggerKind {
 fn behaviour(
     chart: &Chart,
     id: StateId,
-    guards: &[Formula],
+    conditions: &[Conditions],
     translator: &mut Translator,
 ) -> Behaviour {
     let state = &chart[id];
@@ -243,7 +304,7 @@ fn behaviour(
     raise(&state.exit, &mut behaviour.on_exit);
     raise(&state.tick, &mut behaviour.on_tick);
     for &rule in &state.rules {
-        let guard = guards[rule.0];
+        let guard = conditions[rule.0].enabled;
         behaviour.first_handlers.push(behaviour.handlers.len());
         let mut handle =
             |trigger, enabled| behaviour.handlers.push(Handler { trigger, rule, enabled });

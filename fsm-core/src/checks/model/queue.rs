@@ -1,7 +1,7 @@
 //! The queue of raised events, as far as a chart shows what is in it.
 
 use super::guesses::{self, Guesses};
-use crate::chart::{Chart, Code, EventId, StateId};
+use crate::chart::{Certainty, Chart, Code, EventId, StateId};
 use crate::tokens;
 
 /// An event's position in the chart, or one past the last for the variants that it never names.
@@ -28,13 +28,25 @@ pub fn kind_of(chart: &Chart, event: EventId, guesses: &mut Guesses) -> EventKin
     if guesses.allow(guesses::variant(chart, event)) { event.0 } else { ANY_EVENT }
 }
 
-/// What an action adds to the queue.
-pub fn raised_by(chart: &Chart, action: &Code, guesses: &mut Guesses) -> Vec<Queued> {
+/// What an action adds to the queue. One that `has_failed` may have ended at any way to fail.
+pub fn raised_by(
+    chart: &Chart,
+    action: &Code,
+    has_failed: bool,
+    guesses: &mut Guesses,
+) -> Vec<Queued> {
     let (mut certain, mut perhaps) = (Vec::new(), Vec::new());
     for raise in &action.raises {
         let kind = raise.event.map_or(ANY_EVENT, |event| kind_of(chart, event, guesses));
         let completes = || guesses::never_returns(&tokens::contents(&raise.arguments), action);
-        if raise.is_reached && guesses.allow(completes()) {
+        let is_reached = match raise.certainty {
+            Certainty::Certain => true,
+            Certainty::UnlessFailed if !has_failed => {
+                chart.has_catch() || !guesses.allow(Some(guesses::skipped(raise)))
+            }
+            _ => false,
+        };
+        if is_reached && guesses.allow(completes()) {
             certain.push(kind);
         } else {
             perhaps.push(kind);

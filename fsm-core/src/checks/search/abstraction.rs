@@ -4,11 +4,13 @@
 
 use proc_macro2::TokenTree;
 
-use super::Slice;
-use crate::chart::{Argument, Code, Delay, HistoryId, RuleId, StateId, TimerUse, TimerUseKind};
+use super::{Premise, Slice};
+use crate::chart::{
+    Certainty, Code, Delay, HistoryId, Raise, RuleId, State, StateId, SubMachineId, TimerUseKind,
+};
 use crate::checks::model::{Model, Queued, Recall, queue};
 use crate::interpreter::{Configuration, Effects, Failed};
-use crate::program::CodeId;
+use crate::program::{CodeId, Request};
 use crate::tokens;
 
 pub struct Abstraction<'a> {
@@ -22,6 +24,9 @@ pub struct Abstraction<'a> {
     /// Whether the run can go on after an error in this step.
     pub may_fail: bool,
     pub ways: Ways,
+    /// Those of this step.
+    pub premises: Vec<Premise>,
+    finishes_in_steps: bool,
     /// Counts the steps, so that `started` never needs clearing.
     step: usize,
     /// By rule: the last step that started its timer, and with what time if that is known.
@@ -73,6 +78,8 @@ impl<'a> Abstraction<'a> {
             raised: 0,
             may_fail: false,
             ways: Ways::default(),
+            premises: Vec::new(),
+            finishes_in_steps: finishes_in_steps(model),
             step: 0,
             started: vec![(0, None); followed.len()],
             starting: Vec::new(),
@@ -82,6 +89,7 @@ impl<'a> Abstraction<'a> {
     pub fn begin_step(&mut self) {
         self.step += 1;
         self.starting.clear();
+        self.premises.clear();
         self.may_fail = self.model.follows_errors();
     }
 
@@ -99,66 +107,61 @@ impl<'a> Abstraction<'a> {
         }
     }
 
-    /// Raises what code may have raised before it failed.
-    fn raise_some(&mut self, raised: &[Queued]) {
-        let mut kinds = Vec::new();
-        for entry in raised {
-            let own = match entry {
-                Queued::Event(kind) => std::slice::from_ref(kind),
-                Queued::Perhaps(kinds) => kinds,
-                _ => &[],
-            };
-            for &kind in own {
-                crate::hash::insert_sorted(&mut kinds, kind);
+    /// What the code's `pieces` have raised by the time that one of them fails.
+    fn raised_before_failing(&self, pieces: &[&Code], raised: &[Queued]) -> Vec<Queued> {
+        let mut before = Vec::new();
+        let mut may_be_skipped = false;
+        for piece in pieces {
+            let may_not_complete =
+                |raise: &Raise| has_token(&tokens::contents(&raise.arguments), &may_leave);
+            if piece.raises.iter().any(|raise| may_be_skipped || may_not_complete(raise)) {
+                return some_of(raised);
             }
-        }
-        if !kinds.is_empty() {
-            self.raise(&[Queued::Perhaps(kinds)]);
-        }
-    }
-
-    fn pieces(&self, code: CodeId) -> Vec<&'a Code> {
-        let chart = self.model.chart;
-        let blocks = match code {
-            CodeId::Entry(state) => &chart[state].entry,
-            CodeId::Exit(state) => &chart[state].exit,
-            CodeId::Tick(state) => &chart[state].tick,
-            CodeId::Ask(..) => return Vec::new(),
-            CodeId::Action(rule) => return Vec::from_iter(&chart[rule].action),
-            CodeId::Let(field) => return Vec::from_iter(&chart[field].initialiser),
-            CodeId::Argument(target, field) | CodeId::DefaultArgument(target, field) => {
-                let Argument::Value(code) = chart.argument(target, field) else {
-                    return Vec::new();
-                };
-                return vec![code];
+            if !piece.raises.is_empty() {
+                before.extend(self.model.raised_before_failing(piece));
             }
-        };
-        blocks.iter().map(|block| &block.code).collect()
+            may_be_skipped |= piece.may_fail();
+        }
+        before
     }
 
     /// Only the last `start!` or `stop!` of a timer that runs has any effect. One in a closure may run
     /// later than where it is written.
-    fn set_timers(&mut self, code: &Code, may_be_skipped: bool, machine: &mut Configuration) {
+    fn set_timers(&mut self, piece: Piece, machine: &mut Configuration) {
         let chart = self.model.chart;
-        let mut uses: Vec<&TimerUse> =
-            code.timers.iter().filter(|it| !it.kind.only_reads()).collect();
-        while let Some(timer) = uses.first().map(|first| first.timer) {
+        let Piece { code, has_failed, .. } = piece;
+        let mut uses: Vec<_> =
+            (0..code.timers.len()).filter(|&at| !code.timers[at].kind.only_reads()).collect();
+        while let Some(timer) = uses.first().map(|&first| code.timers[first].timer) {
             let mut last_certain = None;
-            let mut endings = Vec::new();
-            for used in uses.iter().filter(|it| it.timer == timer) {
-                if used.is_certain && !may_be_skipped {
-                    last_certain = Some(used.kind);
-                    if !endings.is_empty() && !has_token(&code.tokens, &may_put_off) {
-                        endings.clear();
+            let mut unsure = Vec::new();
+            for &at in uses.iter().filter(|&&at| code.timers[at].timer == timer) {
+                let is_certain = match code.timers[at].certainty {
+                    Certainty::Certain => true,
+                    Certainty::UnlessFailed => !has_failed,
+                    _ => false,
+                };
+                if is_certain && !piece.may_be_skipped {
+                    last_certain = Some(at);
+                    if !unsure.is_empty() && !has_token(&code.tokens, &may_put_off) {
+                        unsure.clear();
                     }
                 } else {
-                    endings.push(Some(used.kind));
+                    unsure.push(at);
                 }
             }
-            endings.push(last_certain);
-            uses.retain(|it| it.timer != timer);
+            uses.retain(|&at| code.timers[at].timer != timer);
+            let last = unsure.get(self.ways.choose(unsure.len() + 1)).copied().or(last_certain);
+            // Of two in branches, one is expected to run in place of the other.
+            let is_nested = |at: usize| code.timers[at].certainty == Certainty::Nested;
+            for at in unsure {
+                if last.is_none_or(|last| last < at && !(is_nested(last) && is_nested(at))) {
+                    let (code, piece) = (piece.of, piece.position);
+                    self.premises.push(Premise::SkipsTimerUse { code, piece, at, has_failed });
+                }
+            }
             let rule = chart[timer].rule;
-            let time = match endings[self.ways.choose(endings.len())] {
+            let time = match last.map(|at| code.timers[at].kind) {
                 Some(TimerUseKind::Restart) => chart.declared_delay(timer).literal(),
                 Some(TimerUseKind::Start(time)) => time,
                 Some(_) => {
@@ -173,6 +176,93 @@ impl<'a> Abstraction<'a> {
             }
         }
     }
+
+    /// Whether the sub-machine's end is still to come, and can matter.
+    pub fn may_finish(&self, id: SubMachineId, machine: &Configuration) -> bool {
+        let host = &self.model.program.hosts[id.0];
+        !host.may_finish.is_empty() && !machine.is_sub_machine_done(host.state)
+    }
+
+    fn finish(&mut self, id: SubMachineId, machine: &mut Configuration) {
+        let model = self.model;
+        self.premises.push(Premise::Finishes(id));
+        self.finish_host(model.chart, &model.program.hosts[id.0], machine);
+    }
+
+    /// A sub-machine may finish whenever it runs, may fail, or both. One that is done only has its
+    /// exits and entries left to run.
+    fn ask(
+        &mut self,
+        id: SubMachineId,
+        request: Request,
+        machine: &mut Configuration,
+    ) -> Result<(), Failed> {
+        let host = self.model.chart[id].host;
+        let is_idle =
+            machine.is_sub_machine_done(host) && !matches!(request, Request::Enter | Request::Stop);
+        if is_idle || !self.follows_state(host) {
+            return Ok(());
+        }
+        let has_turn =
+            request == Request::Settle || (request != Request::Stop && self.finishes_in_steps);
+        if has_turn && self.may_finish(id, machine) && self.ways.choose(2) == 1 {
+            self.finish(id, machine);
+        }
+        if self.may_fail && self.ways.choose(2) == 1 {
+            self.premises.push(Premise::Fails(id));
+            return Err(Failed);
+        }
+        Ok(())
+    }
+
+    /// The sub-machine that a `send!` in the code may finish.
+    fn receiver(&self, code: CodeId, machine: &Configuration) -> Option<SubMachineId> {
+        let host = match code {
+            _ if !self.finishes_in_steps => return None,
+            CodeId::Tick(state) => state,
+            CodeId::Action(rule) => self.model.chart[rule].source,
+            _ => return None,
+        };
+        self.model.chart[host].sub_machine.filter(|&id| {
+            self.follows_state(host)
+                && self.may_finish(id, machine)
+                && self.model.pieces(code).iter().any(|piece| !piece.sends.is_empty())
+        })
+    }
+
+    /// The `done` that a `send!` brings may come anywhere among the events that the code raises.
+    fn raise_and_send(
+        &mut self,
+        code: CodeId,
+        mut raised: &[Queued],
+        has_failed: bool,
+        machine: &mut Configuration,
+    ) {
+        if raised.iter().any(|it| matches!(it, Queued::Perhaps(_))) {
+            self.premises.push(Premise::UnsureRaises { code, has_failed });
+        }
+        if let Some(id) = self.receiver(code, machine)
+            && let Some(before) = self.ways.choose(raised.len() + 2).checked_sub(1)
+        {
+            self.raise(&raised[..before]);
+            self.finish(id, machine);
+            let goes_on = matches!(raised[..before].last(), Some(Queued::Perhaps(_)));
+            raised = &raised[before - usize::from(goes_on)..];
+        }
+        self.raise(raised);
+    }
+}
+
+/// One block of some code, as it runs.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    of: CodeId,
+    position: usize,
+    code: &'a Code,
+    /// This block or another has.
+    has_failed: bool,
+    /// An earlier block may be the one that failed.
+    may_be_skipped: bool,
 }
 
 impl Effects for Abstraction<'_> {
@@ -183,35 +273,30 @@ impl Effects for Abstraction<'_> {
             CodeId::Exit(state) => (state, &model.states[state.0].on_exit[..]),
             CodeId::Tick(state) => (state, &model.states[state.0].on_tick[..]),
             CodeId::Action(rule) => (StateId::ROOT, &model.raises[rule.0][..]),
+            CodeId::Ask(id, request) => return self.ask(id, request, machine),
             _ => (StateId::ROOT, &[][..]),
         };
         if self.may_fail || !model.chart.timers.is_empty() {
-            let pieces = if self.follows_state(state) { self.pieces(code) } else { Vec::new() };
+            let pieces = if self.follows_state(state) { model.pieces(code) } else { Vec::new() };
             let may_fail = self.may_fail && pieces.iter().any(|code| code.may_fail());
             let has_failed = may_fail && self.ways.choose(2) == 1;
             // What a block does before its first way out is certain, unless an earlier block failed.
             let mut may_be_skipped = false;
-            let mut keeps_raises = has_failed;
-            for piece in pieces {
-                self.set_timers(piece, may_be_skipped, machine);
-                keeps_raises = keeps_raises
-                    && piece.raises.iter().all(|raise| {
-                        !may_be_skipped
-                            && !has_token(&tokens::contents(&raise.arguments), &may_leave)
-                    });
+            for (position, &piece) in pieces.iter().enumerate() {
+                self.set_timers(
+                    Piece { of: code, position, code: piece, has_failed, may_be_skipped },
+                    machine,
+                );
                 may_be_skipped |= has_failed && piece.may_fail();
             }
             if has_failed {
-                if keeps_raises {
-                    self.raise(raised)
-                } else {
-                    self.raise_some(raised)
-                }
+                let raised = self.raised_before_failing(&pieces, raised);
+                self.raise_and_send(code, &raised, true, machine);
                 return Err(Failed);
             }
         }
-        if !raised.is_empty() && self.follows_state(state) {
-            self.raise(raised);
+        if (self.finishes_in_steps || !raised.is_empty()) && self.follows_state(state) {
+            self.raise_and_send(code, raised, false, machine);
         }
         Ok(())
     }
@@ -244,6 +329,33 @@ impl Effects for Abstraction<'_> {
     fn follows_history(&self, history: HistoryId) -> bool {
         self.model.recall[history.0] != Recall::Never
     }
+}
+
+/// Any number of the events that are `raised`, in any order.
+fn some_of(raised: &[Queued]) -> Vec<Queued> {
+    let mut kinds = Vec::new();
+    for entry in raised {
+        let own = match entry {
+            Queued::Event(kind) => std::slice::from_ref(kind),
+            Queued::Perhaps(kinds) => kinds,
+            _ => &[],
+        };
+        for &kind in own {
+            crate::hash::insert_sorted(&mut kinds, kind);
+        }
+    }
+    Vec::from_iter((!kinds.is_empty()).then_some(Queued::Perhaps(kinds)))
+}
+
+/// Whether a sub-machine that finishes within a step can lead anywhere that it can't by finishing as
+/// the machine next settles: its `done` may get ahead of something else, or its host may be paused by then.
+fn finishes_in_steps(model: &Model) -> bool {
+    let chart = model.chart;
+    let is_ending = |state: &State| state.is_final() && state.parent != Some(StateId::ROOT);
+    !chart.sub_machines.is_empty()
+        && (model.program.queue.events > 0
+            || chart.has_pause()
+            || chart.states.iter().any(is_ending))
 }
 
 /// Whether it may begin code that runs elsewhere than where it is written.

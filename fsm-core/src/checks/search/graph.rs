@@ -4,21 +4,24 @@ use std::rc::Rc;
 
 use super::situation::Situation;
 use super::zone::Zone;
-use crate::chart::{RuleId, StateId};
+use crate::chart::{RuleId, StateId, SubMachineId};
 use crate::checks::model::{EventKind, Formula};
 use crate::plan::TransitionId;
+use crate::program::CodeId;
 
 /// The first node is the machine as it starts.
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
+    /// Those of the first node.
+    pub premises: Vec<Premise>,
 }
 
 pub struct Node {
     pub situation: Rc<Situation>,
     /// `None` in a search that ignores how long timers take.
     pub(super) zone: Option<Zone>,
-    /// No timer's deadline was blurred on the way here.
+    /// No timer's deadline was blurred on the way here, by its many phases or by a pause.
     pub is_exact: bool,
     pub status: Status,
     pub edges: Vec<Edge>,
@@ -47,6 +50,26 @@ pub struct Edge {
     pub fired: Vec<TransitionId>,
     /// What the opaque guards must be.
     pub assumed: Formula,
+    pub premises: Vec<Premise>,
+}
+
+/// What a step takes code to do, where the checks can't see what it does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Premise {
+    Finishes(SubMachineId),
+    Fails(SubMachineId),
+    /// The `start!` or `stop!` at this position in one of the code's pieces doesn't run.
+    SkipsTimerUse {
+        code: CodeId,
+        piece: usize,
+        at: usize,
+        has_failed: bool,
+    },
+    /// It is left open how often some of the code's `raise!`s run.
+    UnsureRaises {
+        code: CodeId,
+        has_failed: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +84,8 @@ pub enum Cause {
     Start,
     /// The `tick` blocks run.
     Work,
+    /// A sub-machine acts on its own: it settles, or has a timer or a `when`.
+    SubMachine(SubMachineId),
     Done(StateId),
     Always,
     Timer(RuleId),
@@ -69,10 +94,19 @@ pub enum Cause {
     Bookkeeping,
 }
 
+impl Node {
+    pub fn has_paused_timer(&self) -> bool {
+        self.zone.as_ref().is_some_and(Zone::has_paused_timer)
+    }
+}
+
 impl Edge {
     /// Whether it is worth a line in the story of a run.
     pub fn is_notable(&self) -> bool {
-        !self.fired.is_empty() || matches!(self.cause, Cause::Timer(_))
+        !self.fired.is_empty()
+            || matches!(self.cause, Cause::Timer(_))
+            || (!self.premises.is_empty()
+                && self.premises.iter().any(|it| matches!(it, Premise::Finishes(_))))
     }
 }
 

@@ -16,7 +16,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 pub use self::explorer::Explorer;
-pub use self::graph::{Cause, Edge, Graph, Node, Status};
+pub use self::graph::{Cause, Edge, Graph, Node, Premise, Status};
 use self::moves::Origin;
 use self::situation::{Situation, Stepper};
 pub use self::slice::Slice;
@@ -44,6 +44,8 @@ pub enum Mode {
 /// one, or in all, the search blurs the deadlines: each may then be anywhere within its delay.
 const ZONES_EACH: usize = 48;
 const EXTRA_ZONES: usize = 1_500;
+/// So does a timer that repeats beside a paused one. Past so many, the pause may have lasted longer.
+const ZONES_IN_PAUSE: usize = 16;
 
 pub struct Search<'a> {
     model: &'a Model<'a>,
@@ -102,13 +104,18 @@ impl<'a> Search<'a> {
         };
         let started = Position::first(model.program, Call::Start).advance(model.program, true);
         let mut start = search.stepper.start(started.settled());
-        if search.stepper.has_other_way() {
+        let is_one_way = !search.stepper.has_other_way();
+        if !is_one_way {
             // The first node then only leads to each of them.
             search.stepper.forget_ways();
             start.position = Position::first(model.program, Call::Start);
         }
         let zone = Zone::without_timers();
-        search.visit(start, (mode != Mode::Untimed).then_some(&zone), None)?;
+        // How much of a stall a pause covers is not followed.
+        let is_timed = mode != Mode::Untimed && !(model.has_stalls && chart.has_pause());
+        search.visit(start, is_timed.then_some(&zone), None)?;
+        search.graph.premises =
+            if is_one_way { search.stepper.take_premises() } else { Vec::new() };
         search.waiting[0].push_back(0);
         Ok(search)
     }
@@ -151,7 +158,8 @@ impl<'a> Search<'a> {
                 let mut fired = picked.clone();
                 let next = self.stepper.step(from.situation, cause, &mut fired, position);
                 let (to, is_as_found) = self.visit(next, from.zone, Some(from.node))?;
-                self.add_edge(from.node, Edge { to, cause, fired, assumed }, is_as_found);
+                let premises = self.stepper.take_premises();
+                self.add_edge(from.node, Edge { to, cause, fired, assumed, premises }, is_as_found);
                 if !self.stepper.has_other_way() {
                     break;
                 }
@@ -180,13 +188,16 @@ impl<'a> Search<'a> {
         zone_before: Option<&Zone>,
         parent: Option<usize>,
     ) -> Result<(usize, bool), Exhausted> {
+        let Stepper { deadlines, paused, .. } = &self.stepper;
         let zone_size =
-            if zone_before.is_some() { situation.machine.timers.len().pow(2) } else { 0 };
+            if zone_before.is_some() { (deadlines.len() + paused.len()).pow(2) } else { 0 };
         let size = situation.size() + zone_size + self.stepper.take_raised();
         self.budget.spend(if size > Budget::VISIT { size } else { Budget::VISIT })?;
-        let mut zone = zone_before.map(|zone| zone.with(&self.stepper.deadlines));
+        let Stepper { deadlines, paused, .. } = &self.stepper;
+        let mut zone = zone_before.map(|zone| zone.with(deadlines, paused));
         let nodes = &mut self.graph.nodes;
-        let mut is_exact = parent.is_none_or(|parent| nodes[parent].is_exact);
+        let mut is_exact = parent.is_none_or(|parent| nodes[parent].is_exact)
+            && zone_before.is_none_or(|zone| zone.resumes_exactly(deadlines, paused));
         let situation = Rc::new(situation);
         let variations = self.by_situation.entry(Rc::clone(&situation)).or_default();
         if !variations.is_empty() {
@@ -201,8 +212,12 @@ impl<'a> Search<'a> {
             self.extra_zones += usize::from(variations.len() > 1);
             if variations.len() >= ZONES_EACH || self.extra_zones > EXTRA_ZONES {
                 let blurred = |&timer| Deadline::Within(self.model.delay(timer));
-                *zone =
-                    zone.with(&situation.machine.timers.iter().map(blurred).collect::<Vec<_>>());
+                let blurred: Vec<_> = situation.machine.timers.iter().map(blurred).collect();
+                *zone = zone.with(&blurred, paused);
+                zone.prolong_pauses();
+                is_exact = false;
+            } else if variations.len() >= ZONES_IN_PAUSE && !paused.is_empty() {
+                zone.prolong_pauses();
                 is_exact = false;
             }
         }

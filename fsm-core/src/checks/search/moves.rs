@@ -7,7 +7,7 @@ use super::graph::{Cause, Status};
 use super::situation::Situation;
 use super::zone::Zone;
 use super::{Mode, Search};
-use crate::chart::{RuleId, StateId};
+use crate::chart::{RuleId, StateId, SubMachineId};
 use crate::checks::model::{ANY_EVENT, EventKind, Model, Queued, TriggerKind};
 use crate::interpreter::{Choice, Draw, Exhausted, Guards, Next, Picker, Picks, Position};
 use crate::logic::{Formula, Logic};
@@ -74,7 +74,15 @@ impl Search<'_> {
                     self.dequeue(from, oldest, after_step)?;
                     return Ok(Status::Transient);
                 }
-                (Source::Queue, None) | (Source::SubMachines, _) => {}
+                (Source::Queue, None) => {}
+                // The machine also settles after each timer and each wait, so this is any moment.
+                (Source::SubMachines, _) => {
+                    for id in (0..program.hosts.len()).map(SubMachineId) {
+                        if self.stepper.can_act(id, &situation.machine) {
+                            self.follow(from, Cause::SubMachine(id), vec![NO_RULE], after_step)?;
+                        }
+                    }
+                }
                 (Source::Deferred, _) => {
                     if !self.release(from, after_step)? {
                         return Ok(Status::Transient);
@@ -258,6 +266,9 @@ impl Search<'_> {
             self.follow(waited, Cause::When, vec![NO_RULE], next)?;
         }
         for (at, &timer) in timers.iter().enumerate() {
+            if from.situation.machine.is_rule_paused(self.model.chart, self.model.program, timer) {
+                continue;
+            }
             if let Some(later) = &later {
                 self.budget.spend((at + 1) * timers.len().pow(2) / 8)?;
                 let due = if self.model.may_fire_early(timer) {
@@ -312,12 +323,12 @@ impl Cause {
             Self::Always => Trigger::Always,
             Self::Timer(timer) => Trigger::Timer(timer),
             Self::When => Trigger::When,
-            Self::Start | Self::Work | Self::Bookkeeping => return None,
+            Self::Start | Self::Work | Self::SubMachine(_) | Self::Bookkeeping => return None,
         })
     }
 }
 
-/// Lets each opaque guard go either way, and each `random` take any arm.
+/// Lets each opaque guard go either way, and each `random` or `choose` take any arm that is eligible.
 struct EitherWay<'a> {
     model: &'a Model<'a>,
     active: &'a [StateId],
@@ -329,7 +340,7 @@ impl Guards for EitherWay<'_> {
     fn enabled(&mut self, rule: RuleId, logic: &mut Logic) -> Result<Formula, Exhausted> {
         let model = self.model;
         let Some(event) = self.event else {
-            return Ok(model.given(logic, model.guards[rule.0], self.active));
+            return Ok(model.given(logic, model.conditions[rule.0].enabled, self.active));
         };
         let mut enabled = Formula::FALSE;
         let mut handlers = model.handlers_of(rule);
@@ -343,9 +354,15 @@ impl Guards for EitherWay<'_> {
         Ok(enabled)
     }
 
-    fn draw(&mut self, rule: RuleId, arms: Range<usize>, _: &mut Logic) -> Result<Draw, Exhausted> {
-        let arms = arms.map(|arm| (TransitionId(arm), Formula::TRUE)).collect();
-        let may_lack_arm = self.model.chart[rule].may_lack_arm();
-        Ok(Draw { arms, no_arm: if may_lack_arm { Formula::TRUE } else { Formula::FALSE } })
+    fn draw(
+        &mut self,
+        rule: RuleId,
+        arms: Range<usize>,
+        logic: &mut Logic,
+    ) -> Result<Draw, Exhausted> {
+        let takeable = self.model.conditions[rule.0].arms.iter();
+        let takeable = takeable.map(|&it| self.model.given(logic, it, self.active));
+        // With no arm, the rule would not have been enabled.
+        Ok(Draw { arms: arms.map(TransitionId).zip(takeable).collect(), no_arm: Formula::FALSE })
     }
 }

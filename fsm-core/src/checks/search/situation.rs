@@ -3,12 +3,13 @@
 use super::Slice;
 use super::abstraction::Abstraction;
 use super::deferred::Store;
-use super::graph::Cause;
+use super::graph::{Cause, Premise};
 use super::zone::Deadline;
-use crate::chart::{Response, RuleId};
+use crate::chart::{Response, RuleId, SubMachineId};
 use crate::checks::model::{Model, Queued, Recall};
 use crate::interpreter::{Configuration, Interpreter, Position};
 use crate::plan::TransitionId;
+use crate::program::Request;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Situation {
@@ -36,6 +37,9 @@ pub struct Stepper<'a> {
     pub store: Store,
     /// For each running timer after the last step, where its deadline lies.
     pub deadlines: Vec<Deadline>,
+    /// The positions of those that are paused.
+    pub paused: Vec<usize>,
+    has_pause: bool,
 }
 
 impl<'a> Stepper<'a> {
@@ -45,12 +49,26 @@ impl<'a> Stepper<'a> {
             effects: Abstraction::new(model, slice, followed),
             store: Store::new(model),
             deadlines: Vec::new(),
+            paused: Vec::new(),
+            has_pause: model.chart.has_pause(),
         }
     }
 
     /// How many events were raised since this was last asked, as a measure of work.
     pub fn take_raised(&mut self) -> usize {
         std::mem::take(&mut self.effects.raised)
+    }
+
+    pub fn take_premises(&mut self) -> Vec<Premise> {
+        std::mem::take(&mut self.effects.premises)
+    }
+
+    /// Whether the sub-machine can do anything on its own that makes a difference to the states.
+    pub fn can_act(&self, id: SubMachineId, machine: &Configuration) -> bool {
+        let model = self.effects.model;
+        machine.is_running(model.chart, id)
+            && !machine.is_sub_machine_done(model.chart[id].host)
+            && (model.follows_errors() || self.effects.may_finish(id, machine))
     }
 
     /// Whether the last step can go another way, which it then does when it is taken again.
@@ -104,6 +122,8 @@ impl<'a> Stepper<'a> {
         let mut result = Ok(());
         if cause == Cause::Work {
             result = self.interpreter.work(&mut machine, &mut self.effects).map(drop);
+        } else if let Cause::SubMachine(id) = cause {
+            result = self.interpreter.ask(id, Request::Settle, &mut machine, &mut self.effects);
         } else if let Some(trigger) = cause.trigger() {
             _ = self.interpreter.before_picking(trigger, &mut machine, &mut self.effects);
             result = self.interpreter.fire(trigger, picked, &mut machine, &mut self.effects);
@@ -165,6 +185,12 @@ impl<'a> Stepper<'a> {
                     Deadline::Kept(at)
                 }
             });
+        }
+        if self.has_pause {
+            let Model { chart, program, .. } = self.effects.model;
+            let is_paused =
+                |&at: &usize| machine.is_rule_paused(chart, program, machine.timers[at]);
+            self.paused = (0..machine.timers.len()).filter(is_paused).collect();
         }
         let queue = std::mem::take(&mut self.effects.queue);
         Situation { machine, queue, deferred: Vec::new(), position, is_unsettled: false }

@@ -1,7 +1,9 @@
 //! Finds the regions that can affect a question, so that a search can leave out the others.
 
 use crate::chart::{Chart, RuleId, StateId, Trigger};
-use crate::checks::model::{ANY_EVENT, Logic, Model, Queued, TriggerKind};
+use crate::checks::model::{
+    ANY_EVENT, Conditions, Logic, Model, Queued, TriggerKind, named_states,
+};
 use crate::hash::Set;
 
 /// A set of lanes that no lane outside it can affect.
@@ -36,6 +38,10 @@ impl Influences {
         }
         chart.state_ids().for_each(|state| influences.add_queue(model, state));
         chart.rule_ids().for_each(|rule| influences.add_rule(model, logic, rule));
+        for state in &chart.states {
+            let named = state.pause.iter().flat_map(|pause| named_states(chart, &pause.formula));
+            influences.needs[state.lane].extend(named.map(|named| chart[named].lane));
+        }
         influences.add_rivals(model);
         influences.add_timers(model);
         // An error cancels the rules of every region, and any of them can keep an event from being stored.
@@ -102,8 +108,10 @@ impl Influences {
     fn add_rule(&mut self, model: &Model, logic: &Logic, rule: RuleId) {
         let chart = model.chart;
         let lane = chart[chart[rule].source].lane;
-        let reads = model.reads(logic, model.guards[rule.0]);
-        self.needs[lane].extend(reads.iter().map(|&(state, _)| chart[state].lane));
+        let Conditions { guard, enabled, arms } = &model.conditions[rule.0];
+        let formulas = [guard].into_iter().chain((enabled != guard).then_some(enabled)).chain(arms);
+        let reads = formulas.flat_map(|&formula| model.reads(logic, formula));
+        self.needs[lane].extend(reads.map(|(state, _)| chart[state].lane));
         for change in model.changes(rule) {
             self.needs[chart[change.domain].lane].push(lane);
             self.needs[lane].extend(change.holds_in.iter().flatten().map(|&it| chart[it].lane));

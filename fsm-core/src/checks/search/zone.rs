@@ -2,15 +2,22 @@
 //!
 //! Events come at any instant, so listing the instants would never end. Time is counted in whole
 //! units, which makes these bounds exact.
+//!
+//! A paused timer keeps the deadline that it had, and the instant at which it was paused. The end of
+//! the pause puts the deadline off by the time between. Unless that time is known, the result takes
+//! more than differences to describe, and the zone holds more than can happen.
 
 const UNBOUNDED: i128 = 1 << 100;
 
-/// Point 0 is now, and point `n + 1` is the deadline of the `n`th running timer.
+/// Point 0 is now, and point `n + 1` is the deadline of the `n`th timer that is set. The last points
+/// are the instants at which timers were paused.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Zone {
     points: usize,
     /// At `a * points + b`, the most by which `a` can be later than `b`. Always as tight as can be.
     bounds: Vec<i128>,
+    /// The positions of the paused timers.
+    paused: Vec<usize>,
 }
 
 /// Where a deadline lies after a step.
@@ -38,11 +45,14 @@ impl Deadline {
 
 impl Zone {
     pub fn without_timers() -> Self {
-        Self { points: 1, bounds: vec![0] }
+        Self { points: 1, bounds: vec![0], paused: Vec::new() }
     }
 
-    /// The zone of a new list of running timers.
-    pub fn with(&self, deadlines: &[Deadline]) -> Self {
+    /// The zone of a new list of timers, of which those at some positions are `paused`.
+    pub fn with(&self, deadlines: &[Deadline], paused: &[usize]) -> Self {
+        if !(paused.is_empty() && self.paused.is_empty()) {
+            return self.with_pauses(deadlines, paused);
+        }
         let points = deadlines.len() + 1;
         let offsets =
             |point: usize| if point == 0 { (0, 0, 0) } else { deadlines[point - 1].offsets() };
@@ -53,15 +63,93 @@ impl Zone {
                 *bound = sum(self.bounds[a * self.points + b], most, -least);
             }
         }
-        Self { points, bounds }
+        Self { points, bounds, paused: Vec::new() }
+    }
+
+    fn with_pauses(&self, deadlines: &[Deadline], paused: &[usize]) -> Self {
+        // Each new point's offsets, and the old point since which it is put off.
+        let mut new = vec![((0, 0, 0), 0)];
+        for (at, &deadline) in deadlines.iter().enumerate() {
+            let since = if paused.contains(&at) { 0 } else { self.paused_since(deadline) };
+            new.push((deadline.offsets(), since));
+        }
+        new.extend(paused.iter().map(|&at| ((self.paused_since(deadlines[at]), 0, 0), 0)));
+        let points = new.len();
+        let mut bounds = vec![0; points * points];
+        for (at, bound) in
+            bounds.iter_mut().enumerate().filter(|(at, _)| at / points != at % points)
+        {
+            let ((a, _, most), since_a) = new[at / points];
+            let ((b, least, _), since_b) = new[at % points];
+            let by_deadlines = sum(self.bound(a, b), self.bound(since_b, since_a), 0);
+            let by_time_left = sum(self.bound(a, since_a), self.bound(since_b, b), 0);
+            *bound = sum(by_deadlines.min(by_time_left), most, -least);
+        }
+        let mut zone = Self { points, bounds, paused: paused.to_vec() };
+        if new.iter().any(|&(_, since)| since != 0) {
+            zone.tighten();
+        }
+        zone
+    }
+
+    /// Whether [`Self::with`] gives no more than can happen: no timer goes on after a pause of unknown
+    /// length, or all that are kept do so together.
+    pub fn resumes_exactly(&self, deadlines: &[Deadline], paused: &[usize]) -> bool {
+        if self.paused.is_empty() {
+            return true;
+        }
+        let kept = deadlines.iter().enumerate().filter(|(_, it)| matches!(it, Deadline::Kept(_)));
+        let mut put_off_since =
+            kept.map(|(at, &it)| if paused.contains(&at) { 0 } else { self.paused_since(it) });
+        let first = put_off_since.next().unwrap_or(0);
+        put_off_since.all(|other| sum(self.bound(first, other), self.bound(other, first), 0) == 0)
+    }
+
+    /// Lets the pauses have begun any time earlier, with the same time left on their timers.
+    pub fn prolong_pauses(&mut self) {
+        let is_frozen = |zone: &Self, point: usize| point > 0 && !zone.is_running(point);
+        for at in 0..self.bounds.len() {
+            if !is_frozen(self, at / self.points) && is_frozen(self, at % self.points) {
+                self.bounds[at] = UNBOUNDED;
+            }
+        }
+    }
+
+    /// The point at which a timer that is kept was paused, or else now.
+    fn paused_since(&self, deadline: Deadline) -> usize {
+        let Deadline::Kept(timer) = deadline else { return 0 };
+        self.paused.binary_search(&timer).map_or(0, |at| self.timers() + 1 + at)
+    }
+
+    fn timers(&self) -> usize {
+        self.points - 1 - self.paused.len()
+    }
+
+    /// Whether a point after the first is the deadline of a timer that is not paused.
+    fn is_running(&self, point: usize) -> bool {
+        self.paused.is_empty() || (point <= self.timers() && !self.paused.contains(&(point - 1)))
+    }
+
+    fn bound(&self, a: usize, b: usize) -> i128 {
+        self.bounds[a * self.points + b]
+    }
+
+    fn tighten(&mut self) {
+        for through in 0..self.points {
+            for at in 0..self.bounds.len() {
+                let (a, b) = (at / self.points, at % self.points);
+                self.bounds[at] =
+                    self.bounds[at].min(sum(self.bound(a, through), self.bound(through, b), 0));
+            }
+        }
     }
 
     /// Lets any time pass, up to the next deadline.
     pub fn later(&self) -> Self {
         let mut zone = self.clone();
         for b in 1..self.points {
-            let column = (1..self.points).map(|a| self.bounds[a * self.points + b]);
-            zone.bounds[b] = column.min().unwrap_or(0);
+            let running = (1..self.points).filter(|&a| self.is_running(a));
+            zone.bounds[b] = running.map(|a| self.bound(a, b)).min().unwrap_or(UNBOUNDED);
         }
         zone
     }
@@ -91,8 +179,12 @@ impl Zone {
     }
 
     pub fn where_none_due(self) -> Option<Self> {
-        let timers = self.points - 1;
+        let timers = self.timers();
         self.where_none_due_of(timers)
+    }
+
+    pub fn has_paused_timer(&self) -> bool {
+        !self.paused.is_empty()
     }
 
     pub fn includes(&self, other: &Self) -> bool {
@@ -100,7 +192,9 @@ impl Zone {
     }
 
     fn where_none_due_of(self, first_timers: usize) -> Option<Self> {
-        (1..=first_timers).try_fold(self, |zone, point| zone.bounded(0, point, -1))
+        (1..=first_timers).try_fold(self, |zone, point| {
+            if zone.is_running(point) { zone.bounded(0, point, -1) } else { Some(zone) }
+        })
     }
 
     /// The part in which `a` is at most `most` later than `b`.

@@ -163,7 +163,7 @@ fn timer(chart: &Chart, program: &Program, rule: RuleId, timeouts: &[Vec<RuleId>
         }
         TimerKind::After => timer.can_stop |= program.has_catch(),
     }
-    if chart[rule].guard.is_some() {
+    if chart[rule].guard.is_some() || chart[rule].may_lack_arm() {
         timer.if_refused.push(Op::StopTimer(rule));
         timer.can_stop = true;
     }
