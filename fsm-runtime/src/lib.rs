@@ -27,6 +27,7 @@ pub mod prelude;
 mod random;
 #[cfg(feature = "std")]
 mod recorder;
+mod steering;
 mod time;
 #[cfg(feature = "tracing")]
 mod tracing_observer;

@@ -53,6 +53,16 @@ pub trait Statechart: Lanes<Self::State> {
     #[doc(hidden)]
     const __HAS_GUARDED_ALWAYS: bool = false;
 
+    /// For each timer: its name, its state's position, and its place.
+    #[doc(hidden)]
+    const __TIMERS: &'static [(&'static str, u16, u32)] = &[];
+
+    /// The time left on the timer that is running in this place.
+    #[doc(hidden)]
+    fn __time_left(&self, _place: usize) -> Option<<Self::Time as Count>::Raw> {
+        None
+    }
+
     /// The time left in each timer's place, running or not, for the event loop to put off. Empty if
     /// a proof rests on their order.
     #[doc(hidden)]

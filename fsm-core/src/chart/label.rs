@@ -25,18 +25,7 @@ impl Chart {
             Trigger::On(pattern) => format!("{} {}", rule.response.word(), print(&pattern.tokens)),
             Trigger::Catch(pattern) => format!("catch {}", print(&pattern.tokens)),
             Trigger::Timeout(timer) => format!("timeout {}", self[*timer].name),
-            Trigger::Timer(Timer { kind, delay }) => {
-                let time = delay.text().unwrap_or_default();
-                let mark = if matches!(delay, Delay::Optional(_)) { "?" } else { "" };
-                match *kind {
-                    TimerKind::After => format!("after{mark} {time}"),
-                    TimerKind::Every => format!("every{mark} {time}"),
-                    TimerKind::Named(timer) if time.is_empty() => {
-                        format!("timer {}", self[timer].name)
-                    }
-                    TimerKind::Named(timer) => format!("timer {} = {time}", self[timer].name),
-                }
-            }
+            Trigger::Timer(timer) => self.timer_text(timer),
             Trigger::Always => "always".to_owned(),
             Trigger::Done => "done".to_owned(),
             Trigger::Use(id) => {
@@ -45,6 +34,23 @@ impl Chart {
             }
         };
         guard.map_or_else(|| trigger.clone(), |guard| format!("{trigger} if {guard}"))
+    }
+
+    fn timer_text(&self, Timer { kind, delay }: &Timer) -> String {
+        let time = delay.text().unwrap_or_default();
+        let mark = if matches!(delay, Delay::Optional(_)) { "?" } else { "" };
+        match *kind {
+            TimerKind::After => format!("after{mark} {time}"),
+            TimerKind::Every => format!("every{mark} {time}"),
+            TimerKind::Named(timer) if time.is_empty() => format!("timer {}", self[timer].name),
+            TimerKind::Named(timer) => format!("timer {} = {time}", self[timer].name),
+        }
+    }
+
+    /// `hold` for a named timer, and `after 5s` for another.
+    pub fn timer_name(&self, rule: RuleId) -> Option<String> {
+        let named = self[rule].declared_timer().map(|timer| self[timer].name.clone());
+        named.or_else(|| Some(self.timer_text(self[rule].timer()?)))
     }
 
     /// `(internal)` for a rule of internal events, and `(internal: Retry)` if it has public ones too.

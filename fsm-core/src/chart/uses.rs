@@ -18,6 +18,17 @@ impl Chart {
         pieces
     }
 
+    /// The code that is asked to tell whether a rule is enabled: its guards, and the scores of a `choose`.
+    pub fn picking_code(&self, rule: RuleId) -> Vec<&Code> {
+        let rule = &self[rule];
+        let mut pieces = Vec::new();
+        for guard in rule.guard.iter().chain(rule.arms.iter().flat_map(|arm| &arm.guard)) {
+            pieces.append(&mut guard.condition.code());
+        }
+        pieces.extend(rule.arms.iter().flat_map(|arm| &arm.weight).filter(|_| !rule.is_random()));
+        pieces
+    }
+
     /// The bindings of a guard's `let`s that the rest of the rule uses.
     pub fn used_let_bindings(&self, id: RuleId) -> Vec<&Binding> {
         let rule = &self[id];

@@ -58,6 +58,8 @@ pub struct Program {
     pub initial: Phases,
     /// Makes the machine for `start_in`, if it has that. It then does as for [`Request::Enter`].
     pub start_in: Vec<Op>,
+    /// The states that it can start in.
+    pub starts: Vec<StateId>,
     pub rules: Vec<Rule>,
     pub transitions: Vec<Transition>,
     /// A routine calls only earlier ones.
@@ -181,6 +183,11 @@ impl std::ops::IndexMut<Phase> for Phases {
 }
 
 impl Program {
+    /// The step limit of a machine with no large queue, which is also that of one that can't loop.
+    pub fn least_step_limit(&self) -> u16 {
+        crate::limits::STEPS as u16
+    }
+
     pub fn has_catch(&self) -> bool {
         !self.on_error.is_empty()
     }

@@ -20,6 +20,8 @@ pub struct Events<'a> {
     internal_names: HashSet<String>,
     /// Those of both types.
     lifetimes: Vec<Lifetime>,
+    /// How many of them are the public type's, which come first.
+    public_lifetimes: usize,
 }
 
 struct EventType {
@@ -116,19 +118,24 @@ fn rename_lifetimes(
 impl<'a> Events<'a> {
     pub fn new(Names { chart, private, .. }: &'a Names) -> Self {
         let mut lifetimes = Vec::new();
-        let mut event_type = |written: &Option<chart::EventType>, name: Ident| {
-            written.as_ref().map(|written| EventType::new(chart, written, &name, &mut lifetimes))
-        };
-        let public = event_type(&chart.signature.events, named_after(chart, "Event"));
-        let internal = event_type(&chart.signature.internal_events, internal_enum(chart));
+        let event_type =
+            |written: &Option<chart::EventType>, name: Ident, lifetimes: &mut Vec<_>| {
+                written.as_ref().map(|written| EventType::new(chart, written, &name, lifetimes))
+            };
+        let public =
+            event_type(&chart.signature.events, named_after(chart, "Event"), &mut lifetimes);
+        let public_lifetimes = lifetimes.len();
+        let internal =
+            event_type(&chart.signature.internal_events, internal_enum(chart), &mut lifetimes);
         let mut internal_names = HashSet::new();
         for event in chart.events.iter().filter(|event| event.is_internal) {
             internal_names.insert(tokens::plain_name(&event.name));
         }
-        Self { chart, private, public, internal, internal_names, lifetimes }
+        Self { chart, private, public, internal, internal_names, lifetimes, public_lifetimes }
     }
 
-    fn public_type(&self) -> TokenStream {
+    /// For functions that declare [`Self::public_lifetimes`].
+    pub fn public_type(&self) -> TokenStream {
         self.public.as_ref().map_or_else(
             || quote!(::core::convert::Infallible),
             |events| events.ty.iter().cloned().collect(),
@@ -165,6 +172,10 @@ impl<'a> Events<'a> {
 
     pub fn lifetimes(&self) -> &[Lifetime] {
         &self.lifetimes
+    }
+
+    pub fn public_lifetimes(&self) -> &[Lifetime] {
+        &self.lifetimes[..self.public_lifetimes]
     }
 
     /// The public enum, or the internal one.
@@ -239,6 +250,24 @@ impl<'a> Events<'a> {
             });
         }
         quote!(#(#alternatives)|*)
+    }
+
+    /// The same for the public enum alone; `None` if it names only internal events.
+    pub fn qualify_public(&self, pattern: &[TokenTree]) -> Option<TokenStream> {
+        if self.internal.is_none() {
+            return Some(self.qualify_unwrapped(pattern));
+        }
+        let mut alternatives = Vec::new();
+        for alternative in tokens::split(pattern, '|') {
+            alternatives.extend(match alternative {
+                [TokenTree::Group(group)] if tokens::is_grouping(group) => {
+                    self.qualify_public(&tokens::contents(group))
+                }
+                _ => (!self.starts_internal(alternative))
+                    .then(|| self.qualify_unwrapped(alternative)),
+            });
+        }
+        (!alternatives.is_empty()).then(|| quote!(#(#alternatives)|*))
     }
 
     /// Whether the first variant that a pattern names is internal.

@@ -9,7 +9,9 @@ mod api;
 mod calls;
 mod events;
 mod generics;
+mod marks;
 mod names;
+mod requests;
 mod rust;
 mod signatures;
 mod step;
@@ -23,6 +25,7 @@ use quote::quote;
 
 use self::events::Events;
 use self::names::Names;
+use self::requests::Requests;
 use self::signatures::Signatures;
 use self::step::Operations;
 use self::storage::Storage;
@@ -40,6 +43,7 @@ pub fn items(
     let events = Events::new(&names);
     let storage = Storage::new(&names, program);
     let signatures = Signatures::new(&names, &events, program);
+    let requests = Requests::new(program, &storage, &signatures);
     let has_bodies = machine.can_be_generated() && !editor::is_rust_analyzer();
 
     let mut items = Vec::new();
@@ -47,17 +51,26 @@ pub fn items(
     items.extend(storage.types(machine));
     items.extend(api::event_enums(chart));
     items.extend(storage.stored_enum(&events));
+    items.extend(storage.inner_marks_struct());
     items.extend(api::state_enum(&names, &machine.plan));
     let public = api::calls(machine, &storage, &signatures, has_bodies);
     let queries = api::queries(&storage, program);
     items.push(generics::inherent_impl(chart, quote!(#public #queries)));
+    let mut functions = TokenStream::new();
+    let mut hosted = None;
     if has_bodies {
-        let code = UserCode::new(&storage, &signatures, calls::guards_asked_twice(chart, program));
+        let is_asked_twice = calls::guards_asked_twice(chart, program);
+        let code = UserCode::new(&storage, &signatures, &requests, is_asked_twice);
         let (operations, routines) = Operations::new(program, &code);
-        let calls = calls::functions(&operations);
+        let (calls, bodies) = calls::functions(&operations);
         let user_functions = code.functions();
-        items.push(generics::inherent_impl(chart, quote!(#calls #routines #user_functions)));
+        functions = quote!(#calls #routines #user_functions);
+        hosted = Some(bodies);
     }
+    let hidden = api::hidden_methods(&storage, &signatures, hosted);
+    items.push(generics::inherent_impl(chart, quote!(#functions #hidden)));
+    items.extend(api::sub_machine_traits(&storage, &requests));
+    items.extend(api::prelude_traits(program, &signatures));
     items.extend(api::runtime_traits(machine, &storage, &signatures));
     items.extend(api::derives(&storage));
     items

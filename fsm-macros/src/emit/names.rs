@@ -48,11 +48,24 @@ impl<'a> Names<'a> {
 
     /// The same, for a mismatch to point at `span` and not at the whole machine.
     pub fn time_type_at(&self, span: Span) -> TokenStream {
-        let locate = |mut token: TokenTree| {
-            token.set_span(token.span().located_at(span));
-            token
-        };
-        self.time_type().into_iter().map(locate).collect()
+        located_at(self.time_type(), span)
+    }
+
+    pub fn private_at(&self, span: Span) -> TokenStream {
+        located_at(self.private.clone(), span)
+    }
+
+    pub fn inner_marks_name(&self) -> Ident {
+        format_ident!("__{}InnerMarks", self.chart.root().name)
+    }
+
+    /// The struct that holds the marks of its sub-machines, if it has any that may fail.
+    pub fn inner_marks_type(&self) -> Option<TokenStream> {
+        let signature = &self.chart.signature;
+        let name = self.inner_marks_name();
+        let (_, arguments, _) = signature.generics.split_for_impl();
+        (signature.error.is_some() && !self.chart.sub_machines.is_empty())
+            .then(|| quote!(#name #arguments))
     }
 
     /// The integer that time is stored as.
@@ -62,6 +75,14 @@ impl<'a> Names<'a> {
             TimeKind::Millis | TimeKind::Ticks => quote!(::core::primitive::u32),
         }
     }
+}
+
+fn located_at(path: TokenStream, span: Span) -> TokenStream {
+    let locate = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(span));
+        token
+    };
+    path.into_iter().map(locate).collect()
 }
 
 /// `DroneState` for `Drone`.

@@ -9,8 +9,9 @@ use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::quote;
 
 use super::events::Events;
+use super::marks;
 use super::names::Names;
-use super::rust::number;
+use super::rust::{ident, number};
 
 /// What a function is lent. Each level has all that the one before it has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +20,7 @@ pub enum Level {
     Context,
     /// And the queue.
     Action,
-    /// And what a `catch` needs to know.
+    /// And the marks. In a machine with sub-machines, all that those are lent: the observer too.
     Routine,
     /// And the observer, and what `defer` has done.
     Step,
@@ -93,44 +94,77 @@ impl<'a> Signatures<'a> {
             let ty = self.queue_type(&self.events.ty());
             quote!(__queue: &mut #ty,)
         });
-        let observer = (level >= Level::Step).then(|| quote!(__observer: &mut __O,));
-        let records = self.records(level).map(|(name, ty)| quote!(#name: #ty,));
+        let observer = self.has_observer(level).then(|| quote!(__observer: &mut __O,));
+        let (names, types): (Vec<_>, Vec<_>) = self.records(level).into_iter().unzip();
+        let records = match names.len() {
+            0 => None,
+            1 => Some(quote!(#(#names: &mut #types,)*)),
+            _ => Some(quote!((#(#names),*): (#(&mut #types),*),)),
+        };
         quote!(#queue #records #observer)
     }
 
-    /// The name and type of what a call keeps for `catch` and `defer`. The two go as a pair, since
-    /// clippy reports an eighth parameter.
-    fn records(&self, level: Level) -> Option<(TokenStream, TokenStream)> {
-        let private = &self.names.private;
-        let recovery = self.recovery_type().filter(|_| level >= Level::Routine);
-        let deferral =
-            (level >= Level::Step && self.program.deferred > 0).then(|| quote!(#private::Deferral));
-        match (recovery, deferral) {
-            (Some(recovery), Some(deferral)) => {
-                Some((quote!((__recovery, __deferral)), quote!((&mut #recovery, &mut #deferral))))
-            }
-            (Some(recovery), None) => Some((quote!(__recovery), quote!(&mut #recovery))),
-            (None, Some(deferral)) => Some((quote!(__deferral), quote!(&mut #deferral))),
-            (None, None) => None,
-        }
+    pub fn has_sub_machines(&self) -> bool {
+        !self.program.hosts.is_empty()
     }
 
-    /// `None` for a machine without `catch`.
-    pub fn recovery_type(&self) -> Option<TokenStream> {
-        let recovery = self.program.recovery.as_ref()?;
-        let error = self.chart.signature.error.as_ref()?;
+    pub fn has_observer(&self, level: Level) -> bool {
+        level >= if self.has_sub_machines() { Level::Routine } else { Level::Step }
+    }
+
+    /// The name and type of each thing that a call keeps for errors, `defer` and sub-machines. They go
+    /// as a tuple, since clippy reports an eighth parameter.
+    fn records(&self, level: Level) -> Vec<(Ident, TokenStream)> {
         let private = &self.names.private;
-        let words =
-            number((recovery.states.len() + recovery.rules.len()).div_ceil(u32::BITS as usize));
-        Some(quote!(#private::Recovery<#(#error)*, #words>))
+        let mut records = Vec::new();
+        if level >= Level::Routine {
+            records.extend(self.recovery_type().map(|ty| (ident("__recovery"), ty)));
+            records.extend(
+                self.has_sub_machines().then(|| (ident("__tally"), quote!(#private::Tally))),
+            );
+            records.extend(self.names.inner_marks_type().map(|ty| (ident("__inner_marks"), ty)));
+        }
+        if level >= Level::Step && self.program.deferred > 0 {
+            records.push((ident("__deferral"), quote!(#private::Deferral)));
+        }
+        records
+    }
+
+    /// The type that keeps marks, in a machine that has any.
+    pub fn marks_keeper(&self) -> Option<TokenStream> {
+        self.program.marks.as_ref()?;
+        let private = &self.names.private;
+        let error = self.error_type();
+        let words = marks::words(self.program);
+        Some(quote!(#private::Recovery<#error, #words>))
+    }
+
+    /// The type of `__recovery` as a parameter, which may also be one that keeps none.
+    pub fn recovery_type(&self) -> Option<TokenStream> {
+        if self.program.marks.as_ref()?.are_always_kept {
+            return self.marks_keeper();
+        }
+        let private = &self.names.private;
+        let error = self.error_type();
+        Some(quote!(impl #private::Recover<#error>))
+    }
+
+    pub fn error_type(&self) -> TokenStream {
+        let error = self.chart.signature.error.as_ref();
+        error.map_or_else(|| quote!(::core::convert::Infallible), |ty| quote!(#(#ty)*))
     }
 
     pub fn arguments(&self, level: Level) -> TokenStream {
         let context = self.names.context.iter();
         let queue =
             (level >= Level::Action && self.program.queue.is_used()).then(|| quote!(__queue,));
-        let observer = (level >= Level::Step).then(|| quote!(__observer,));
-        let records = self.records(level).map(|(name, _)| quote!(#name,));
+        let observer = self.has_observer(level).then(|| quote!(__observer,));
+        let names: Vec<_> = self.records(level).into_iter().map(|(name, _)| name).collect();
+        let records = match names.len() {
+            0 => None,
+            1 => Some(quote!(#(#names,)*)),
+            _ => Some(quote!((#(&mut *#names),*),)),
+        };
         quote!(#(#context,)* #queue #records #observer)
     }
 
@@ -142,13 +176,25 @@ impl<'a> Signatures<'a> {
         level: Level,
         returns: &TokenStream,
     ) -> TokenStream {
+        self.generic_method(name, &quote!(), own, level, returns)
+    }
+
+    /// The same, with `generics` before the observer's type.
+    pub fn generic_method(
+        &self,
+        name: &Ident,
+        generics: &TokenStream,
+        own: &TokenStream,
+        level: Level,
+        returns: &TokenStream,
+    ) -> TokenStream {
         let asyncness = self.asyncness();
         let lifetimes = self.events.lifetimes();
-        let observer = (level >= Level::Step).then(|| self.observer_type());
+        let observer = self.has_observer(level).then(|| self.observer_type());
         let context = self.context_parameter(None);
         let lent = self.lent_parameters(level);
         let returns = self.returns(returns);
-        quote!(#asyncness fn #name<#(#lifetimes,)* #observer>(&mut self, #own #context #lent) #returns)
+        quote!(#asyncness fn #name<#(#lifetimes,)* #generics #observer>(&mut self, #own #context #lent) #returns)
     }
 
     /// A method that takes one step, and returns its outcome.

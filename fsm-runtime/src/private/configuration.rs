@@ -5,7 +5,7 @@
 
 use core::fmt;
 
-use crate::State;
+use crate::{State, Statechart};
 
 /// A chart's shape. States go by their position in written order, and the machine by `u16::MAX`.
 pub trait Tables: Sized + 'static {
@@ -48,6 +48,12 @@ pub fn contains<S: State>(state: S, inner: S) -> bool {
 pub fn is_in<S: State>(state: S, leaves: &[Option<S>]) -> bool {
     let leaf = S::LANES.get(state.position()).and_then(|&lane| *leaves.get(usize::from(lane))?);
     leaf.is_some_and(|leaf| contains(state, leaf))
+}
+
+/// Whether the state at `position` is active. The machine itself always is.
+#[inline]
+pub fn is_at<M: Statechart + ?Sized>(machine: &M, position: u16) -> bool {
+    M::State::STATES.get(usize::from(position)).is_none_or(|&state| machine.is_in(state))
 }
 
 /// The parent of the state at `position`.

@@ -145,6 +145,11 @@ impl Deferral {
         self.offered.take().is_some()
     }
 
+    #[inline(always)]
+    pub fn has_dropped(&self) -> bool {
+        self.has_dropped
+    }
+
     /// The call's outcome, given that of its steps.
     #[inline]
     pub fn outcome(&self, of_steps: Outcome) -> Outcome {

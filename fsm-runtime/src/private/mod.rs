@@ -1,25 +1,38 @@
 //! What generated code calls. Nothing here is part of the public API.
 
+mod choosing;
 mod configuration;
 mod deferred;
+mod fitting;
+mod hosting;
 mod observer_adapter;
 mod outcome;
+mod peeking;
 mod queue;
 mod recovery;
 mod relay;
 #[cfg(feature = "serde")]
 pub mod save;
+mod tally;
 mod timers;
 
-pub use configuration::{Lanes, List, Tables, active, contains, is_in, parent};
+pub use choosing::{best, draw, draw_among};
+pub use configuration::{Lanes, List, Tables, active, contains, is_at, is_in, parent};
 pub use deferred::{Deferral, Deferred, Stored, Waiting};
+pub use fitting::{
+    CanFail, CannotFail, ContextOf, CountsLike, FailsInto, Forwards, NeverFails, NoContext,
+    Nothing, RunsWith, Synchronous, Timeless, Whole,
+};
 pub use fsm_macros::fsm;
+pub use hosting::{Fresh, Input, Marks, Now, Raw, ReadOnly, SubMachine, request};
 pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved};
 pub use outcome::{CallResult, CountedOutcome, merge};
+pub use peeking::{Picked, ShownAs, type_of, typed_as};
 pub use queue::{Queue, Queued};
-pub use recovery::Recovery;
+pub use recovery::{Marker, Recover, Recovery, Unmarked};
 pub use relay::{Relay, Shape};
-pub use timers::{Count, earliest};
+pub use tally::Tally;
+pub use timers::{Count, earliest, least};
 
 pub use crate::__fsm_if_serde as if_serde;
 
@@ -57,22 +70,6 @@ pub fn scoped<T>(code: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub fn returning<T, F: Future<Output = T>>(code: F) -> F {
     code
-}
-
-/// The index of the arm of a `random` that the context draws.
-#[inline]
-pub fn draw<const ARMS: usize>(weights: [u32; ARMS], below: impl FnOnce(u32) -> u32) -> usize {
-    let sum = weights.iter().fold(0, |sum: u32, &weight| sum.saturating_add(weight));
-    if sum == 0 {
-        return 0;
-    }
-    let drawn = below(sum);
-    let mut end = 0_u32;
-    let holds_draw = |&weight: &u32| {
-        end = end.saturating_add(weight);
-        drawn < end
-    };
-    weights.iter().position(holds_draw).unwrap_or(ARMS - 1)
 }
 
 /// An event that several rules bind from in one step, so that all but one need a copy.

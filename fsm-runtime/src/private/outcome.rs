@@ -62,14 +62,24 @@ impl<const STEP_LIMIT: u16> CountedOutcome<STEP_LIMIT> {
         panics: bool,
         due_timer: impl FnOnce(&M) -> Option<usize>,
     ) -> Outcome {
-        let cause =
-            if self.steps < STEP_LIMIT { Overrun::QueueFull } else { Overrun::TooManySteps };
-        observer.overran(cause);
-        if panics {
-            complain(machine, cause, due_timer(machine).filter(|_| cause == Overrun::TooManySteps));
-        }
-        Outcome::Overrun
+        report_overrun(self.steps >= STEP_LIMIT, machine, observer, panics, due_timer)
     }
+}
+
+#[inline(always)]
+pub(super) fn report_overrun<M: Statechart>(
+    is_past_limit: bool,
+    machine: &M,
+    observer: &mut impl ObserverAdapter<M>,
+    panics: bool,
+    due_timer: impl FnOnce(&M) -> Option<usize>,
+) -> Outcome {
+    let cause = if is_past_limit { Overrun::TooManySteps } else { Overrun::QueueFull };
+    observer.overran(cause);
+    if panics {
+        complain(machine, cause, due_timer(machine).filter(|_| is_past_limit));
+    }
+    Outcome::Overrun
 }
 
 #[cold]

@@ -22,5 +22,10 @@ pub trait Count: Sized {
 /// The time left on the running timer that is due first.
 #[inline]
 pub fn earliest<T: Count, const SLOTS: usize>(running: [Option<T::Raw>; SLOTS]) -> Option<T> {
-    running.into_iter().flatten().min().map(T::from_raw)
+    least(running).map(T::from_raw)
+}
+
+#[inline]
+pub fn least<Raw: Ord, const SLOTS: usize>(running: [Option<Raw>; SLOTS]) -> Option<Raw> {
+    running.into_iter().flatten().min()
 }

@@ -74,6 +74,7 @@ pub fn lower(chart: &Chart, plan: &Plan) -> Program {
         timers: Vec::new(),
         initial: lowerer.initial(),
         start_in: lowerer.start_in(),
+        starts: plan.starts.iter().map(|&(state, _)| state).collect(),
         hosted: lowerer.hosted(),
         rules: Vec::with_capacity(chart.rules.len()),
         transitions: Vec::with_capacity(plan.transitions.len()),

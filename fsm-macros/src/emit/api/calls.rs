@@ -66,6 +66,8 @@ pub fn calls(
         .into_iter()
         .flatten()
         .map(|call| plain_and_observed(signatures, &call, has_bodies));
+    let start_in =
+        machine.chart.signature.has_start_in.then(|| start_in(storage, signatures, has_bodies));
     let (dot, mermaid) = diagram::dot_and_mermaid(machine);
     quote! {
         /// The chart, for Graphviz.
@@ -73,6 +75,30 @@ pub fn calls(
         /// The chart, for Mermaid.
         pub const MERMAID: &'static ::core::primitive::str = #mermaid;
         #(#calls)*
+        #start_in
+    }
+}
+
+fn start_in(storage: &Storage, signatures: &Signatures, has_bodies: bool) -> TokenStream {
+    let names = signatures.names;
+    let state = &names.state_enum;
+    let (parameters, arguments) = start_parameters(storage);
+    let ty = signatures.written_context_type();
+    let context = names.context.as_ref().map(|name| quote!(#name: &mut #ty,));
+    let asyncness = signatures.asyncness();
+    let awaiting = signatures.awaiting();
+    let lent = signatures.arguments(Level::Context);
+    let returns = signatures.returns(&quote!(::core::option::Option<Self>));
+    let body = if has_bodies {
+        quote!(Self::__start_in(__state, #arguments #lent) #awaiting)
+    } else {
+        quote!(loop {})
+    };
+    quote! {
+        /// Starts as if `initial` named this state. `None` if that needs a state's arguments.
+        ///
+        /// The chart's assertions are not proved of such a start.
+        pub #asyncness fn start_in(__state: #state, #parameters #context) #returns { #body }
     }
 }
 

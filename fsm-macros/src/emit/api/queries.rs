@@ -5,7 +5,7 @@ use fsm_core::program::Program;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::emit::rust::{generated, near, none};
+use crate::emit::rust::{any, generated, near, none};
 use crate::emit::storage::{Access, Storage};
 use crate::layout::{Layout, Part};
 
@@ -27,23 +27,17 @@ pub fn queries(storage: &Storage, program: &Program) -> TokenStream {
         .map(|it| &it.ident)
         .chain(generics.const_params().map(|it| &it.ident));
     let is_done = storage.is_any_active(&Vec::from_iter(chart.endings()));
-    let next_timeout = if storage.has_timers() {
+    let next_timeout = if chart.has_pause() || !chart.sub_machines.is_empty() {
+        let due = storage.due(false);
+        quote!(::core::option::Option::map(#due, <#time as #private::Count>::from_raw))
+    } else if storage.has_timers() {
         quote!(#private::earliest(Self::__running(self)))
     } else {
         none()
     };
-    let polls = |state: StateId| {
-        !chart[state].tick.is_empty()
-            || chart[state].rules.iter().any(|&rule| program.needs_polling(chart, rule))
-    };
-    let mut polling: Vec<StateId> = Vec::new();
-    for state in chart.state_ids() {
-        if polling.last().is_none_or(|&outer| !chart.contains(outer, state)) && polls(state) {
-            polling.push(state);
-        }
-    }
-    let is_polling = storage.is_any_running(&polling);
+    let is_polling = is_polling(storage, program);
     let running = storage.running_function();
+    let pauses = storage.pause_functions();
     let accessors = accessors(storage);
     let deferred = storage.has_defer.then(|| {
         quote! {
@@ -89,8 +83,34 @@ pub fn queries(storage: &Storage, program: &Program) -> TokenStream {
 
         #deferred
         #running
+        #pauses
         #accessors
     }
+}
+
+fn is_polling(storage: &Storage, program: &Program) -> TokenStream {
+    let chart = storage.chart;
+    let polls = |state: StateId| {
+        !chart[state].tick.is_empty()
+            || chart[state].rules.iter().any(|&rule| program.needs_polling(chart, rule))
+    };
+    let mut polling: Vec<StateId> = Vec::new();
+    for state in chart.state_ids() {
+        if polling.last().is_none_or(|&outer| !chart.contains(outer, state)) && polls(state) {
+            polling.push(state);
+        }
+    }
+    let mut tests = Vec::new();
+    for states in polling.chunk_by(|&a, &b| chart.pause_around(a) == chart.pause_around(b)) {
+        let is_running = storage.is_any_running(states);
+        let is_paused = storage.is_paused(states[0]).into_iter();
+        tests.push(quote!(#is_running #(&& !#is_paused)*));
+    }
+    for id in chart.sub_machine_ids() {
+        let is_polling = storage.ask_statechart(id, "is_polling");
+        tests.push(storage.with_running_sub_machine(id, &is_polling, &quote!(false)));
+    }
+    any(&tests)
 }
 
 fn accessors(storage: &Storage) -> TokenStream {
@@ -99,10 +119,9 @@ fn accessors(storage: &Storage) -> TokenStream {
     let both = |id: FieldId| {
         let field = &storage.chart[id];
         let name_mut = format_ident!("{}_mut", field.name, span = near(field.ident.span()));
-        [
-            accessor(storage, id, &generated(&field.ident), Access::Read),
-            accessor(storage, id, &name_mut, Access::Write),
-        ]
+        let is_data = storage.chart.sub_machine_in(id).is_none();
+        let write = is_data.then(|| accessor(storage, id, &name_mut, Access::Write));
+        [accessor(storage, id, &generated(&field.ident), Access::Read)].into_iter().chain(write)
     };
     with_accessors.flat_map(both).collect()
 }

@@ -165,7 +165,9 @@ impl<'a> Saving<'a> {
 
     /// A machine that needs nothing of version 2 keeps to 1, which every release reads.
     fn version(&self) -> Option<TokenStream> {
-        (self.storage.has_defer || !self.chart.timers.is_empty()).then(|| {
+        (self.storage.has_defer
+            || !(self.chart.timers.is_empty() && self.chart.sub_machines.is_empty()))
+        .then(|| {
             quote!(
                 const VERSION: ::core::primitive::u32 = 2;
             )

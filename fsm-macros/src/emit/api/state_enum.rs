@@ -1,6 +1,6 @@
 //! The public enum of a machine's states, and the tables of the chart's shape.
 
-use fsm_core::chart::StateId;
+use fsm_core::chart::{Attributes, StateId};
 use fsm_core::plan::Plan;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -23,7 +23,13 @@ pub fn state_enum(names: &Names, plan: &Plan) -> [TokenStream; 5] {
             quote!(#docs #other #variant,)
         }
     });
+    let written = names.chart.signature.state_attributes.as_deref();
     let docs = format!(" The states of `{}`, in written order.", names.chart.root().name);
+    let docs = written
+        .map(|it| it.doc_tokens.clone())
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| quote!(#[doc = #docs]));
+    let attributes = written.map(|Attributes { rust_lints, other, .. }| quote!(#rust_lints #other));
     let all = &names.variants[1..];
     let count = number(names.variants.len() - 1);
     let format = |name_of_trait| {
@@ -37,8 +43,9 @@ pub fn state_enum(names: &Names, plan: &Plan) -> [TokenStream; 5] {
     };
     [
         quote! {
-            #[doc = #docs]
+            #docs
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord, ::core::hash::Hash)]
+            #attributes
             #visibility enum #name { #(#variants)* }
         },
         quote! {
@@ -87,6 +94,11 @@ fn tables(names: &Names, plan: &Plan) -> TokenStream {
     });
     let machine = &chart.root().name;
     let fingerprint = Literal::u64_unsuffixed(plan.fingerprint(chart));
+    let has_sub_machines = (!chart.sub_machines.is_empty()).then(|| {
+        quote!(
+            const HAS_SUB_MACHINES: ::core::primitive::bool = true;
+        )
+    });
     let text = quote!(&'static ::core::primitive::str);
     let index = quote!(::core::primitive::u16);
     let all = if chart.states.iter().any(|state| state.name == "ALL") {
@@ -99,6 +111,7 @@ fn tables(names: &Names, plan: &Plan) -> TokenStream {
         impl #private::Tables for #name {
             const MACHINE_NAME: #text = #machine;
             const FINGERPRINT: ::core::primitive::u64 = #fingerprint;
+            #has_sub_machines
             const STATES: &'static [Self] = &#all;
             const NAMES: &'static [#text] = &[#(#state_names),*];
             const PARENTS: &'static [#index] = &[#(#parents),*];

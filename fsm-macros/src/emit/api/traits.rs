@@ -2,12 +2,13 @@
 
 use fsm_core::Machine;
 use fsm_core::chart::{Chart, Trigger};
-use fsm_core::tokens::{self, is_punct, is_word};
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::contexts::nameable_context;
 use crate::emit::generics;
-use crate::emit::rust::{number, regroup};
+use crate::emit::names::position;
+use crate::emit::rust::number;
 use crate::emit::signatures::{Level, Signatures};
 use crate::emit::storage::Storage;
 
@@ -31,7 +32,8 @@ pub fn runtime_traits(
     let written_time =
         chart.signature.time_as_written.as_ref().map_or_else(|| time.clone(), |ty| quote!(#(#ty)*));
     let raw = signatures.names.raw_time();
-    let may_postpone = storage.has_timers() && !needs_exact_replay;
+    let may_postpone = storage.has_timers() && !needs_exact_replay && !chart.has_pause();
+    let timers = timers(storage);
     let has_always = (may_postpone && may_fire_as_a_tick_begins(chart))
         .then(|| quote!(const __HAS_GUARDED_ALWAYS: #bool = true;));
     let timers_mut = may_postpone.then(
@@ -58,6 +60,7 @@ pub fn runtime_traits(
                 #[inline] fn is_done(&self) -> #bool { Self::is_done(self) }
                 #[inline] fn next_timeout(&self) -> ::core::option::Option<#time> { Self::next_timeout(self) }
                 #[inline] fn is_polling(&self) -> #bool { Self::is_polling(self) }
+                #timers
                 #timers_mut
                 #has_always
             }
@@ -65,6 +68,28 @@ pub fn runtime_traits(
     ];
     impls.extend((!chart.signature.is_async).then(|| machine_trait(signatures)));
     impls
+}
+
+/// What `timers()` lists.
+fn timers(storage: &Storage) -> Option<TokenStream> {
+    let chart = storage.chart;
+    let raw = storage.names.raw_time();
+    let rows = chart.rule_ids().filter_map(|rule| {
+        let place = number(storage.layout.memory.timers.of(rule)?);
+        let name = chart.timer_name(rule);
+        let state = position(chart[rule].source);
+        Some(quote!((#name, #state, #place)))
+    });
+    storage.has_timers().then(|| {
+        quote! {
+            const __TIMERS: &'static [(&'static ::core::primitive::str, ::core::primitive::u16, ::core::primitive::u32)] = &[#(#rows),*];
+
+            #[inline]
+            fn __time_left(&self, __place: ::core::primitive::usize) -> ::core::option::Option<#raw> {
+                *<[_]>::get(&Self::__running(self), __place)?
+            }
+        }
+    })
 }
 
 /// Whether a machine that has settled can have more to do once its context has changed.
@@ -123,58 +148,4 @@ fn machine_trait(signatures: &Signatures) -> TokenStream {
             fn tick_with(&mut self, __dt: #time, #context, #observer) -> #output { Self::tick_with(self, __dt, #lent __observer) }
         }
     }
-}
-
-/// The context's type as an `impl` header can have it, and the parameters that this takes.
-fn nameable_context(chart: &Chart) -> (TokenStream, Vec<TokenStream>) {
-    let Some(context) = &chart.signature.context else {
-        return (quote!(__Context), vec![quote!(__Context: ?::core::marker::Sized)]);
-    };
-    let mut parameters = Vec::new();
-    let ty = name_impls(&tokens::open_fragment(context.ty.clone()), &mut parameters);
-    let has_lifetime =
-        ty.windows(2).any(|pair| is_punct(pair.first(), '+') && is_punct(pair.last(), '\''));
-    let ty = match is_word(ty.first(), "dyn") {
-        true if has_lifetime => quote!((#(#ty)*)),
-        true => quote!((#(#ty)* + '_)),
-        false => quote!(#(#ty)*),
-    };
-    (ty, parameters)
-}
-
-/// Replaces each `impl Trait` with a new type parameter.
-fn name_impls(ty: &[TokenTree], parameters: &mut Vec<TokenStream>) -> Vec<TokenTree> {
-    let mut named = Vec::new();
-    let mut rest = ty;
-    while let [token, after @ ..] = rest {
-        rest = after;
-        match token {
-            TokenTree::Group(group) => {
-                named.push(regroup(group, name_impls(&tokens::contents(group), parameters)))
-            }
-            _ if is_word(Some(token), "impl") => {
-                let bounds;
-                (bounds, rest) = after.split_at(bounds_len(after));
-                let bounds = name_impls(bounds, parameters);
-                let name = format_ident!("__Context{}", parameters.len());
-                parameters.push(quote!(#name: #(#bounds)*));
-                named.push(name.into());
-            }
-            _ => named.push(token.clone()),
-        }
-    }
-    named
-}
-
-/// How far the bounds of an `impl` reach: to the `,` or `>` of the list that it stands in.
-fn bounds_len(bounds: &[TokenTree]) -> usize {
-    let mut at = 0;
-    while at < bounds.len() && !is_punct(bounds.get(at), ',') && !is_punct(bounds.get(at), '>') {
-        at += match tokens::operator(&bounds[at..]) {
-            "->" => 2,
-            "<" | "<<" => tokens::angle_brackets_len(&bounds[at..]).unwrap_or(1),
-            _ => 1,
-        };
-    }
-    at
 }

@@ -26,6 +26,7 @@ pub fn guards_asked_twice(chart: &Chart, program: &Program) -> Vec<bool> {
             rules.append(&mut rules_of(tree));
         }
     }
+    rules.extend(program.hosted.idle_unless.iter().flat_map(|tree| rules_of(tree)));
     let mut is_asked = vec![false; chart.rules.len()];
     for rule in rules {
         is_asked[rule.0] = chart[rule].timer().is_none() && can_be_tested(chart, rule);
@@ -33,14 +34,15 @@ pub fn guards_asked_twice(chart: &Chart, program: &Program) -> Vec<bool> {
     is_asked
 }
 
-/// A guard that binds is asked only where its bindings can be used.
+/// A guard that binds or chooses is asked only where what it finds can be used.
 fn can_be_tested(chart: &Chart, rule: RuleId) -> bool {
-    chart.used_let_bindings(rule).is_empty()
+    chart.used_let_bindings(rule).is_empty() && !chart[rule].may_lack_arm()
 }
 
 fn tests_always(program: &Program) -> bool {
     let tests = |stage: &Stage| matches!(stage.settle, Settle::If { always_enabled: true, .. });
-    [&program.start, &program.step, &program.tick].iter().any(|stages| stages.iter().any(tests))
+    let own = [&program.start, &program.step, &program.tick];
+    own.into_iter().chain(&program.hosted.stages).any(|stages| stages.iter().any(tests))
 }
 
 /// Whether no `always` can fire. It errs toward no.
@@ -75,6 +77,7 @@ impl<'a> IdleTest<'a> {
     pub fn new(operations: &'a Operations, tree: &'a [Node]) -> Self {
         let Operations { chart, program, storage, .. } = operations;
         let counts_all_down = program.deferred == 0
+            && !chart.has_pause()
             && storage.layout.memory.len(Store::Timers) <= FEW_PLACES
             && rules_of(tree).iter().all(|&rule| chart[rule].timer().is_some());
         Self { operations, tree, counts_all_down }
@@ -120,6 +123,11 @@ impl<'a> IdleTest<'a> {
     }
 }
 
+/// Returns `false` if one of the machine's rules may fire within `__span`.
+pub fn tests_without_waiting(operations: &Operations, tree: &[Node]) -> TokenStream {
+    tests(operations, StateId::ROOT, tree, false)
+}
+
 /// Returns `false` if one of these rules may fire. A timer is counted down only once every test has
 /// passed, so those in regions wait for the end of their outermost parallel state.
 fn tests(operations: &Operations, state: StateId, tree: &[Node], counts_down: bool) -> TokenStream {
@@ -149,11 +157,15 @@ fn tests(operations: &Operations, state: StateId, tree: &[Node], counts_down: bo
     }
     if counts_down {
         let mut places = Vec::new();
+        let mut sub_machines = Vec::new();
         for rule in counted {
             if let Some(place) = storage.layout.memory.timers.of(rule) {
                 insert_sorted(&mut places, place);
+            } else if let Trigger::Use(id) = storage.chart[rule].trigger {
+                sub_machines.push(id);
             }
         }
+        append(&mut code, storage.pass_inside(&sub_machines, &quote!(__span)));
         append(&mut code, storage.count_down(&places, &quote!(__span)));
     }
     code
@@ -167,6 +179,10 @@ fn own_tests(operations: &Operations, rules: &[RuleId]) -> TokenStream {
         match operations.chart[rule].trigger {
             Trigger::Always => always.push(test(operations, rule)),
             Trigger::When => when.push(test(operations, rule)),
+            Trigger::Use(id) => {
+                let is_idle = operations.requests.is_idle(id);
+                append(&mut due, quote!(if !#is_idle { return false; }));
+            }
             _ => {
                 let is_due = operations.storage.is_due_within(rule, &quote!(__span));
                 append(&mut due, quote!(if #is_due { return false; }));
@@ -183,6 +199,8 @@ fn test(operations: &Operations, rule: RuleId) -> TokenStream {
         });
     }
     let guard = operations.code.guard(rule).unwrap_or_else(|| quote!(true));
+    let is_running = operations.is_running(rule).into_iter();
+    let guard = quote!(#(#is_running &&)* #guard);
     match operations.holds(rule) {
         Some(holds) => quote!(if #guard { if !(#holds) { return false; } }),
         None => quote!(if #guard { return false; }),

@@ -1,18 +1,21 @@
 //! Prints the stages of `start`, `step` and `tick`, as the private functions behind the public ones.
 
 mod deferring;
+mod hosted;
 mod idle;
 mod outcome;
 mod settle;
 mod start;
+mod sub_machines;
 mod timers;
 mod triggers;
 mod work;
 
-use fsm_core::program::{Node, Stage, Task};
+use fsm_core::program::{Node, Request, Stage, Task};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+pub use self::hosted::HostedBodies;
 pub use self::idle::guards_asked_twice;
 use self::outcome::{CallOutcome, Caller};
 use super::rust::{append, ident, none, some};
@@ -26,19 +29,26 @@ struct Calls<'a> {
     functions: TokenStream,
 }
 
-pub fn functions(operations: &Operations) -> TokenStream {
+pub fn functions(operations: &Operations) -> (TokenStream, HostedBodies) {
     let outcome = CallOutcome::new(operations);
     let mut calls = Calls { operations, outcome, functions: TokenStream::new() };
     calls.add_start();
     calls.add_step();
     calls.add_tick();
     calls.add_settle();
+    calls.add_work();
+    calls.outcome = CallOutcome::hosted(operations);
+    if calls.outcome.is_foreign() {
+        calls.add_settle();
+    }
+    calls.add_start_in();
+    let hosted = calls.hosted();
     let triggers = triggers::functions(operations);
     let timers = timers::functions(operations);
     let settled = idle::is_settled_function(operations);
     let own = calls.functions;
     let defer = deferring::function(operations);
-    quote!(#own #triggers #timers #settled #defer)
+    (quote!(#own #triggers #timers #settled #defer), hosted)
 }
 
 impl Calls<'_> {
@@ -54,7 +64,7 @@ impl Calls<'_> {
     }
 
     fn add_step(&mut self) {
-        let Operations { chart, program, signatures, .. } = self.operations;
+        let Operations { program, signatures, .. } = self.operations;
         if program.step.is_empty() {
             return;
         }
@@ -68,14 +78,17 @@ impl Calls<'_> {
             let stages = self.stages_to_the_end(&program.step);
             quote!(#begin #stages)
         };
-        let wrapped = chart
-            .signature
-            .internal_events
-            .as_ref()
-            .map(|_| signatures.events.wrap(quote!(__event), false))
-            .into_iter();
-        let ty = signatures.events.ty_for("'_");
-        append(&mut self.functions, quote!(#head { #(let mut __event: #ty = #wrapped;)* #body }));
+        let wrap = self.wrap_event();
+        append(&mut self.functions, quote!(#head { #wrap #body }));
+    }
+
+    /// Turns a public `__event` into the type that has the internal events too.
+    fn wrap_event(&self) -> Option<TokenStream> {
+        let events = self.operations.signatures.events;
+        self.operations.chart.signature.internal_events.as_ref()?;
+        let wrapped = events.wrap(quote!(__event), false);
+        let ty = events.ty_for("'_");
+        Some(quote!(let mut __event: #ty = #wrapped;))
     }
 
     fn add_tick(&mut self) {
@@ -110,32 +123,28 @@ impl Calls<'_> {
 
     /// Settles, and goes on to the `later` stages of a `step` even after an error.
     fn surviving_error(&mut self, first: &Stage, later: &[Stage]) -> TokenStream {
-        let Operations { program, names, signatures, .. } = self.operations;
+        let signatures = self.operations.signatures;
         let name = ident("__offer");
         let event = signatures.events.ty();
-        let outcome = self.outcome.ty();
-        let own = quote!(__event: #event, mut __outcome: #outcome,);
+        let outcome = self.outcome.parameter();
+        let own = quote!(__event: #event, #outcome);
         let head = signatures.method(&name, &own, Level::Step, &signatures.outcome_type());
         let body = self.stages_to_the_end(later);
         append(&mut self.functions, quote!(#[inline] #head { #body }));
 
-        let private = &names.private;
-        let attempt = signatures.try_call(&ident("__settle"), &quote!(__outcome,));
+        let outcome = self.outcome.argument();
+        let attempt = signatures.try_call(&self.outcome.settle_function(), &outcome);
+        let take_back = self.outcome.take_back(&quote!(__settled));
         let stop = self.outcome.stop_if_overrun(Caller::User);
         let failed = some(quote!(__error));
-        let empty_queue =
-            program.queue.is_used().then(|| quote!(*__queue = #private::Queue::new();));
-        let forget_marks =
-            program.recovery.as_ref().map(|_| quote!(*__recovery = #private::Recovery::new();));
-        let end_offer =
-            (program.deferred > 0).then(|| quote!(#private::Deferral::end_offer(__deferral);));
+        let begin_again = self.outcome.begin_again();
         let settle = self.if_needed(first.settle, quote! {
             match #attempt {
-                ::core::result::Result::Ok(__settled) => { __outcome = __settled; #stop }
-                ::core::result::Result::Err(__error) => { __first_error = #failed; #empty_queue #forget_marks #end_offer }
+                ::core::result::Result::Ok(__settled) => { #take_back #stop }
+                ::core::result::Result::Err(__error) => { __first_error = #failed; #begin_again }
             }
         });
-        let rest = signatures.try_call(&name, &quote!(__event, __outcome,));
+        let rest = signatures.try_call(&name, &quote!(__event, #outcome));
         let none = none();
         quote! {
             let mut __first_error = #none;
@@ -166,6 +175,14 @@ impl Calls<'_> {
                         let then = quote!(#settle #stop);
                         timers::stage(self.operations, &self.outcome, settles_after_waiting, &then)
                     }
+                    Task::SubMachineConditions => {
+                        let ask = self.ask_each_running(Request::Conditions);
+                        let settle = self.settle(stage.settle);
+                        quote!(#ask #settle #stop)
+                    }
+                    Task::Enter => self.catching(&self.operations.program.hosted.enter),
+                    Task::Stop => self.operations.print(&self.operations.program.hosted.stop),
+                    Task::DueTimer => timers::fire_due(self.operations, &self.outcome),
                     Task::Work => self.work(stage, stop),
                     Task::SkipIfIdle { ref rules, stages: count } => {
                         let skipped;
@@ -180,9 +197,9 @@ impl Calls<'_> {
 
     /// Takes a step, and settles if it did anything.
     fn step(&self, stage: &Stage, step: &TokenStream, stop: Option<TokenStream>) -> TokenStream {
-        let Operations { program, signatures, .. } = self.operations;
+        let signatures = self.operations.signatures;
         let settle = self.settle(stage.settle);
-        if settle.is_empty() && program.step_limit.is_none() {
+        if settle.is_empty() && !self.outcome.is_counted() {
             return self.outcome.count_step(step);
         }
         let ignored = signatures.ignored();

@@ -1,11 +1,11 @@
 //! The settling that follows a stage.
 
-use fsm_core::program::{Settle, Source};
+use fsm_core::program::{Request, Settle, Source};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Calls, deferring, idle, triggers};
-use crate::emit::rust::{any, append, ident, some};
+use crate::emit::rust::{any, append, some};
 use crate::emit::step::Operations;
 
 impl Calls<'_> {
@@ -15,16 +15,20 @@ impl Calls<'_> {
 
     /// `then` runs only if the machine has settled.
     pub(super) fn settle_then(&self, settle: Settle, then: Option<TokenStream>) -> TokenStream {
-        let call = self.outcome.call(&ident("__settle"), &quote!());
+        let call = self.outcome.call(&self.outcome.settle_function(), &quote!());
         self.if_needed(settle, quote!(#call #then))
     }
 
     pub(super) fn if_needed(&self, settle: Settle, code: TokenStream) -> TokenStream {
-        let Settle::If { queued, stored, always_enabled } = settle else {
+        let Settle::If { queued, stored, always_enabled, sub_machines } = settle else {
             return if settle == Settle::Yes { code } else { TokenStream::new() };
         };
         let private = &self.operations.names.private;
         let mut tests = Vec::new();
+        if sub_machines {
+            let Operations { chart, requests, .. } = self.operations;
+            tests.extend(chart.sub_machine_ids().map(|id| requests.can_settle(id)));
+        }
         if queued {
             tests.push(quote!(#private::Queue::is_waiting(__queue)));
         }
@@ -62,7 +66,7 @@ impl Calls<'_> {
         let stop_if_done = can_end.then(|| quote!(if Self::is_done(self) { #drop_stored break; }));
         let count = self.outcome.count_step(&quote!(__stepped));
         let method = self.outcome.method(
-            &ident("__settle"),
+            &self.outcome.settle_function(),
             &quote!(),
             &quote! {
                 loop {
@@ -79,6 +83,16 @@ impl Calls<'_> {
         let Operations { program, names, signatures, .. } = self.operations;
         match source {
             Source::Queue => {}
+            Source::SubMachines => {
+                let private = &names.private;
+                let settle = self.ask_each_running(Request::Settle);
+                return quote!({
+                    let __steps = #private::Tally::steps(__tally);
+                    #settle
+                    if #private::Tally::has_moved_on(__tally, __steps) { continue; }
+                    #otherwise
+                });
+            }
             Source::Deferred => return deferring::release(self.operations, otherwise),
             Source::Always => {
                 let step = triggers::on_always(self.operations);

@@ -1,13 +1,13 @@
 //! Lets time pass, and fires the timers that come due.
 
-use fsm_core::chart::{RuleId, StateId};
+use fsm_core::chart::{RuleId, StateId, SubMachineId, Trigger};
 use fsm_core::hash::Map;
-use fsm_core::program::{Branch, Node, Op, Precedence, Timer, rules_of};
-use proc_macro2::TokenStream;
+use fsm_core::program::{Branch, Node, Op, Precedence, Request, Timer, rules_of};
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::outcome::CallOutcome;
-use super::triggers;
+use super::{sub_machines, triggers};
 use crate::emit::rust::{append, ident, match_some, none, number, some};
 use crate::emit::signatures::Body;
 use crate::emit::step::{Arm, Builder, Operations, Picker};
@@ -18,9 +18,7 @@ const ON_TIMER: &str = "__on_timer";
 
 /// All that the passing of `span` does, besides counting the timers down.
 pub fn waited(operations: &Operations, outcome: &CallOutcome, span: &TokenStream) -> TokenStream {
-    let storage = operations.storage;
-    let places = storage.all_places(Store::Ages);
-    let ages = storage.update(Store::Ages, &places, &quote!(saturating_add), span);
+    let ages = operations.storage.grow_older(span);
     let note = outcome.note_time(span);
     quote!(#ages __O::waited(__observer, #span); #note)
 }
@@ -32,36 +30,67 @@ pub fn stage(
     settles_after_waiting: bool,
     then: &TokenStream,
 ) -> TokenStream {
-    let Operations { chart, program, names, storage, .. } = operations;
+    let Operations { chart, names, storage, .. } = operations;
     let pass = |span: &TokenStream| {
         let count_down = storage.count_down(&storage.all_places(Store::Timers), span);
+        let inside = storage.pass_inside(&Vec::from_iter(chart.sub_machine_ids()), span);
         let waited = waited(operations, outcome, span);
-        quote!(#count_down #waited)
+        quote!(#count_down #inside #waited)
     };
     let pass_rest = pass(&quote!(__span));
-    if program.timers.is_empty() {
+    let Some(search) = search(operations) else {
         let then = settles_after_waiting.then_some(then);
         return quote!(#pass_rest #then);
-    }
-    let timers: Vec<_> = program.timers.iter().map(|timer| timer.rule).collect();
-    let search = find_due(
-        storage,
-        StateId::ROOT,
-        &Precedence::OuterFirst.tree(chart, StateId::ROOT, &timers),
-    );
-    let none = none();
-    let search = quote!(let (mut __due, mut __wait) = (#none, __span); #search);
+    };
     let raw = names.raw_time();
     let pass_wait = pass(&quote!(__wait));
     let wait = quote!(__span = #raw::wrapping_sub(__span, __wait); #pass_wait);
     let slot = some(quote!(__slot));
     let unless_due = quote!(let #slot = __due else { break };);
-    let fire = outcome.count_step(&triggers::take_step(operations, ON_TIMER, &quote!(__slot,)));
+    let fire = fire_slot(operations, outcome);
     if settles_after_waiting {
         quote!(loop { #search if __wait > 0 { #wait } else { #unless_due #fire } #then })
     } else {
         quote!(loop { #search #unless_due #wait #fire #then } #pass_rest)
     }
+}
+
+/// Fires the first timer that is due, for a host.
+pub fn fire_due(operations: &Operations, outcome: &CallOutcome) -> TokenStream {
+    let Some(search) = search(operations) else { return TokenStream::new() };
+    let raw = operations.names.raw_time();
+    let slot = some(quote!(__slot));
+    let fire = fire_slot(operations, outcome);
+    quote!(let __span: #raw = 0; #search if let #slot = __due { #fire })
+}
+
+/// Declares the first deadline within `__span`: `__wait` until it, and its slot as `__due`. The slots are
+/// the timers' places, and then one for each sub-machine.
+fn search(Operations { chart, program, storage, .. }: &Operations) -> Option<TokenStream> {
+    let deadlines = program.deadlines(chart);
+    let tree = Precedence::OuterFirst.tree(chart, StateId::ROOT, &deadlines);
+    let search = find_due(storage, StateId::ROOT, &tree);
+    let none = none();
+    (!deadlines.is_empty()).then(|| quote!(let (mut __due, mut __wait) = (#none, __span); #search))
+}
+
+fn slot_of(storage: &Storage, id: SubMachineId) -> Literal {
+    number(storage.layout.memory.len(Store::Timers) + id.0)
+}
+
+fn fire_slot(operations: &Operations, outcome: &CallOutcome) -> TokenStream {
+    let Operations { chart, storage, .. } = operations;
+    let own = storage
+        .has_timers()
+        .then(|| outcome.count_step(&triggers::take_step(operations, ON_TIMER, &quote!(__slot,))));
+    if chart.sub_machines.is_empty() {
+        return own.unwrap_or_default();
+    }
+    let slots = chart.sub_machine_ids().map(|id| slot_of(storage, id));
+    let asks = chart
+        .sub_machine_ids()
+        .map(|id| sub_machines::ask(operations, outcome, id, Request::Timer));
+    quote!(match __slot { #(#slots => { #asks })* _ => { #own } })
 }
 
 /// Lowers `__wait` to the first deadline. The timers are asked backwards, so the first wins a tie.
@@ -72,6 +101,16 @@ fn find_due(storage: &Storage, state: StateId, tree: &[Node]) -> TokenStream {
             Node::Rules(rules) => {
                 let mut own = TokenStream::new();
                 for &rule in rules.iter().rev() {
+                    if let Trigger::Use(id) = storage.chart[rule].trigger {
+                        let left = some(quote!(__left));
+                        let inner = storage.sub_machine_due(id);
+                        let due = some(slot_of(storage, id));
+                        append(
+                            &mut own,
+                            quote!(match #inner { #left if __left <= __wait => { __due = #due; __wait = __left; } _ => {} }),
+                        );
+                        continue;
+                    }
                     let place = storage.layout.memory.timers.of(rule).map(number);
                     let is_due = storage.is_due_within(rule, &quote!(__wait));
                     let due = some(&place);
@@ -114,7 +153,8 @@ pub fn if_active_sharing(
             [Node::Rules(rules)] => rules.iter().map(places).collect(),
             _ => None,
         };
-        let arm = shared.map_or(arms.len(), |places| *arm_of.entry(places).or_insert(arms.len()));
+        let key = shared.map(|places| (places, chart.pause_around(branch.state)));
+        let arm = key.map_or(arms.len(), |key| *arm_of.entry(key).or_insert(arms.len()));
         if arm == arms.len() {
             arms.push((Vec::new(), code(branch)));
         }

@@ -17,13 +17,17 @@ const ON_DONE: &str = "__on_done";
 
 /// Whether a `step` is one step for its event and no more, and so needs no function for that.
 pub fn is_whole_step(program: &Program) -> bool {
-    program.settling.is_empty() && program.recovery.is_none()
+    program.settling.is_empty() && program.marks.is_none()
+}
+
+fn has_events(program: &Program) -> bool {
+    !program.step.is_empty() || program.queue.events + program.deferred > 0
 }
 
 /// Calls a function that takes a step, and offers its error to the `catch` rules.
 pub fn take_step(operations: &Operations, name: &str, own: &TokenStream) -> TokenStream {
     let signatures = operations.signatures;
-    if operations.program.recovery.is_none() {
+    if !operations.program.has_catch() {
         return signatures.call(&ident(name), own, Level::Step);
     }
     let result = signatures.try_call(&ident(name), own);
@@ -42,6 +46,13 @@ pub fn on_error(Operations { names, signatures, .. }: &Operations) -> TokenStrea
 }
 
 pub fn on_event(operations: &Operations) -> TokenStream {
+    let Operations { program, signatures, .. } = operations;
+    if !has_events(program) {
+        return signatures.ignored();
+    }
+    if is_whole_step(program) {
+        return signatures.call(&ident("__step"), &quote!(__event,), Level::Step);
+    }
     take_step(operations, ON_EVENT, &quote!(__event,))
 }
 
@@ -62,7 +73,7 @@ pub fn functions(operations: &Operations) -> TokenStream {
     let Operations { program, signatures, .. } = operations;
     let mut functions = TokenStream::new();
     let ignored = signatures.ok(signatures.ignored());
-    if let (Some(_), Some(error)) = (&program.recovery, &operations.chart.signature.error) {
+    if let (true, Some(error)) = (program.has_catch(), &operations.chart.signature.error) {
         let picks = picks(operations, ON_ERROR, &program.on_error, &mut functions);
         let body = quote!(#picks ::core::result::Result::Err(__error));
         let head = signatures.method(
@@ -73,8 +84,7 @@ pub fn functions(operations: &Operations) -> TokenStream {
         );
         append(&mut functions, quote!(#[cold] #head { #body }));
     }
-    let has_events = !program.step.is_empty() || program.queue.events + program.deferred > 0;
-    if has_events && !is_whole_step(program) {
+    if has_events(program) && !is_whole_step(program) {
         let ty = signatures.events.ty();
         let body = event_body(operations, &mut functions);
         let own = quote!(mut __event: #ty,);
@@ -91,7 +101,7 @@ pub fn functions(operations: &Operations) -> TokenStream {
         let mut arms = TokenStream::new();
         for branch in &program.on_done {
             let position = position(branch.state);
-            let has_finished = operations.has_finished(branch.state);
+            let has_finished = operations.requests.marks.has_finished(branch.state);
             let picks = picks(operations, ON_DONE, &branch.body, &mut functions);
             append(&mut arms, quote!(#position if #has_finished => { #picks }));
         }

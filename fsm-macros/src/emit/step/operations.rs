@@ -1,13 +1,14 @@
 //! Prints the operations that work on a machine as it stands: blocks, actions and `done`.
 
-use fsm_core::chart::{Chart, RuleId, StateId};
-use fsm_core::program::{CodeId, Op, Program};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use fsm_core::chart::{Chart, StateId};
+use fsm_core::program::{CodeId, Op, Program, Request};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::prepare::Needs;
 use crate::emit::names::{Names, position};
-use crate::emit::rust::{any, append};
+use crate::emit::requests::Requests;
+use crate::emit::rust::append;
 use crate::emit::signatures::{Level, Signatures};
 use crate::emit::storage::Storage;
 use crate::emit::user_code::{OnError, UserCode};
@@ -19,6 +20,7 @@ pub struct Operations<'a> {
     pub storage: &'a Storage<'a>,
     pub signatures: &'a Signatures<'a>,
     pub code: &'a UserCode<'a>,
+    pub requests: &'a Requests<'a>,
     /// By routine.
     pub(super) needs: Vec<Needs>,
 }
@@ -26,14 +28,13 @@ pub struct Operations<'a> {
 impl<'a> Operations<'a> {
     /// Also returns the functions that the printed operations call.
     pub fn new(program: &'a Program, code: &'a UserCode) -> (Self, TokenStream) {
-        let UserCode { chart, names, storage, signatures, .. } = *code;
+        let UserCode { chart, names, storage, signatures, requests, .. } = *code;
         let needs = Vec::new();
-        let mut operations = Self { chart, program, names, storage, signatures, code, needs };
+        let mut operations =
+            Self { chart, program, names, storage, signatures, code, requests, needs };
         let mut functions = super::routines::functions(&mut operations);
-        let mut is_written = vec![false; chart.states.len()];
-        for branch in &program.on_done {
-            operations.add_has_finished(branch.state, &mut is_written, &mut functions);
-        }
+        append(&mut functions, requests.marks.functions(signatures));
+        append(&mut functions, requests.functions());
         (operations, functions)
     }
 
@@ -48,6 +49,10 @@ impl<'a> Operations<'a> {
     pub fn print_one(&self, op: &Op) -> TokenStream {
         match *op {
             Op::Run(CodeId::Action(rule)) => self.code.action(rule, OnError::Return),
+            Op::Run(CodeId::Ask(id, Request::Offer)) => self.requests.forward(id),
+            Op::Run(CodeId::Ask(id, request)) => {
+                self.code.finish_action(&self.requests.ask(id, request), OnError::Return)
+            }
             Op::Run(blocks) => self.code.run_blocks(blocks, OnError::Return),
             Op::Call(routine) => {
                 let name = super::routines::name(self.storage, &self.program[routine]);
@@ -69,56 +74,7 @@ impl<'a> Operations<'a> {
         if !self.chart[state].is_parallel() {
             return queue;
         }
-        let has_finished = self.has_finished(state);
+        let has_finished = self.requests.marks.has_finished(state);
         quote!(if #has_finished { #queue })
-    }
-
-    pub fn has_finished(&self, state: StateId) -> TokenStream {
-        if self.chart[state].is_parallel() {
-            let function = self.has_finished_function(state);
-            let recovery = self.program.recovery.as_ref().map(|_| quote!(__recovery));
-            return quote!(Self::#function(self, #recovery));
-        }
-        let mut finals = self.chart[state].children.clone();
-        finals.retain(|&child| self.chart[child].is_final());
-        if self.program.recovery.is_none() {
-            return self.storage.is_any_active(&finals);
-        }
-        let mut tests = Vec::new();
-        for state in finals {
-            let is_active = self.storage.is_any_active(&[state]);
-            let is_closed = self.is_closed(state);
-            tests.push(quote!(#is_active && !#is_closed));
-        }
-        let has_finished = any(&tests);
-        quote!((#has_finished))
-    }
-
-    fn has_finished_function(&self, parallel: StateId) -> Ident {
-        format_ident!("__has_finished_{}", self.storage.stem(parallel))
-    }
-
-    fn add_has_finished(&self, state: StateId, is_written: &mut [bool], to: &mut TokenStream) {
-        if !self.chart[state].is_parallel() || std::mem::replace(&mut is_written[state.0], true) {
-            return;
-        }
-        let mut regions = Vec::new();
-        for &region in &self.chart[state].children {
-            self.add_has_finished(region, is_written, to);
-            regions.push(self.has_finished(region));
-        }
-        let name = self.has_finished_function(state);
-        let recovery = self.signatures.recovery_type().map(|ty| quote!(__recovery: &#ty));
-        append(
-            to,
-            quote!(#[inline] fn #name(&self, #recovery) -> ::core::primitive::bool { #(#regions)&&* }),
-        );
-    }
-
-    /// Whether all of a rule's targets are active, if it holds then.
-    pub fn holds(&self, rule: RuleId) -> Option<TokenStream> {
-        let targets = self.program.rules[rule.0].holds_in.as_ref()?;
-        let tests = targets.iter().map(|&target| self.storage.is_any_active(&[target]));
-        Some(quote!(#(#tests)&&*))
     }
 }

@@ -41,10 +41,10 @@ impl<'a> Picker<'a> {
     fn node(&mut self, node: &Node) -> TokenStream {
         let Operations { chart, storage, .. } = self.operations;
         match node {
-            // A `defer` needs its event whole, so its bindings may only look at it, as in a region.
+            // A `defer` or `forward` needs its event whole, so its bindings may only look at it, as in a region.
             Node::Rules(rules)
                 if rules.iter().any(|&rule| {
-                    chart[rule].response == Response::Defer
+                    matches!(chart[rule].response, Response::Defer | Response::Forward)
                         && chart[rule].pattern().is_some_and(|it| !it.bindings.is_empty())
                 }) =>
             {
@@ -99,7 +99,7 @@ impl<'a> Picker<'a> {
 
     /// Fires the first of one state's rules that is enabled.
     pub fn fire_first(&self, rules: &[RuleId]) -> TokenStream {
-        let mut code = self.operations.code.let_carriers(rules);
+        let mut code = self.operations.carriers(rules);
         let fire = |rule| alone::fire(self.operations, rule);
         append(&mut code, self.first_enabled(rules, &fire, &|rule, body| self.arm(rule, body)));
         code
@@ -152,6 +152,7 @@ impl<'a> Picker<'a> {
                 let lints = code.lints_of_rule(rule);
                 let arm = arm(rule, &unless_holding(rule));
                 append(&mut branches, if lints.is_empty() { arm } else { quote!(#lints #arm) });
+                append(&mut branches, self.operations.refusal_arm(rule).unwrap_or_default());
             }
             return match_some(&subject, branches);
         }

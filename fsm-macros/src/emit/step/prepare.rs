@@ -136,6 +136,7 @@ impl<'a> Builder<'a> {
             Op::IfRemembered { history, parent, ref children } => {
                 parts.append(&mut self.remembered(history, parent, children));
             }
+            Op::IfStartingIn(ref branches) => parts.append(&mut self.starting_in(branches)),
             Op::Blame(_) => append(&mut self.reading, self.operations.print_one(op)),
             // The others work on the machine as it stands, and `Operations` prints them.
             _ => {}
@@ -384,6 +385,19 @@ impl<'a> Builder<'a> {
         let (first, lanes) = &storage.layout.memory.histories[history.0];
         let place = number(first + lanes.partition_point(|&lane| lane < chart[parent].lane));
         self.bind(parent, &quote!(match __history[#place] { #arms }))
+    }
+
+    /// `__state` is the state of one of the branches.
+    fn starting_in(&mut self, branches: &[Branch<Op>]) -> Parts {
+        let mut arms = TokenStream::new();
+        for (at, Branch { state, body }) in branches.iter().enumerate() {
+            let is_last = at + 1 == branches.len();
+            let pattern =
+                if is_last { quote!(_) } else { self.operations.names.state_path(*state) };
+            let value = self.block(StateId::ROOT, body);
+            append(&mut arms, quote!(#pattern => #value,));
+        }
+        self.bind(StateId::ROOT, &quote!(match __state { #arms }))
     }
 
     /// All that comes before the write, but for what is in `reading`.

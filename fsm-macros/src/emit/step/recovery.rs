@@ -1,61 +1,54 @@
-//! Prints the operations by which a machine with `catch` rules goes on after an error.
+//! Prints the operations that keep marks, and those by which a machine goes on after an error.
 
-use std::ops::Range;
-
-use fsm_core::chart::{RuleId, StateId};
 use fsm_core::program::{CodeId, Op};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Operations;
-use crate::emit::rust::{append, none, number, some};
+use crate::emit::rust::{none, number, some};
+use crate::emit::storage::store_name;
 use crate::emit::user_code::OnError;
 use crate::layout::Store;
 
-const BITS: usize = u32::BITS as usize;
-
 impl Operations<'_> {
     pub(super) fn print_recovery(&self, op: &Op) -> TokenStream {
-        let Self { chart, names, storage, signatures, code, .. } = self;
+        let Self { program, names, storage, code, requests, .. } = self;
         let private = &names.private;
+        let marks = &requests.marks;
         match *op {
             Op::Blame(state) => {
                 let state = number(state.0);
                 quote!(__recovery.blamed = #state;)
             }
-            Op::Open(state) => self.mark(self.state_marks(state.0..state.0 + 1), false),
-            Op::Close(state) => self.mark(self.state_marks(state.0..state.0 + 1), true),
+            Op::Open(state) => marks.set(marks.of_state(state), false),
+            Op::Close(state) => marks.set(marks.of_state(state), true),
             Op::IfOpen(state, ref body) | Op::UnlessOpen(state, ref body) => {
                 let not = matches!(op, Op::IfOpen(..)).then(|| quote!(!));
-                let is_closed = self.is_closed(state);
+                let is_closed = marks.is_set(marks.of_state(state));
                 let body = self.print(body);
                 quote!(if #not #is_closed { #body })
             }
-            Op::Renew(domain) => {
-                let inside = domain.0 + 1..chart[domain].end.0;
-                let close = self.mark(self.state_marks(inside.clone()), true);
-                let uncancel =
-                    self.mark(self.rule_marks(&|rule| chart[rule].source.0, inside), false);
-                let transitioned = signatures.stepped(true);
-                quote!(#close #uncancel __recovery.written = #transitioned;)
-            }
+            Op::Renew(domain) => marks.renew(domain),
             Op::Cancel(rule) | Op::Uncancel(rule) => {
                 let is_cancelled = matches!(op, Op::Cancel(_));
-                let Some(place) = storage.layout.memory.spent.of(rule) else {
-                    return self.mark(self.rule_mark(rule), is_cancelled);
+                let memory = &storage.layout.memory;
+                let places = if program.has_catch() { &memory.spent } else { &memory.timers };
+                let Some(place) = places.of(rule) else {
+                    return marks.set(marks.of_rule(rule), is_cancelled);
                 };
                 let timer = if is_cancelled { some(number(place)) } else { none() };
-                quote!(__recovery.unwritten_timer = #timer;)
+                quote!(#private::Marker::note_unwritten(__recovery, #timer);)
             }
-            Op::SpendCancelled if storage.layout.memory.len(Store::Spent) > 0 => {
-                quote!(#private::Recovery::spend_timer(__recovery, &mut self.__spent);)
-            }
+            Op::SpendCancelled => self.spend_cancelled().unwrap_or_default(),
             Op::RunThen(blocks, ref after) => {
                 let result = self.result_of(&code.run_blocks(blocks, OnError::Return));
                 let after = self.print(after);
                 quote!({ let __result = #result; #after __result?; })
             }
             Op::Attempt(CodeId::Action(rule)) => code.action(rule, OnError::Keep),
+            Op::Attempt(CodeId::Ask(id, request)) => {
+                code.finish_action(&requests.ask(id, request), OnError::Keep)
+            }
             Op::Attempt(blocks) => code.run_blocks(blocks, OnError::Keep),
             Op::ReturnKeptError => quote!(#private::Recovery::take_kept(__recovery)?;),
             _ => TokenStream::new(),
@@ -69,57 +62,18 @@ impl Operations<'_> {
         self.signatures.try_enclosed(&quote!(#statements #ok), &quote!(()), awaits)
     }
 
-    /// `None` for a state that is never marked.
-    pub(super) fn is_closed(&self, state: StateId) -> Option<TokenStream> {
-        self.is_marked(self.state_marks(state.0..state.0 + 1))
-    }
-
-    /// A rule's guard, which is false while the rule is cancelled.
-    pub fn is_enabled(&self, rule: RuleId) -> Option<TokenStream> {
-        let guard = self.code.guard(rule);
-        let Some(is_cancelled) = self.is_marked(self.rule_mark(rule)) else { return guard };
-        let guard = guard.into_iter();
-        Some(quote!(!#is_cancelled #(&& #guard)*))
-    }
-
-    fn state_marks(&self, states: Range<usize>) -> Range<usize> {
-        let Some(recovery) = &self.program.recovery else { return 0..0 };
-        let before = |state| recovery.states.partition_point(|it| it.0 < state);
-        before(states.start)..before(states.end)
-    }
-
-    /// The rules' marks come after the states'.
-    fn rule_marks(&self, key: &dyn Fn(RuleId) -> usize, keys: Range<usize>) -> Range<usize> {
-        let Some(recovery) = &self.program.recovery else { return 0..0 };
-        let before =
-            |end| recovery.states.len() + recovery.rules.partition_point(|&it| key(it) < end);
-        before(keys.start)..before(keys.end)
-    }
-
-    fn rule_mark(&self, rule: RuleId) -> Range<usize> {
-        self.rule_marks(&|rule| rule.0, rule.0..rule.0 + 1)
-    }
-
-    fn mark(&self, mut marks: Range<usize>, is_set: bool) -> TokenStream {
+    /// Spends the `after` that an error has cancelled, if there is one.
+    pub fn spend_cancelled(&self) -> Option<TokenStream> {
         let private = &self.names.private;
-        let mut code = TokenStream::new();
-        while !marks.is_empty() {
-            let count = marks.len().min(BITS - marks.start % BITS);
-            let word = number(marks.start / BITS);
-            let mask = Literal::u32_unsuffixed(u32::MAX >> (BITS - count) << (marks.start % BITS));
-            append(&mut code, quote!(#private::Recovery::mark(__recovery, #word, #mask, #is_set);));
-            marks.start += count;
-        }
-        code
-    }
-
-    fn is_marked(&self, mark: Range<usize>) -> Option<TokenStream> {
-        if mark.is_empty() {
-            return None;
-        }
-        let private = &self.names.private;
-        let word = number(mark.start / BITS);
-        let mask = Literal::u32_unsuffixed(1 << (mark.start % BITS));
-        Some(quote!(#private::Recovery::is_marked(__recovery, #word, #mask)))
+        let raw = self.names.raw_time();
+        let (store, spent) = if self.program.has_catch() {
+            (Store::Spent, quote!(true))
+        } else {
+            // A flag for each `after` would cost bytes in machines that are never sub-machines.
+            (Store::Timers, quote!(#raw::MAX))
+        };
+        let name = store_name(store);
+        (self.storage.layout.memory.len(store) > 0)
+            .then(|| quote!(#private::Recovery::spend_timer(__recovery, &mut self.#name, #spent);))
     }
 }

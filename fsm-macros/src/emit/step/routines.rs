@@ -19,6 +19,7 @@ pub fn name(storage: &Storage, routine: &Routine) -> Ident {
         RoutineKind::DefaultEntries => "first_entries_in",
         RoutineKind::OpenExits => "open_exits_in",
         RoutineKind::MissingEntries => "missing_entries_in",
+        RoutineKind::UnopenedEntries => "unopened_entries_in",
         RoutineKind::RememberInside => "remember_inside",
         RoutineKind::RememberAll => "remember_all",
         RoutineKind::MakeDefault => "default",
@@ -50,7 +51,8 @@ fn function(operations: &Operations, routine: &Routine, needs: &mut Needs) -> To
         | RoutineKind::Entries
         | RoutineKind::DefaultEntries
         | RoutineKind::OpenExits
-        | RoutineKind::MissingEntries => {
+        | RoutineKind::MissingEntries
+        | RoutineKind::UnopenedEntries => {
             let head = signatures.method(&name, &quote!(), Level::Routine, &quote!());
             let body = operations.print(&routine.body);
             let ok = signatures.ok(quote!());

@@ -2,7 +2,9 @@
 
 mod deferred;
 mod patterns;
+mod pauses;
 mod payloads;
+mod sub_machines;
 mod timers;
 mod types;
 

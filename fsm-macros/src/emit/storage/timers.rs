@@ -54,7 +54,48 @@ impl Storage<'_> {
         let memory = &self.layout.memory;
         let place = number(memory.timers.of(rule)?);
         let spent = memory.spent.of(rule).map(number).into_iter();
-        Some(quote!(#(!self.__spent[#spent] &&)* self.__timers[#place] <= #span))
+        let is_paused = self.is_paused(self.chart[rule].source).into_iter();
+        Some(quote!(#(!self.__spent[#spent] &&)* self.__timers[#place] <= #span #(&& !#is_paused)*))
+    }
+
+    /// An `Option` of the time left on the earliest timer that is counting down, in sub-machines too.
+    /// With `skips_longest`, a timer at the longest time is not.
+    pub fn due(&self, skips_longest: bool) -> TokenStream {
+        let raw = self.names.raw_time();
+        let none = none();
+        let mut times = Vec::new();
+        for place in self.all_places(Store::Timers) {
+            let mut stands_still = Vec::from_iter(self.is_place_paused(Store::Timers, place));
+            let place = number(place);
+            stands_still.extend(skips_longest.then(|| quote!(self.__timers[#place] == #raw::MAX)));
+            let time = quote!(__running[#place]);
+            let test = any(&stands_still);
+            times.push(if stands_still.is_empty() {
+                time
+            } else {
+                quote!(if #test { #none } else { #time })
+            });
+        }
+        times.extend(self.chart.sub_machine_ids().map(|id| self.sub_machine_due(id)));
+        let count = number(times.len());
+        let running = self.has_timers().then(|| quote!(let __running = Self::__running(self);));
+        let private = &self.names.private;
+        quote!({ #running #private::least::<#raw, #count>([#(#times),*]) })
+    }
+
+    /// Whether the state that has this place now is paused; `None` if none ever is.
+    fn is_place_paused(&self, store: Store, place: usize) -> Option<TokenStream> {
+        let memory = &self.layout.memory;
+        let users: Vec<_> = match store {
+            Store::Ages => memory.ages.users[place].clone(),
+            _ => memory.timers.users[place].iter().map(|&rule| self.chart[rule].source).collect(),
+        };
+        self.is_any_paused(&users)
+    }
+
+    /// Adds `span` to each `elapsed!`.
+    pub fn grow_older(&self, span: &TokenStream) -> TokenStream {
+        self.update(Store::Ages, &self.all_places(Store::Ages), &quote!(saturating_add), span)
     }
 
     /// Takes `span` from these places. Those of idle timers just wrap round.
@@ -66,7 +107,7 @@ impl Storage<'_> {
         (0..self.layout.memory.len(store)).collect()
     }
 
-    /// Applies a method of the raw time type to each of these places.
+    /// Applies a method of the raw time type to each of these places, unless its state is paused.
     pub fn update(
         &self,
         store: Store,
@@ -76,13 +117,17 @@ impl Storage<'_> {
     ) -> TokenStream {
         let mut code = TokenStream::new();
         for &place in places {
+            let is_paused = self.is_place_paused(store, place);
             let store = super::store_name(store);
             let raw = self.names.raw_time();
             let place = number(place);
+            let update =
+                quote!(self.#store[#place] = #raw::#method(self.#store[#place], #operand););
             append(
                 &mut code,
-                quote! {
-                    self.#store[#place] = #raw::#method(self.#store[#place], #operand);
+                match is_paused {
+                    Some(is_paused) => quote!(if !(#is_paused) { #update }),
+                    None => update,
                 },
             );
         }

@@ -35,6 +35,7 @@ impl UserCode<'_> {
                 let none = none();
                 append(&mut carriers, quote!(let mut #carrier = #none;));
             }
+            append(&mut carriers, self.declare_choice(rule).unwrap_or_default());
         }
         carriers
     }

@@ -11,7 +11,11 @@ use crate::emit::signatures::Level;
 use crate::emit::storage::Access;
 
 fn level(block: &Hook) -> Level {
-    if block.code.raises.is_empty() { Level::Context } else { Level::Action }
+    match (block.code.sends.is_empty(), block.code.raises.is_empty()) {
+        (false, _) => Level::Routine,
+        (true, false) => Level::Action,
+        (true, true) => Level::Context,
+    }
 }
 
 impl UserCode<'_> {
@@ -72,7 +76,9 @@ impl UserCode<'_> {
         let inline = other.is_empty().then(|| quote!(#[inline]));
         let asyncness = signatures.asyncness().filter(|_| code.may_await);
         let lifetimes = signatures.events.lifetimes();
-        let lifetimes = (!code.raises.is_empty()).then(|| quote!(<#(#lifetimes),*>));
+        let observer = signatures.has_observer(level(block)).then(|| signatures.observer_type());
+        let lifetimes =
+            (level(block) > Level::Context).then(|| quote!(<#(#lifetimes,)* #observer>));
         let time = self.names.time_type();
         let dt = parameter.as_ref().map(|dt| quote!(#dt: #time,));
         let (context, use_context) = self.own_context(code);

@@ -19,6 +19,8 @@ struct Rewriter<'a> {
     is_value: bool,
     actives: Iter<'a, StateId>,
     timers: Iter<'a, TimerUse>,
+    /// The name of the sub-machine that the code sends to.
+    receiver: Option<&'a str>,
 }
 
 impl UserCode<'_> {
@@ -30,10 +32,15 @@ impl UserCode<'_> {
     pub(super) fn rewritten_for(&self, code: &Code, is_value: bool) -> TokenStream {
         let is_deep = code.uses_elapsed
             || code.has_unit_literal
+            || !code.sends.is_empty()
             || !(code.raises.is_empty() && code.actives.is_empty() && code.timers.is_empty());
         let actives = code.actives.iter();
         let timers = code.timers.iter();
-        let mut rewriter = Rewriter { code: self, is_deep, is_value, actives, timers };
+        let mut fields =
+            code.fields.iter().map(|&(field, _)| field).filter(|_| !code.sends.is_empty());
+        let receiver = fields.find(|&it| self.chart.sub_machine_in(it).is_some());
+        let receiver = receiver.map(|field| self.chart[field].name.as_str());
+        let mut rewriter = Rewriter { code: self, is_deep, is_value, actives, timers, receiver };
         rewriter.rewrite(&code.tokens, false).0.into_iter().collect()
     }
 }
@@ -108,6 +115,14 @@ impl Rewriter<'_> {
             "active" => self.actives.next().map(|&state| self.read(Reading::Active(state))),
             "elapsed" => Some(quote_spanned!(span=> __elapsed)),
             "raise" => Some(self.raise(name, arguments, in_macro)),
+            "send" => {
+                let arguments = tokens::contents(arguments);
+                let (first, event) = tokens::send_arguments(name, &arguments)?;
+                (self.receiver? == tokens::plain_name(first)).then(|| {
+                    let (event, _) = self.rewrite(event, in_macro);
+                    quote_spanned!(span=> __send! { #(#event)* })
+                })
+            }
             _ => {
                 let arguments = tokens::contents(arguments);
                 let (first, time) = tokens::timer_arguments(name, &arguments)?;

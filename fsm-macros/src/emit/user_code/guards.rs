@@ -1,11 +1,11 @@
 //! Guards, as `bool` expressions.
 
-use fsm_core::chart::{Code, Condition, GuardId, RuleId, StateId};
+use fsm_core::chart::{Code, Condition, GuardId, Mention, RuleId, StateId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::scope::span_of;
-use super::{UserCode, let_carrier, pack};
+use super::{UserCode, let_carrier, mark_used, pack};
 use crate::emit::events::without_mut;
 use crate::emit::rust::{append, near};
 use crate::emit::storage::Access;
@@ -67,24 +67,49 @@ impl UserCode<'_> {
     }
 
     fn inline_guard(&self, id: RuleId) -> Option<TokenStream> {
-        let rule = &self.chart[id];
-        let condition = &rule.guard.as_ref()?.condition;
         let carried = self.chart.used_let_bindings(id);
         let keep = (!carried.is_empty()).then(|| {
             let carrier = let_carrier(id);
             let packed = pack(&carried);
             quote!({ #carrier = #packed; true })
         });
-        let guard = self.condition(condition, rule.source, keep);
+        self.guard_then(id, keep)
+    }
+
+    /// A rule's guard, for where the rule will not fire. It leaves nothing behind.
+    pub fn guard_to_peek(&self, id: RuleId) -> Option<TokenStream> {
+        let carried = self.chart.used_let_bindings(id);
+        let uses = carried.iter().map(|binding| mark_used(&binding.ident, Mention::Possible));
+        let guard =
+            self.guard_then(id, (!carried.is_empty()).then(|| quote!({ #(#uses)* true })))?;
+        Some(self.declare_choice(id).map_or_else(|| guard.clone(), |it| quote!({ #it #guard })))
+    }
+
+    /// The guard, its arms' guards and scores, and `last`.
+    fn guard_then(&self, id: RuleId, last: Option<TokenStream>) -> Option<TokenStream> {
+        let rule = &self.chart[id];
+        let then = all(last.into_iter().chain(self.has_arm(id)).collect());
+        let Some(guard) = &rule.guard else { return then };
+        Some(self.enclosed_condition(&guard.condition, rule.source, then))
+    }
+
+    /// `condition && then`, out of which the user's code can't jump.
+    pub(super) fn enclosed_condition(
+        &self,
+        condition: &Condition,
+        state: StateId,
+        then: Option<TokenStream>,
+    ) -> TokenStream {
+        let guard = self.condition(condition, state, then);
         let can_fail = self.chart.signature.error.is_some();
         let may_escape =
             condition.code().iter().any(|code| code.has_return || (can_fail && code.may_jump));
         let private = &self.names.private;
-        Some(if may_escape {
+        if may_escape {
             quote!(#private::scoped(|| -> ::core::primitive::bool { #guard }))
         } else {
             guard
-        })
+        }
     }
 
     /// `condition && then`, with `then` in the scope of the condition's `let`s.

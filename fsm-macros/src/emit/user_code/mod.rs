@@ -3,9 +3,11 @@
 mod bindings;
 mod blocks;
 mod built_ins;
+mod choices;
 mod guards;
 mod outline;
 mod scope;
+mod sending;
 mod timers;
 mod values;
 
@@ -14,10 +16,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub use self::bindings::{let_carrier, mark_used, pack};
+pub use self::choices::choice_carrier;
 pub use self::outline::outline;
 pub use self::timers::Reading;
 pub use self::values::Value;
 use super::names::Names;
+use super::requests::Requests;
 use super::rust::append;
 use super::signatures::Signatures;
 use super::storage::Storage;
@@ -35,6 +39,7 @@ pub struct UserCode<'a> {
     pub names: &'a Names<'a>,
     pub storage: &'a Storage<'a>,
     pub signatures: &'a Signatures<'a>,
+    pub requests: &'a Requests<'a>,
     /// By rule: its guard is asked in two places, so its code goes in a function.
     is_asked_twice: Vec<bool>,
 }
@@ -43,9 +48,17 @@ impl<'a> UserCode<'a> {
     pub fn new(
         storage: &'a Storage,
         signatures: &'a Signatures,
+        requests: &'a Requests,
         is_asked_twice: Vec<bool>,
     ) -> Self {
-        Self { chart: storage.chart, names: storage.names, storage, signatures, is_asked_twice }
+        Self {
+            chart: storage.chart,
+            names: storage.names,
+            storage,
+            signatures,
+            requests,
+            is_asked_twice,
+        }
     }
 
     /// The functions of the code that does not stand where it runs.
@@ -57,13 +70,13 @@ impl<'a> UserCode<'a> {
     }
 
     /// A statement that deals with an action's result, if it has one.
-    fn finish_action(&self, result: &TokenStream, on_error: OnError) -> TokenStream {
+    pub fn finish_action(&self, result: &TokenStream, on_error: OnError) -> TokenStream {
         let private = &self.names.private;
         let question = self.signatures.finish_call(false);
         match on_error {
             OnError::Return => quote!(#result #question;),
             OnError::Keep => {
-                quote!({ let __result = #result; #private::Recovery::keep(__recovery, __result); })
+                quote!({ let __result = #result; #private::Recover::keep(__recovery, __result); })
             }
         }
     }

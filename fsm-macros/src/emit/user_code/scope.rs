@@ -5,6 +5,7 @@ use fsm_core::tokens::{self, is_punct};
 use proc_macro2::{Delimiter, Punct, Spacing, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
+use super::sending::Sending;
 use super::{OnError, UserCode, mark_used};
 use crate::emit::rust::{near, number};
 use crate::emit::signatures::Body;
@@ -38,6 +39,12 @@ impl UserCode<'_> {
         })
     }
 
+    /// The variable that holds the context where this code stands.
+    pub(super) fn context_variable(&self, code: &Code) -> Option<&proc_macro2::Ident> {
+        let written = self.chart.signature.context.as_ref().filter(|_| code.context.is_some());
+        written.map(|it| &it.name).or(self.names.context.as_ref())
+    }
+
     /// For a function of the user's code alone: its context parameter, and a use of that.
     pub fn own_context(&self, code: &Code) -> (Option<TokenStream>, Option<TokenStream>) {
         let named = self.chart.signature.context.as_ref().zip(code.context);
@@ -58,7 +65,10 @@ impl UserCode<'_> {
         otherwise: &TokenStream,
     ) -> TokenStream {
         let times = self.declared_times(code);
+        let sending =
+            if access == Access::Write { self.sending(code, state) } else { Sending::default() };
         let mut lets = times.before;
+        lets.extend(sending.before);
         let mut opened = Vec::new();
         let borrow = access.borrow();
         if let (true, Some(place)) = (code.uses_elapsed, self.storage.layout.memory.ages.of(state))
@@ -81,7 +91,8 @@ impl UserCode<'_> {
             .iter()
             .map(|&(field, mention)| mark_used(&self.chart[field].ident, mention));
         let macros = times.macros;
-        let body = quote!(#(#uses)* #macros #body);
+        let sending = sending.after;
+        let body = quote!(#sending #(#uses)* #macros #body);
         if opened.is_empty() {
             return quote!(#lets #body);
         }
@@ -93,34 +104,6 @@ impl UserCode<'_> {
     pub fn bind_elapsed(&self, raw: &TokenStream) -> TokenStream {
         let time = self.as_time(raw);
         quote!(let __elapsed = #time;)
-    }
-
-    /// The index of the arm that a `random` draws.
-    pub fn draw(&self, id: RuleId) -> Option<TokenStream> {
-        let rule = &self.chart[id];
-        let span = near(rule.random?);
-        let weights = rule.arms.iter().filter_map(|arm| arm.weight.as_ref());
-        let weights = weights.map(|code| self.weight(code, rule.source));
-        let mut context = self.names.context.clone()?;
-        context.set_span(span);
-        let private = &self.names.private;
-        let runtime = self.names.runtime;
-        // With `$crate` in the call, rustc would blame the whole machine for a missing `Random`.
-        let below = quote_spanned!(span=> |__sum| {
-            use #runtime::Random as __Random;
-            __Random::below(#context, __sum)
-        });
-        Some(quote!(#private::draw([#(#weights),*], #below)))
-    }
-
-    /// A block that comes to the value of a weight.
-    fn weight(&self, code: &Code, state: StateId) -> TokenStream {
-        let mut value = self.expression(code);
-        let private = &self.names.private;
-        if code.has_return {
-            value = quote!(#private::scoped(|| { #value }));
-        }
-        self.in_scope(code, state, Access::Read, value, Body::Step)
     }
 
     /// A block that comes to the value that a rule's target gives to `field`.
@@ -143,7 +126,7 @@ impl UserCode<'_> {
         self.in_scope(code, state, Access::Write, value, around)
     }
 
-    fn in_scope(
+    pub(super) fn in_scope(
         &self,
         code: &Code,
         state: StateId,

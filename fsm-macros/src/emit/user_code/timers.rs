@@ -114,8 +114,7 @@ impl UserCode<'_> {
     fn add_declared_time(&self, timer: TimerId, action: &Code, times: &mut DeclaredTimes) {
         let chart = self.chart;
         let Some(value) = self.delay(chart[timer].rule) else { return };
-        let written = chart.signature.context.as_ref().filter(|_| action.context.is_some());
-        let context = written.map(|it| &it.name).or(self.names.context.as_ref()).into_iter();
+        let context = self.context_variable(action).into_iter();
         let mut arguments = quote!(#(#context,)*);
         for &(field, _) in &value.code.fields {
             let name = if action.fields.iter().any(|&(used, _)| used == field) {

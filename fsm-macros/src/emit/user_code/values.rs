@@ -1,6 +1,8 @@
 //! A function for each value that is computed while a state is being made: there is no machine to
 //! read from then, so it is lent the fields that it uses.
 
+use std::convert::identity;
+
 use fsm_core::chart::{Argument, Code, Delay, FieldId, RuleId, StateId, TargetId};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
@@ -31,7 +33,10 @@ impl Value<'_> {
 impl<'a> UserCode<'a> {
     /// `None` for a parameter, or a literal, which is written in place.
     pub fn initialiser(&self, field: FieldId) -> Option<Value<'a>> {
-        let code = self.chart[field].initialiser.as_ref().filter(|code| !is_literal(code))?;
+        let code = self.chart[field].initialiser.as_ref()?;
+        if is_literal(code) && self.chart.sub_machine_in(field).is_none() {
+            return None;
+        }
         let name = format_ident!("__let_{}", self.storage.layout.stems.fields[field.0]);
         Some(Value { name, code, access: Access::Read, can_fail: true, awaits: self.awaits(code) })
     }
@@ -56,7 +61,13 @@ impl<'a> UserCode<'a> {
             let Some(value) = self.initialiser(id) else { continue };
             let lints = &chart[id].attributes.rust_lints;
             let ty = self.storage.part_type(Part::Field(id));
-            append(&mut functions, self.value_function(&value, chart[id].state, lints, &ty));
+            let make = |arguments| match chart[chart[id].state].sub_machine {
+                Some(made) if chart[made].field == id => {
+                    self.requests.make(made, &arguments, self.context_variable(value.code))
+                }
+                _ => arguments,
+            };
+            append(&mut functions, self.value_function(&value, chart[id].state, lints, &ty, &make));
         }
         for id in chart.rule_ids() {
             let Some(value) = self.delay(id) else { continue };
@@ -65,7 +76,10 @@ impl<'a> UserCode<'a> {
             if chart[id].timer().is_some_and(|timer| matches!(timer.delay, Delay::Optional(_))) {
                 ty = quote_spanned!(near(chart[id].head.first)=> ::core::option::Option<#ty>);
             }
-            append(&mut functions, self.value_function(&value, chart[id].source, lints, &ty));
+            append(
+                &mut functions,
+                self.value_function(&value, chart[id].source, lints, &ty, &identity),
+            );
         }
         for state in &chart.states {
             let lints = &state.initial_attributes.rust_lints;
@@ -90,7 +104,7 @@ impl<'a> UserCode<'a> {
                 let ty = self.storage.part_type(Part::Field(field));
                 append(
                     functions,
-                    self.value_function(&value, self.chart[target].scope, lints, &ty),
+                    self.value_function(&value, self.chart[target].scope, lints, &ty, &identity),
                 );
             }
         }
@@ -102,6 +116,7 @@ impl<'a> UserCode<'a> {
         state: StateId,
         lints: &TokenStream,
         ty: &TokenStream,
+        from_code: &dyn Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let signatures = self.signatures;
         let Value { name, code, .. } = value;
@@ -127,7 +142,7 @@ impl<'a> UserCode<'a> {
             append(&mut scope, self.bind_elapsed(&quote!(__age)));
         }
         let asyncness = signatures.asyncness().filter(|_| value.awaits);
-        let expression = self.rewritten_for(code, true);
+        let expression = from_code(self.rewritten_for(code, true));
         // A typed `let` makes a mismatch point at the user's expression and type, not at a function.
         let typed = quote_spanned!(span_of(code)=> let __value: #ty = #expression;);
         let returns = if value.can_fail { signatures.result_type(ty) } else { ty.clone() };

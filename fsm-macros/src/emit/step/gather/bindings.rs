@@ -3,7 +3,7 @@
 //! Picking only looks at the event, since later regions must see it too. Once the conflicts are
 //! settled, the last rule that binds from the event takes it, and the earlier ones take clones.
 
-use fsm_core::chart::{Alternative, Binding, Mention, Pattern, RuleId};
+use fsm_core::chart::{Alternative, Binding, Mention, Pattern, Response, RuleId};
 use fsm_core::tokens;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -52,6 +52,11 @@ impl RegionStep<'_> {
         used
     }
 
+    /// It takes the whole event.
+    fn is_forward(&self, rule: RuleId) -> bool {
+        self.operations.chart[rule].response == Response::Forward
+    }
+
     fn argument_bindings(&self, rule: RuleId) -> Vec<&Binding> {
         let chart = self.operations.chart;
         let mut bindings = self.event_bindings(rule);
@@ -81,7 +86,7 @@ impl RegionStep<'_> {
     ///
     /// Bindings move only when an arm is entered, so the work is done in its guard.
     pub(super) fn peeking_arm(&self, rule: RuleId, body: &TokenStream) -> TokenStream {
-        let Operations { chart, code, signatures, .. } = self.operations;
+        let Operations { chart, signatures, .. } = self.operations;
         let Some(written) = chart[rule].pattern().filter(|it| !it.bindings.is_empty()) else {
             return self.picker.arm(rule, body);
         };
@@ -90,14 +95,14 @@ impl RegionStep<'_> {
         let count = self
             .attempt_counter(rule)
             .map(|counter| quote!(#counter = ::core::primitive::u32::wrapping_add(#counter, 1);));
-        let guard = code.guard(rule).unwrap_or_else(|| quote!(true));
+        let guard = self.operations.is_enabled(rule).unwrap_or_else(|| quote!(true));
         let unreachable = signatures.unreachable(Body::Step);
         quote!(#pattern if { #uses #count if #guard { #body } false } => #unreachable,)
     }
 
     pub(super) fn bind_event(&self) -> TokenStream {
         let mut binders = self.rules.clone();
-        binders.retain(|&rule| !self.event_bindings(rule).is_empty());
+        binders.retain(|&rule| self.is_forward(rule) || !self.event_bindings(rule).is_empty());
         if binders.is_empty() {
             return TokenStream::new();
         }
@@ -191,6 +196,10 @@ impl RegionStep<'_> {
             event = quote!(match #copy { #none => #event, __constant => __constant });
         }
         let is_picked = self.is_picked(&program.arms(rule).collect::<Vec<_>>());
+        let take = quote!(let mut #copy = if #is_picked { #event } else { #none };);
+        if self.is_forward(rule) {
+            return take;
+        }
         let pattern = some(without_mut(signatures.events.qualify(&written.tokens)));
         let same_way = self.attempt_counter(rule).map(|counter| {
             quote!(if { #counter = ::core::primitive::u32::wrapping_sub(#counter, 1); #counter == 0 })
@@ -199,7 +208,7 @@ impl RegionStep<'_> {
         let carrier = event_carrier(rule);
         let packed = pack(&self.event_bindings(rule));
         quote! {
-            let mut #copy = if #is_picked { #event } else { #none };
+            #take
             let mut #carrier = match #copy {
                 #pattern #same_way => { #uses #packed }
                 _ => #none,
@@ -208,7 +217,13 @@ impl RegionStep<'_> {
     }
 
     pub(super) fn unpack_for_action(&self, rule: RuleId) -> TokenStream {
-        let code = self.operations.code;
+        let Operations { code, signatures, .. } = self.operations;
+        if self.is_forward(rule) {
+            let pattern = some(quote!(__event));
+            let taken = take(&event_copy(rule));
+            let unreachable = signatures.unreachable(Body::Step);
+            return quote!(let #pattern = #taken else { #unreachable };);
+        }
         let from_event = code.unpack(&event_carrier(rule), &self.event_bindings(rule));
         let from_guard = code.unpack_lets(rule);
         quote!(#from_event #from_guard)

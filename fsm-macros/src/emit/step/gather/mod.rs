@@ -44,7 +44,7 @@ pub fn step(picker: &Picker, tree: &[Node]) -> TokenStream {
     let step = RegionStep::new(picker, rules_of(tree));
     let private = &operations.names.private;
     let variables = step.lanes.iter().map(|lane| &lane.pick);
-    let carriers = operations.code.let_carriers(&step.rules);
+    let carriers = operations.carriers(&step.rules);
     let counters = step.attempt_counters();
     let picks = step.picks(tree);
     let has_picked = step.has_picked(&step.rules);
@@ -181,7 +181,7 @@ impl<'a> RegionStep<'a> {
             append(
                 &mut code,
                 self.on_pick(lane, &|position| match self.transition(position).response {
-                    Response::Fire => quote!(),
+                    Response::Fire | Response::Forward => quote!(),
                     Response::Ignore => {
                         quote!(__O::upheld(__observer, &[#pick]); #pick = #private::NOT_PICKED;)
                     }

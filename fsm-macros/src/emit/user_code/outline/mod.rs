@@ -10,7 +10,7 @@ mod built_ins;
 mod tests;
 
 use fsm_core::syntax::tree::{
-    Argument, Destination, Field, Header, ItemKind, Rule, State, Target, Trigger,
+    Argument, Arm, Destination, Field, Header, ItemKind, Rule, State, Target, Trigger,
 };
 use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -138,7 +138,9 @@ impl<'g> Outline<'g, '_> {
                 quote!(let #dt: #time = loop {}; { #code; })
             }
             ItemKind::Let(Field { ty, .. }, code) => self.initialiser(code, &quote!(#(#ty)*)),
-            ItemKind::Guard(_, code) | ItemKind::Header(Header::Assert(_, code)) => {
+            ItemKind::Guard(_, code)
+            | ItemKind::Pause(code)
+            | ItemKind::Header(Header::Assert(_, code)) => {
                 let scope = self.guard_scope();
                 let condition = self.condition(code);
                 quote!(#scope match () { _ if #condition => {} _ => {} })
@@ -148,7 +150,7 @@ impl<'g> Outline<'g, '_> {
             }
             ItemKind::Rule(rule) => self.rule(rule),
             ItemKind::Timer(_, time) => self.delay(time.as_ref()?, false)?,
-            ItemKind::Header(_) | ItemKind::State(_) => return None,
+            ItemKind::Header(_) | ItemKind::State(_) | ItemKind::Use(_) => return None,
         })
     }
 
@@ -185,12 +187,12 @@ impl<'g> Outline<'g, '_> {
         let destination = match &rule.destination {
             Destination::Stay | Destination::Unfinished => quote!(),
             Destination::Targets(targets) => self.targets(targets),
-            Destination::Random(_, arms) => {
-                let arm = |(weight, targets): &(Vec<_>, Vec<_>)| {
+            Destination::Choice(_, arms) => {
+                let arm = |Arm { weight, targets, .. }: &Arm| {
                     let names = self.context().chain(self.field_names());
                     let readable = self.lend(names, &bound, Access::Read);
                     let targets = self.targets(targets);
-                    let weight = self.value(weight, &quote!(::core::primitive::u32));
+                    let weight = weight.as_ref().map(|it| self.value(it, &quote!(_)));
                     quote!({ #readable #weight } #targets)
                 };
                 arms.iter().map(arm).collect()
