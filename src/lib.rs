@@ -19,5 +19,6 @@ pages! {
     runtime_readme: "fsm-runtime/README.md",
     saving: "docs/saving.md",
     semantics: "docs/semantics.md",
+    sub_machines: "docs/sub-machines.md",
     tutorial: "docs/tutorial.md",
 }

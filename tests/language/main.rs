@@ -23,6 +23,8 @@ mod large;
 mod moves;
 mod names_in_patterns;
 mod observers;
+mod prelude;
 mod region_bindings;
 mod returns;
 mod sizes;
+mod sub_machines;

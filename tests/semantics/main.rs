@@ -7,12 +7,15 @@ mod support;
 
 mod bubbling;
 mod catching;
+mod choosing;
 mod deferring;
 mod faults;
 mod finishing;
 mod history;
+mod hosting;
 mod named_timers;
 mod overruns;
+mod pausing;
 mod phases;
 mod plant;
 mod properties;

@@ -72,7 +72,12 @@ fn assertion(cursor: &mut Cursor) -> Parsed<Header> {
                 "write, for example, `assert never active!(Firing) && active!(Stunned);`".to_owned()
             }
         };
-        return Err(cursor.expected("`never`, `reachable` or `recoverable`").help(help).into());
+        let mistake = cursor.expected("`never`, `reachable` or `recoverable`");
+        // Or it would be read as the start of a rule.
+        if cursor.eat_word("always") {
+            return Err(mistake.help("say what never happens: `assert never !(…);`").into());
+        }
+        return Err(mistake.help(help).into());
     };
     Ok(Header::Assert(kind, cursor.expression("a formula over `active!(…)`")?))
 }

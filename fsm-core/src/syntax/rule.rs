@@ -16,12 +16,18 @@ impl Parser {
         let start = cursor.position();
         let keyword = cursor.previous_span();
         self.count_rule(cursor);
+        let mut on =
+            |response| pattern(cursor, "an event", response).map(|it| Trigger::On(it, response));
         let trigger = match word {
-            "on" => Trigger::On(pattern(cursor, "an event")?, Response::Fire),
-            "ignore" => Trigger::On(pattern(cursor, "an event")?, Response::Ignore),
-            "defer" => Trigger::On(pattern(cursor, "an event")?, Response::Defer),
-            "forward" => Trigger::On(pattern(cursor, "an event, or `_`")?, Response::Forward),
-            "catch" => Trigger::Catch(pattern(cursor, "a pattern for the error, such as `_`")?),
+            "on" => on(Response::Fire)?,
+            "ignore" => on(Response::Ignore)?,
+            "defer" => on(Response::Defer)?,
+            "forward" => on(Response::Forward)?,
+            "catch" => Trigger::Catch(pattern(
+                cursor,
+                "a pattern for the error, such as `_`",
+                Response::Fire,
+            )?),
             "timeout" => Trigger::Timeout(timer_name(cursor)?),
             "after" | "every" => {
                 let is_optional = cursor.eat("?");
@@ -233,7 +239,7 @@ fn timer_name(cursor: &mut Cursor) -> Parsed<proc_macro2::Ident> {
     cursor.name("a timer's name").map_err(|mistake| mistake.help(help).into())
 }
 
-fn pattern(cursor: &mut Cursor, what: &str) -> Parsed<Tokens> {
+fn pattern(cursor: &mut Cursor, what: &str, response: Response) -> Parsed<Tokens> {
     let rest = cursor.rest();
     let follows_operand = |at: usize| {
         let last = rest.get(at.wrapping_sub(1));
@@ -258,10 +264,12 @@ fn pattern(cursor: &mut Cursor, what: &str) -> Parsed<Tokens> {
     }
     let pattern = cursor.take(len);
     if cursor.sees(",") && !starts_item(&cursor.rest()[1..]) {
-        return Err(cursor
-            .expected("`=>`")
-            .help("join several events with `|`: `on First | Second`")
-            .into());
+        let (next, word) = match response {
+            Response::Fire => ("`=>`", "on"),
+            other => ("`;`", other.word()),
+        };
+        let help = format!("join several events with `|`: `{word} First | Second`");
+        return Err(cursor.expected(next).help(help).into());
     }
     Ok(pattern)
 }

@@ -138,7 +138,7 @@ impl<'a> Requests<'a> {
         let context = self.context(id, outer, Access::Write);
         let marks = self.inner_marks(id);
         let call = |observer: TokenStream| {
-            self.result(id, &quote!(#machine::__serve::<{ #request }, _>(__inner, __input, __lent, __tally, &mut #marks, #observer)))
+            self.result(id, &quote!(#machine::__serve::<{ #request }, _>(__inner, __input, #context, __tally, &mut #marks, #observer)))
         };
         let unobserved = call(quote!(&mut #private::Unobserved));
         let observed = call(quote!(__observed));
@@ -163,7 +163,6 @@ impl<'a> Requests<'a> {
         let value = self.value(id);
         quote!({
             #before
-            let __lent = #context;
             let __result = if __O::IS_OBSERVED {
                 let __relay = &mut #private::Relay::<Self, __O>::new(__observer, #state);
                 let __observed = &mut #private::Observed::new(__relay, #machine::__leaves(__inner));

@@ -27,7 +27,7 @@ pub use fsm_macros::fsm;
 pub use hosting::{Fresh, Input, Marks, Now, Raw, ReadOnly, SubMachine, request};
 pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved};
 pub use outcome::{CallResult, CountedOutcome, merge};
-pub use peeking::{Picked, ShownAs, type_of, typed_as};
+pub use peeking::{Picked, ShownAs, type_of, unreached};
 pub use queue::{Queue, Queued};
 pub use recovery::{Marker, Recover, Recovery, Unmarked};
 pub use relay::{Relay, Shape};

@@ -48,7 +48,8 @@ pub fn type_of<T>(_: &T) -> PhantomData<T> {
     PhantomData
 }
 
-/// Gives `value` the type of the event.
-pub fn typed_as<E>(_event: &E, value: E) -> E {
-    value
+/// An event by value, for a branch that is never taken and only gives types.
+#[expect(clippy::empty_loop, reason = "a panic would be linked in")]
+pub fn unreached<E>(_event: &E) -> E {
+    loop {}
 }

@@ -354,9 +354,12 @@ impl Resolver<'_> {
         place: Place,
         scan: &mut Scan,
     ) -> bool {
-        let Some(id) = self.chart[scope.state].sub_machine else { return false };
+        if self.chart.sub_machines.is_empty() {
+            return false;
+        }
         let arguments = tokens::contents(brackets);
         let Some(event) = self.sent_event(name, &arguments, scope) else { return false };
+        let Some(id) = self.chart[scope.state].sub_machine else { return false };
         self.scan(event, scope, Place { is_top: false, ..place }, scan);
         let is_reached = is_statement && !scan.code.may_fail() && !scan.has_attributes;
         scan.code.sends.push(Send { span: name.span(), is_reached });
@@ -384,7 +387,9 @@ impl Resolver<'_> {
                 "while actions run, the states are changing: write two rules, one of them with `if active!(…)`",
             ),
             "raise" if scope.role == Role::Action => {
-                let event = self.raised_event(name, arguments);
+                // Under a `#[cfg]`, only rustc knows whether the event has to exist.
+                let is_left_to_rustc = scan.has_attributes && self.raises_unknown_event(arguments);
+                let event = if is_left_to_rustc { None } else { self.raised_event(name, arguments) };
                 let certainty = scan.certainty(is_statement);
                 scan.code.raises.push(Raise { event, span: name.span(), certainty, arguments: arguments.clone() });
             }

@@ -49,6 +49,7 @@ impl Resolver<'_> {
                 message,
                 "a stored event outlives its call: let its payload own its data",
             );
+            return;
         }
         self.chart[event].is_deferred = true;
     }

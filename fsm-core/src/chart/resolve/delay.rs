@@ -139,6 +139,7 @@ impl Resolver<'_> {
         state: StateId,
     ) -> Delay {
         let [TokenTree::Literal(literal)] = &written[..] else {
+            self.refuse_timer_as_time(&written, state);
             return Delay::Computed(self.code(written, &Scope::new(state, Role::Delay)));
         };
         let text = tokens::print(&written);

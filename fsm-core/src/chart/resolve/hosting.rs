@@ -8,7 +8,7 @@ use crate::chart::{
     Alternative, Attributes, Code, Pattern, Place, Rule, RuleId, StateId, SubMachine, SubMachineId,
     Trigger,
 };
-use crate::diagnostic::Location;
+use crate::diagnostic::{Diagnostic, Location};
 use crate::syntax::tree::{self, Tokens};
 use crate::tokens;
 
@@ -158,9 +158,18 @@ impl Resolver<'_> {
         scope: &Scope,
     ) -> Option<&'t [TokenTree]> {
         let (first, event) = tokens::send_arguments(name, arguments)?;
-        let field = self.chart.sub_machine_of(scope.state)?.field;
+        let chart = &self.chart;
         let written = tokens::plain_name(first);
-        if self.chart[field].name != written {
+        let is_named = |it: &&SubMachine| chart[it.field].name == written;
+        if chart.sub_machine_of(scope.state).filter(is_named).is_none() {
+            let host = &chart[chart.sub_machines.iter().find(is_named)?.host].name;
+            let warning = Diagnostic::warning(
+                first,
+                format!("the sub-machine `{written}` runs only in `{host}`"),
+            )
+            .note("so this `send!` is taken for your own macro; if it is, call it by a path")
+            .help(format!("`raise!` an event here, and send from a rule of `{host}`"));
+            self.report(warning);
             return None;
         }
         if !scope.may_send {

@@ -184,6 +184,14 @@ impl Resolver<'_> {
         None
     }
 
+    pub(super) fn raises_unknown_event(&self, arguments: &Group) -> bool {
+        let Some(TokenTree::Ident(name)) = arguments.stream().into_iter().next() else {
+            return false;
+        };
+        matches!(self.chart.signature.events, Some(EventType::Declared { .. }))
+            && !self.events.contains_key(&tokens::plain_name(&name))
+    }
+
     /// The variant in `raise!(…)`; `None` after a mistake, or if the event is any other expression.
     pub(super) fn raised_event(&mut self, keyword: &Ident, arguments: &Group) -> Option<EventId> {
         self.check_has_events(keyword.into(), "`raise!`")?;

@@ -7,6 +7,7 @@ use super::code::{Role, Scope};
 use crate::chart::{
     Delay, NamedTimer, Rule, RuleId, StateId, Timer, TimerId, TimerKind, TimerUseKind, Trigger,
 };
+use crate::diagnostic::Diagnostic;
 use crate::syntax::tree::Tokens;
 use crate::{suggest, tokens};
 
@@ -85,6 +86,38 @@ impl Resolver<'_> {
         None
     }
 
+    /// The macro may be the user's own. If it isn't, rustc would only say that it can't find it.
+    fn warn_of_near_timer(&mut self, name: &Ident, written: &Ident, state: StateId) {
+        let chart = &self.chart;
+        let text = tokens::plain_name(written);
+        let visible = chart.timers.iter().filter(|timer| chart.contains(timer.state, state));
+        let (message, help) = if let Some(hidden) = chart.timers.iter().find(|it| it.name == text) {
+            let shared = &chart[chart.common_ancestor(hidden.state, state)].name;
+            let message =
+                format!("the timer `{text}` exists only inside `{}`", chart[hidden.state].name);
+            (message, format!("declare it in `{shared}`"))
+        } else if let Some(meant) = suggest::nearest(&text, visible.map(|it| it.name.as_str())) {
+            (format!("there is no timer `{text}`"), format!("did you mean `{meant}`?"))
+        } else {
+            return;
+        };
+        let note =
+            format!("so this `{name}!` is taken for your own macro; if it is, call it by a path");
+        self.report(Diagnostic::warning(written, message).note(note).help(help));
+    }
+
+    /// Reports an `after` or `every` that is given a timer for its time.
+    pub(super) fn refuse_timer_as_time(&mut self, written: &[TokenTree], state: StateId) {
+        let [TokenTree::Ident(ident)] = written else { return };
+        let name = tokens::plain_name(ident);
+        let is_field = self.field(&name, &Scope::new(state, Role::Delay)).is_some();
+        if !is_field && !tokens::is_capitalised(ident) && self.visible_timer(&name, state).is_some()
+        {
+            let help = format!("for a rule that fires when it is due, write `timeout {name}`");
+            self.error(ident, format!("`{name}` is a timer, not a time"), help);
+        }
+    }
+
     /// What a macro call does to a timer; `None` if it is the user's own macro.
     pub(super) fn timer_macro(
         &mut self,
@@ -94,7 +127,10 @@ impl Resolver<'_> {
         scope: &Scope,
     ) -> Option<(TimerId, TimerUseKind)> {
         let (first, time) = tokens::timer_arguments(name, arguments)?;
-        let timer = self.visible_timer(&tokens::plain_name(first), scope.state)?;
+        let Some(timer) = self.visible_timer(&tokens::plain_name(first), scope.state) else {
+            self.warn_of_near_timer(name, first, scope.state);
+            return None;
+        };
         let kind = match (name.to_string().as_str(), time) {
             ("start", []) => TimerUseKind::Restart,
             ("start", [TokenTree::Literal(literal)]) => {

@@ -65,13 +65,18 @@ impl Calls<'_> {
             .then(|| quote!(#private::Deferred::clear(&mut self.__deferred);));
         let stop_if_done = can_end.then(|| quote!(if Self::is_done(self) { #drop_stored break; }));
         let count = self.outcome.count_step(&quote!(__stepped));
+        let mut round = quote!(match #next { #ignored => #if_ignored __stepped => { #count } });
+        if last == Source::SubMachines {
+            // They count their own steps.
+            round = next;
+        }
         let method = self.outcome.method(
             &self.outcome.settle_function(),
             &quote!(),
             &quote! {
                 loop {
                     #overflow #stop #stop_if_done
-                    match #next { #ignored => #if_ignored __stepped => { #count } }
+                    #round
                 }
             },
         );

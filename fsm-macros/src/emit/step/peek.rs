@@ -132,6 +132,7 @@ impl<'a> Peek<'a> {
         let mut shown: Vec<&Binding> = Vec::new();
         for binding in &written.bindings {
             if asked.iter().any(|code| code.bindings.contains(&binding.name))
+                && !has_ref(&written.tokens, binding)
                 && shown.iter().all(|other| other.name != binding.name)
             {
                 shown.push(binding);
@@ -157,7 +158,7 @@ impl<'a> Peek<'a> {
         quote!(#by_reference if {
             #uses
             let (#(#types,)*) = if true { (#(#unknown,)*) } else {
-                match #private::typed_as(__event, loop {}) {
+                match #private::unreached(__event) {
                     #own => { #uses (#(#private::type_of(&#names),)*) }
                     _ => loop {},
                 }
@@ -170,6 +171,18 @@ impl<'a> Peek<'a> {
 
 fn uses(pattern: &Pattern) -> TokenStream {
     pattern.bindings.iter().filter_map(|it| mark_used(&it.ident, Mention::Possible)).collect()
+}
+
+/// Whether it is bound by `ref`, and so is a reference either way.
+fn has_ref(pattern: &[TokenTree], binding: &Binding) -> bool {
+    pattern.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(group) => has_ref(&tokens::contents(group), binding),
+        TokenTree::Ident(name) if *name == binding.ident => {
+            let mut before = pattern[..at].iter().rev().skip_while(|it| is_word(Some(it), "mut"));
+            is_word(before.next(), "ref")
+        }
+        _ => false,
+    })
 }
 
 /// Whether a binding lies in a pattern inside a payload. One with a `&` has said where its references are.
