@@ -200,6 +200,7 @@ fn start_in_starts_as_initial_would() {
     assert_eq!(active(&level), "Playing Body Hurt Legs Still");
     assert_eq!(level.next_timeout(), Some(ms(2_000)));
     assert_eq!(log.take(), "cave playing hurt");
+    assert!(level.can(&LevelEvent::Hit, log));
     for state in [LevelState::Dead, LevelState::Fading] {
         assert!(Level::start_in(state, "cave", log).unwrap().is_none());
     }
@@ -249,12 +250,11 @@ fn an_observer_hears_each_refusal_once() {
     fsm! {
         machine Gate {
             context level: u8;
-            events { Pair(u8, u8), Other }
+            events { Pair(u8, u8) }
 
             state Shut {
                 on Pair(n, _) | Pair(_, n) if n == *level do ();
                 on Pair(..) if *level > 5 do ();
-                on Other if *level > 5 do ();
                 after 1s if *level > 5 do ();
                 when *level > 5 => Open;
             }

@@ -149,7 +149,7 @@ impl<'a> Peek<'a> {
         for (name, ty) in names.iter().zip(&types) {
             let used = mark_used(name, Mention::Possible);
             body = quote!(match *#private::ShownAs::show(&#name, #ty) {
-                #name if { #used #body break '__shown } => {}
+                #name if { #used #body true } && { break '__shown } => {}
                 _ => {}
             });
         }
