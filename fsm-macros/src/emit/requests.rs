@@ -35,9 +35,7 @@ impl<'a> Requests<'a> {
     /// The path to the sub-machine's hidden methods.
     fn machine(&self, id: SubMachineId) -> TokenStream {
         let ty = self.storage.sub_machine_type(id);
-        let kind = if self.chart[id].is_async { "SubMachine" } else { "Synchronous" };
-        let kind = self.storage.private_at_use(id, kind);
-        quote_spanned!(self.storage.span_of_use(id)=> <<#ty as #kind>::Machine>)
+        quote_spanned!(self.storage.span_of_use(id)=> <#ty>)
     }
 
     /// The sub-machine's context, as a part of the one in the variable `outer`.
@@ -67,7 +65,13 @@ impl<'a> Requests<'a> {
 
     /// The `Result` of a call of a hidden method.
     fn result(&self, id: SubMachineId, call: &TokenStream) -> TokenStream {
-        if self.chart[id].is_async { quote!(#call.await) } else { quote!(#call.0) }
+        if self.chart[id].is_async {
+            return quote!(#call.await);
+        }
+        let sub_machine = self.storage.as_sub_machine(id);
+        let fits = self.storage.private_at_use(id, "Synchronous");
+        let ty = self.storage.sub_machine_type(id);
+        quote_spanned!(self.storage.span_of_use(id)=> <#sub_machine::Calls as #fits<#ty>>::value(#call))
     }
 
     /// The value in `__result`, or else hands its error on.
@@ -77,12 +81,12 @@ impl<'a> Requests<'a> {
         let failed = match &self.chart.signature.error {
             Some(error) => {
                 let fits = self.storage.private_at_use(id, "FailsInto");
-                let converted = quote_spanned!(span=> <#sub_machine::Failure as #fits<_, #(#error)*>>::convert(__error));
+                let converted = quote_spanned!(span=> <_ as #fits<#sub_machine::Failure, #(#error)*>>::convert(__error));
                 quote!(return ::core::result::Result::Err(#converted))
             }
             None => {
                 let fits = self.storage.private_at_use(id, "NeverFails");
-                quote_spanned!(span=> match <#sub_machine::Failure as #fits<_>>::convert(__error) {})
+                quote_spanned!(span=> match <_ as #fits>::convert(__error) {})
             }
         };
         quote!(match __result {

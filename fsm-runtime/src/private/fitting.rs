@@ -5,17 +5,31 @@
 
 use core::convert::Infallible;
 
-use super::{Count, Raw, SubMachine};
+use super::{Count, Now, Raw, SubMachine};
 use crate::Time;
 
+pub struct Blocking;
+pub struct Awaited;
+
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a synchronous machine",
-    label = "this `use` can't await",
-    note = "for an `async machine`, write `use async`, in an `async machine`"
+    message = "the sub-machine `{M}` is `async`, and this `use` is not",
+    label = "its calls have to be awaited",
+    note = "write `use async`, in an `async machine`"
 )]
-pub trait Synchronous {
-    /// `Self`.
-    type Machine;
+pub trait Synchronous<M> {
+    type Reply<T>;
+
+    fn value<T>(reply: Self::Reply<T>) -> T;
+}
+
+#[diagnostic::do_not_recommend]
+impl<M> Synchronous<M> for Blocking {
+    type Reply<T> = Now<T>;
+
+    #[inline(always)]
+    fn value<T>(reply: Now<T>) -> T {
+        reply.0
+    }
 }
 
 /// What a machine without a context is given. It is the one thing of which a `&mut` can be made up.
@@ -161,16 +175,16 @@ pub struct CanFail;
 pub struct CannotFail;
 
 #[diagnostic::on_unimplemented(
-    message = "this sub-machine's error `{Inner}` doesn't convert to `{Outer}`",
+    message = "this sub-machine's error `{Self}` doesn't convert to `{Outer}`",
     label = "its errors become those of the machine around it, as by `?`",
-    note = "add `impl From<{Inner}> for {Outer}`"
+    note = "add `impl From<{Self}> for {Outer}`"
 )]
-pub trait FailsInto<Inner, Outer> {
-    fn convert(error: Inner) -> Outer;
+pub trait FailsInto<Failure, Outer> {
+    fn convert(error: Self) -> Outer;
 }
 
 #[diagnostic::do_not_recommend]
-impl<Inner, Outer: From<Inner>> FailsInto<Inner, Outer> for CanFail {
+impl<Inner, Outer: From<Inner>> FailsInto<CanFail, Outer> for Inner {
     #[inline(always)]
     fn convert(error: Inner) -> Outer {
         error.into()
@@ -178,7 +192,7 @@ impl<Inner, Outer: From<Inner>> FailsInto<Inner, Outer> for CanFail {
 }
 
 #[diagnostic::do_not_recommend]
-impl<Outer> FailsInto<Infallible, Outer> for CannotFail {
+impl<Outer> FailsInto<CannotFail, Outer> for Infallible {
     #[inline(always)]
     fn convert(error: Infallible) -> Outer {
         match error {}
@@ -186,16 +200,16 @@ impl<Outer> FailsInto<Infallible, Outer> for CannotFail {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "this sub-machine can fail with `{Inner}`, and the machine around it can't fail",
+    message = "this sub-machine can fail with `{Self}`, and the machine around it can't fail",
     label = "its errors have nowhere to go",
-    note = "add `error: {Inner};` to the machine around it"
+    note = "add `error: {Self};` to the machine around it"
 )]
-pub trait NeverFails<Inner> {
-    fn convert(error: Inner) -> Infallible;
+pub trait NeverFails {
+    fn convert(error: Self) -> Infallible;
 }
 
 #[diagnostic::do_not_recommend]
-impl NeverFails<Infallible> for CannotFail {
+impl NeverFails for Infallible {
     #[inline(always)]
     fn convert(error: Infallible) -> Infallible {
         error

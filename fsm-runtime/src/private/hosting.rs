@@ -29,8 +29,8 @@ pub type Raw<M> = <<M as Statechart>::Time as Count>::Raw;
     label = "a sub-machine's type is one that `fsm!` has made"
 )]
 pub trait SubMachine: Statechart {
-    /// `Self`. Calls go by it, so that any other type gives one error.
-    type Machine;
+    /// `Blocking` or `Awaited`.
+    type Calls;
     /// Its time type, or `Timeless`.
     type Counts;
     /// `CanFail` or `CannotFail`.

@@ -20,8 +20,8 @@ pub use choosing::{best, draw, draw_among};
 pub use configuration::{Lanes, List, Tables, active, contains, is_at, is_in, parent};
 pub use deferred::{Deferral, Deferred, Stored, Waiting};
 pub use fitting::{
-    CanFail, CannotFail, ContextOf, CountsLike, FailsInto, Forwards, NeverFails, NoContext,
-    Nothing, RunsWith, Synchronous, Timeless, Whole,
+    Awaited, Blocking, CanFail, CannotFail, ContextOf, CountsLike, FailsInto, Forwards, NeverFails,
+    NoContext, Nothing, RunsWith, Synchronous, Timeless, Whole,
 };
 pub use fsm_macros::fsm;
 pub use hosting::{Fresh, Input, Marks, Now, Raw, ReadOnly, SubMachine, request};

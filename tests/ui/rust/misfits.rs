@@ -98,10 +98,6 @@ fsm! {
         state Host { use fetch: Fetch; forward _; done => Host; }
     }
 
-    machine NoMachine {
-        state Host { use text: String; done => Host; }
-    }
-
     machine WrongSend {
         events: Combat;
         state Host { use stirrer: Stirrer; on Hit do send!(stirrer, Combat::Hit); done => Host; }

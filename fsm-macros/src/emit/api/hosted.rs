@@ -95,10 +95,6 @@ pub fn sub_machine_traits(storage: &Storage, requests: &Requests) -> Vec<TokenSt
     let chart = storage.chart;
     let private = &storage.names.private;
     let mut impls = vec![sub_machine(storage, requests)];
-    if !chart.signature.is_async {
-        let header = header(chart, &[], &quote!(#private::Synchronous));
-        impls.push(quote!(#header { type Machine = Self; }));
-    }
     let runs_with = |context: &TokenStream, parameters: &[TokenStream]| {
         let header = header(chart, parameters, &quote!(#private::RunsWith<#context>));
         let lending =
@@ -131,6 +127,7 @@ fn sub_machine(storage: &Storage, requests: &Requests) -> TokenStream {
     let header = header(chart, &[], &quote!(#private::SubMachine));
     let counts =
         if chart.is_timeless() { quote!(#private::Timeless) } else { storage.names.time_type() };
+    let calls = if chart.signature.is_async { quote!(Awaited) } else { quote!(Blocking) };
     let mut settles: Vec<_> = chart.sub_machine_ids().map(|id| requests.can_settle(id)).collect();
     if program.has_always() || program.deferred > 0 {
         settles = vec![quote!(true)];
@@ -143,7 +140,7 @@ fn sub_machine(storage: &Storage, requests: &Requests) -> TokenStream {
     let time = (!chart.is_timeless()).then(|| time_methods(storage, program));
     quote! {
         #header {
-            type Machine = Self;
+            type Calls = #private::#calls;
             type Counts = #counts;
             #failure
 

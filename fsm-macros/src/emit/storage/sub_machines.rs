@@ -76,12 +76,12 @@ impl Storage<'_> {
         quote!((match &self.__state { #pattern #(if !#is_paused)* => #value, _ => #otherwise }))
     }
 
-    /// `Statechart`'s method of this name, for `__inner`.
+    /// The query of this name, which every machine has, for `__inner`.
     pub fn ask_statechart(&self, id: SubMachineId, method: &str) -> TokenStream {
         let span = self.span_of_use(id);
-        let sub_machine = self.as_sub_machine(id);
+        let ty = self.sub_machine_type(id);
         let method = Ident::new(method, span);
-        quote_spanned!(span=> <#sub_machine::Machine>::#method(__inner))
+        quote_spanned!(span=> <#ty>::#method(__inner))
     }
 
     pub fn is_sub_machine_done(&self, id: SubMachineId) -> TokenStream {
