@@ -56,8 +56,8 @@ pub trait Effects {
 }
 
 pub struct Interpreter<'a> {
-    chart: &'a Chart,
-    program: &'a Program,
+    pub(super) chart: &'a Chart,
+    pub(super) program: &'a Program,
     /// What the histories have remembered. The first is empty.
     memories: Vec<Vec<StateId>>,
     memory_ids: Map<Vec<StateId>, usize>,
@@ -69,7 +69,8 @@ pub struct Interpreter<'a> {
     turn: Option<Turn>,
     has_kept_error: bool,
     has_written: bool,
-    keeps_marks: bool,
+    pub(super) keeps_marks: bool,
+    pub(super) starting_in: Option<StateId>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -87,6 +88,7 @@ impl<'a> Interpreter<'a> {
             has_kept_error: false,
             has_written: false,
             keeps_marks: program.own_marks().is_some(),
+            starting_in: None,
         }
     }
 
@@ -165,7 +167,7 @@ impl<'a> Interpreter<'a> {
         self.note_result(result, machine)
     }
 
-    fn note_result(
+    pub(super) fn note_result(
         &self,
         result: Result<(), Failed>,
         machine: &mut Configuration,
@@ -236,7 +238,7 @@ impl<'a> Interpreter<'a> {
         self.note_result(result, machine).map(|()| has_worked)
     }
 
-    fn begin_step(&mut self, machine: &Configuration) {
+    pub(super) fn begin_step(&mut self, machine: &Configuration) {
         self.has_written = false;
         self.has_kept_error = false;
         self.left.clear();
@@ -297,7 +299,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn execute(
+    pub(super) fn execute(
         &mut self,
         mut ops: &[Op],
         machine: &mut Configuration,
@@ -319,6 +321,7 @@ impl<'a> Interpreter<'a> {
                 Op::IfRemembered { history, ref children, .. } => {
                     branch_among(children, &self.memories[self.made.memory[history.0]])
                 }
+                Op::IfStartingIn(ref starts) => branch_among(starts, self.starting_in.as_slice()),
                 Op::IfOpen(state, ref body) if machine.is_open(state) => body,
                 Op::UnlessOpen(state, ref body) if !machine.is_open(state) => body,
                 Op::UnlessPaused(state, ref body) if !machine.is_paused(self.chart, state) => body,
@@ -350,12 +353,9 @@ impl<'a> Interpreter<'a> {
         effects: &mut dyn Effects,
     ) -> Result<(), Failed> {
         match *op {
-            Op::Run(CodeId::Ask(id, request)) => {
-                return self.request(id, request, machine, effects);
-            }
-            Op::Attempt(CodeId::Ask(id, request)) => {
-                self.has_kept_error |= self.request(id, request, machine, effects).is_err();
-            }
+            Op::Run(CodeId::Ask(id, request)) | Op::Attempt(CodeId::Ask(id, request))
+                if !self.begin_request(id, request, machine, effects) => {}
+            Op::Run(code @ CodeId::Ask(..)) => return effects.run(code, machine),
             Op::Run(code) => {
                 self.blocks_run += 1;
                 return effects.run(code, machine);
@@ -382,18 +382,18 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    /// A request within a step, or within the work.
-    fn request(
-        &mut self,
+    /// Opens or closes the sub-machine. False if it is not to be asked.
+    fn begin_request(
+        &self,
         id: SubMachineId,
         request: Request,
         machine: &mut Configuration,
         effects: &mut dyn Effects,
-    ) -> Result<(), Failed> {
+    ) -> bool {
         let host = &self.program.hosts[id.0];
         let is_open = machine.is_sub_machine_open(host.state);
         match request {
-            Request::Stop | Request::Offer if !is_open => return Ok(()),
+            Request::Stop | Request::Offer if !is_open => return false,
             Request::Stop => {
                 _ = insert_sorted(&mut machine.marks().closed_sub_machines, host.state)
             }
@@ -405,7 +405,7 @@ impl<'a> Interpreter<'a> {
             }
             _ => {}
         }
-        effects.run(CodeId::Ask(id, request), machine)
+        true
     }
 
     fn remember(&mut self, history: HistoryId, machine: &Configuration) {

@@ -11,12 +11,14 @@ mod position;
 mod recovery;
 #[cfg(feature = "inspect")]
 mod run;
+#[cfg(feature = "inspect")]
+mod whole;
 
 pub(crate) use self::fire::{Effects, Interpreter};
 pub(crate) use self::pick::{Budget, Choice, Draw, Exhausted, Guards, Picker, Picks};
 pub(crate) use self::position::{Next, Position};
 #[cfg(feature = "inspect")]
-pub use self::run::{Handle, Notice, Outcome, Overrun, Run, UserCode, View};
+pub use self::run::{Handle, Notice, Outcome, Overrun, Part, Run, UserCode, View};
 use crate::chart::{Chart, RuleId, StateId};
 use crate::program::Branch;
 

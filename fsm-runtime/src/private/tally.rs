@@ -71,18 +71,20 @@ impl Tally {
 
     /// Sets the outcome so far aside, to tell that of one request.
     #[inline(always)]
-    pub fn set_aside(&mut self) -> Outcome {
-        if self.is_stopped() {
-            return Outcome::Overrun;
+    pub fn set_aside(&mut self) -> (Outcome, bool) {
+        let earlier = (self.outcome, core::mem::take(&mut self.has_dropped));
+        if !self.is_stopped() {
+            self.outcome = Outcome::Ignored;
         }
-        core::mem::replace(&mut self.outcome, Outcome::Ignored)
+        earlier
     }
 
     /// Takes it back in, and gives the outcome since.
     #[inline(always)]
-    pub fn take_back(&mut self, earlier: Outcome) -> Outcome {
-        let since = self.outcome;
-        self.note(earlier);
+    pub fn take_back(&mut self, (outcome, has_dropped): (Outcome, bool)) -> Outcome {
+        let since = self.outcome();
+        self.note(outcome);
+        self.note_dropped(has_dropped);
         since
     }
 

@@ -6,28 +6,33 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use fsm_runtime::{Elapsed, Millis, Observer, Outcome, Overrun, Rule, State, Ticks};
+use fsm_runtime::prelude::*;
+use fsm_runtime::{Elapsed, Inside, Millis, Observer, Outcome, Overrun, Path, Rule, State, Ticks};
 
 use crate::inputs::{self, Call, Event, Input};
 use crate::world::{Failure, Line, Log, Status, World, optional};
 
 pub struct Case {
     pub seed: u64,
-    /// The passes that the macro was told to skip.
-    pub skipped: &'static [&'static str],
+    /// By machine, the passes that the macro was told to skip.
+    pub skipped: &'static [&'static [&'static str]],
     start: Start,
 }
 
-type Start = fn(&mut World, Option<&mut Listener>) -> Ending<Box<dyn Compiled>>;
+type Start = fn(Call, &mut World, Option<&mut Listener>) -> Ending<Box<dyn Compiled>>;
 
 /// The error is the call's last line.
 type Ending<T> = Result<T, Line>;
 
 /// Any of the machines, so that what drives them is compiled once.
-trait Compiled {
+trait Compiled: Described {
     fn call(&mut self, call: Call, world: &mut World, to: Option<&mut Listener>)
     -> Ending<Outcome>;
 
+    fn end(self: Box<Self>, world: &mut World) -> Ending<()>;
+}
+
+trait Described {
     fn status(&self) -> Status;
 }
 
@@ -40,9 +45,12 @@ impl Case {
             world.begin(position, input);
             let listener = input.is_observed.then_some(&mut listener);
             let call = || match &mut machine {
+                Some(_) if input.call == Call::ShutDown => {
+                    machine.take().unwrap().end(&mut world).map(|()| Line::ShutDown)
+                }
                 Some(machine) => machine.call(input.call, &mut world, listener).map(Line::Returned),
                 None => {
-                    machine = Some((self.start)(&mut world, listener)?);
+                    machine = Some((self.start)(input.call, &mut world, listener)?);
                     Ok(Line::Started)
                 }
             };
@@ -78,7 +86,7 @@ trait WithoutStore {
     }
 }
 
-impl<T: Compiled> WithoutStore for T {}
+impl<T: Described> WithoutStore for T {}
 
 /// State data. It is not `Clone`, so a `move` has to move it.
 struct Datum(u32);
@@ -205,13 +213,73 @@ impl<S: State> Observer<S> for Listener {
     fn overran(&mut self, cause: Overrun) {
         self.0.push(Line::Overran(cause));
     }
+
+    fn refused(&mut self, rule: Rule<S>) {
+        self.0.push(Line::Refused(rule.source().map_or(0, number), rule.text().to_owned()));
+    }
+
+    fn inside(&mut self, host: S, path: Path, what: Inside) {
+        self.hear_inside(host.name(), path, what);
+    }
+}
+
+impl Listener {
+    fn hear_inside(&mut self, host: &str, path: Path, what: Inside) {
+        assert_eq!(path.names().next(), Some(host));
+        let line = match what {
+            Inside::Exited => Line::Exited(0),
+            Inside::Fired(rule) => Line::Fired(0, rule.text().to_owned()),
+            Inside::Entered => Line::Entered(0),
+            Inside::Stepped => Line::Stepped,
+            Inside::Ignored(event) => Line::Ignored(event),
+            Inside::Refused(rule) => Line::Refused(0, rule.text().to_owned()),
+            _ => return,
+        };
+        self.0.push(Line::Inside(path.to_string(), Box::new(line)));
+    }
+}
+
+/// Takes a machine, and the names of its sub-machines.
+macro_rules! describe {
+    ($machine:ident $(, $inner:ident)*) => {
+        impl Described for $machine {
+            fn status(&self) -> Status {
+                let mut active = Vec::new();
+                for state in self.active() {
+                    active.push(number(state));
+                }
+                let inner: &[Option<&dyn Described>] = &[$(self.$inner().map(|it| it as _)),*];
+                Status {
+                    active,
+                    next_timeout: self.next_timeout().map(|time| time.count().into()),
+                    deferred: self.deferred(),
+                    is_polling: self.is_polling(),
+                    is_done: self.is_done(),
+                    sub_machines: statuses(inner),
+                }
+            }
+        }
+    };
+}
+
+fn statuses(machines: &[Option<&dyn Described>]) -> Vec<Status> {
+    machines.iter().flatten().map(|machine| machine.status()).collect()
 }
 
 /// Defines `start` for the `Chart` that is in scope, and makes that `Compiled`.
 macro_rules! adapt {
-    ($event:ident, $time:ident, $finish:ident, $check:ident) => {
-        fn start(world: &mut World, to: Option<&mut Listener>) -> Ending<Box<dyn Compiled>> {
+    ($event:ident, $time:ident, $finish:ident, $check:ident $(, $start_in:ident)?) => {
+        fn start(
+            _call: Call,
+            world: &mut World,
+            to: Option<&mut Listener>,
+        ) -> Ending<Box<dyn Compiled>> {
             let log = &world.log.clone();
+            $(if let Call::StartIn(state) = _call {
+                let state = ChartState::from_name(&format!("S{state}")).unwrap();
+                let machine = $check($finish(Chart::$start_in(state, world), log)?)?;
+                return Ok(Box::new(machine.ok_or(Line::NotStarted)?));
+            })?
             Ok(Box::new($check(match to {
                 Some(listener) => $finish(Chart::start_with(world, listener), log)?,
                 None => $finish(Chart::start(world), log)?,
@@ -236,6 +304,9 @@ macro_rules! adapt {
                     Event::Named { x } => $event::Named { x },
                     Event::Ping | Event::Echo(_) => unreachable!("it is internal"),
                 };
+                if let Call::Step(event) = call {
+                    log.push(Line::Can(self.can(&own(event), world)));
+                }
                 $check(match (call, to) {
                     (Call::Step(it), Some(to)) => $finish(self.step_with(own(it), world, to), log),
                     (Call::Step(it), None) => $finish(self.step(own(it), world), log),
@@ -243,22 +314,13 @@ macro_rules! adapt {
                         $finish(self.tick_with($time::of(dt), world, to), log)
                     }
                     (Call::Tick(dt), None) => $finish(self.tick($time::of(dt), world), log),
-                    (Call::Start, _) => unreachable!("a machine starts once"),
+                    _ => unreachable!("a machine starts once, and ends once"),
                 }?)
             }
 
-            fn status(&self) -> Status {
-                let mut active = Vec::new();
-                for state in self.active() {
-                    active.push(number(state));
-                }
-                Status {
-                    active,
-                    next_timeout: self.next_timeout().map(|time| time.count().into()),
-                    deferred: self.deferred(),
-                    is_polling: self.is_polling(),
-                    is_done: self.is_done(),
-                }
+            fn end(self: Box<Self>, world: &mut World) -> Ending<()> {
+                let log = &world.log.clone();
+                $check($finish((*self).shut_down(world), log)?)
             }
         }
     };

@@ -1,13 +1,14 @@
 //! Each mistake that is planted in the interpreter's program must make the comparison fail.
 
-use fsm_core::chart::{Chart, Response, StateId};
+use fsm_core::chart::{Chart, Response, Rule, StateId};
 use fsm_core::program::{
-    CodeId, Node, Op, Phase, Precedence, Program, Settle, Source, Task, Tree, rules_of,
+    CodeId, Node, Op, Phase, Precedence, Program, Request, Settle, Source, Stage, Task, Tree, rules_of,
 };
 
 use crate::compare;
 use crate::compiled::CASES;
-use crate::interpreted::Subject;
+use crate::sketch::is_composed;
+use crate::trial::Trial;
 
 type Mistake = fn(&Chart, &mut Program);
 
@@ -25,7 +26,7 @@ const MISTAKES: &[(&str, Mistake)] = &[
         rebuild(chart, &mut it.on_always, Precedence::OuterFirst);
     }),
     ("a child's `when` wins", |chart, it| rebuild(chart, &mut it.on_when, Precedence::InnerFirst)),
-    ("nothing holds", |_, it| it.rules.iter_mut().for_each(|rule| rule.holds_in = None)),
+    ("nothing holds", |_, it| it.transitions.iter_mut().for_each(|it| it.holds_in = None)),
     ("the queue comes before `always`", |_, it| it.settling.reverse()),
     ("the queue has one place more", |_, it| it.queue.events += 1),
     ("the step limit is one higher", |_, it| it.step_limit = it.step_limit.map(|limit| limit + 1)),
@@ -84,6 +85,80 @@ const MISTAKES: &[(&str, Mistake)] = &[
     ("stored events come first", |_, it| it.settling.sort_by_key(|&it| it != Source::Deferred)),
 ];
 
+/// Each is planted in every machine of a family.
+const COMPOSED_MISTAKES: &[(&str, Mistake)] = &[
+    ("a host's `exit` comes before its sub-machine's", |_, it| {
+        swap(it, |code| matches!(code, CodeId::Ask(_, Request::Stop) | CodeId::Exit(_)));
+    }),
+    ("a sub-machine is entered before its host", |_, it| {
+        swap(it, |code| matches!(code, CodeId::Ask(_, Request::Enter) | CodeId::Entry(_)));
+    }),
+    ("a catch stops no sub-machine", |_, it| {
+        remove(it, |op| matches!(op, Op::Attempt(CodeId::Ask(_, Request::Stop))));
+    }),
+    ("a catch enters no sub-machine", |_, it| {
+        remove(it, |op| matches!(op, Op::Attempt(CodeId::Ask(_, Request::Enter))));
+    }),
+    ("`forward` gives nothing", |_, it| {
+        remove(it, |op| matches!(op, Op::Run(CodeId::Ask(_, Request::Offer))));
+    }),
+    ("a sub-machine has no work", |_, it| hosted(it, Request::Work).clear()),
+    ("a sub-machine's `when`s are not asked", |_, it| hosted(it, Request::Conditions).clear()),
+    ("a sub-machine doesn't settle after an event", |_, it| hosted(it, Request::Offer).truncate(1)),
+    ("a sub-machine doesn't settle once entered", |_, it| hosted(it, Request::Enter).truncate(1)),
+    ("sub-machines settle last", |_, it| it.settling.sort_by_key(|&it| it == Source::SubMachines)),
+    ("inner `when`s come first", |_, it| {
+        let is_conditions = |it: &Stage| matches!(it.task, Task::Conditions);
+        if let Some(at) = it.tick.iter().position(is_conditions).filter(|_| !it.hosts.is_empty()) {
+            it.tick.swap(at, at + 1);
+        }
+    }),
+    ("a host doesn't finish", |_, it| it.hosts.iter_mut().for_each(|it| it.may_finish.clear())),
+    ("a host finishes no parallel state", |_, it| {
+        it.hosts.iter_mut().for_each(|host| host.may_finish.retain(|&it| it == host.state));
+    }),
+    ("a machine's `exit` doesn't run", |_, it| {
+        remove(it, |op| {
+            matches!(op, Op::Run(CodeId::Exit(StateId::ROOT)) | Op::Attempt(CodeId::Exit(StateId::ROOT)))
+        });
+    }),
+    ("a stop hides its errors", |_, it| {
+        it.hosted.stop.retain(|op| !matches!(op, Op::ReturnKeptError));
+    }),
+    ("a sub-machine without `catch` keeps no marks", |_, it| {
+        it.marks.take_if(|marks| !marks.are_always_kept);
+    }),
+    ("paused timers run", |chart, it| resume(chart, it, |rule| rule.timer().is_some())),
+    ("paused rules are asked", |chart, it| resume(chart, it, |rule| rule.timer().is_none())),
+    ("paused `tick` blocks run", |_, it| {
+        edit_list(&mut it.work, &|ops| {
+            for op in ops {
+                if let Op::UnlessPaused(state, _) = op {
+                    *state = StateId::ROOT;
+                }
+            }
+        });
+    }),
+    ("no `choose` holds", |chart, it| {
+        let arms = it.transitions.iter_mut().filter(|arm| chart[arm.rule].choice.is_some());
+        arms.for_each(|arm| arm.holds_in = None);
+    }),
+    ("`start_in` starts no timer", |_, it| {
+        edit_list(&mut it.start_in, &|ops| ops.retain(|op| !matches!(op, Op::StartTimer(_))));
+    }),
+];
+
+fn hosted(program: &mut Program, request: Request) -> &mut Vec<Stage> {
+    &mut program.hosted.stages[request as usize]
+}
+
+/// Lets some rules go on in a pause.
+fn resume(chart: &Chart, program: &mut Program, is_resumed: fn(&Rule) -> bool) {
+    for (written, rule) in chart.rules.iter().zip(&mut program.rules) {
+        rule.paused_with.take_if(|_| is_resumed(written));
+    }
+}
+
 fn rebuild(chart: &Chart, tree: &mut Tree, precedence: Precedence) {
     *tree = vec![Node::Gather(precedence.tree(chart, StateId::ROOT, &rules_of(tree)))];
 }
@@ -102,13 +177,14 @@ fn remove(program: &mut Program, is_removed: fn(&Op) -> bool) {
     edit(program, &|ops| ops.retain(|op| !is_removed(op)));
 }
 
-/// Changes every list of operations that a step can run.
+/// Changes every list of operations that a step or a stop can run.
 fn edit(program: &mut Program, change: &dyn Fn(&mut Vec<Op>)) {
     let transitions = program.transitions.iter_mut().map(|transition| &mut transition.phases);
     for phases in transitions.chain([&mut program.initial]) {
         Phase::ORDER.into_iter().for_each(|phase| edit_list(&mut phases[phase], change));
     }
     program.routines.iter_mut().for_each(|routine| edit_list(&mut routine.body, change));
+    edit_list(&mut program.hosted.stop, change);
 }
 
 fn edit_list(ops: &mut Vec<Op>, change: &dyn Fn(&mut Vec<Op>)) {
@@ -119,7 +195,7 @@ fn edit_list(ops: &mut Vec<Op>, change: &dyn Fn(&mut Vec<Op>)) {
             | Op::IfOpen(_, body)
             | Op::UnlessOpen(_, body)
             | Op::RunThen(_, body) => edit_list(body, change),
-            Op::IfActive(branches) | Op::IfRemembered { children: branches, .. } => {
+            Op::IfActive(branches) | Op::IfStartingIn(branches) | Op::IfRemembered { children: branches, .. } => {
                 branches.iter_mut().for_each(|branch| edit_list(&mut branch.body, change));
             }
             Op::Restore { if_empty, otherwise, .. } => {
@@ -131,22 +207,29 @@ fn edit_list(ops: &mut Vec<Op>, change: &dyn Fn(&mut Vec<Op>)) {
     }
 }
 
-#[test]
-fn every_planted_mistake_is_found() {
-    let mut missed = MISTAKES.to_vec();
-    for case in CASES {
+fn assert_found(mistakes: &[(&str, Mistake)], in_composed: bool) {
+    let mut missed = mistakes.to_vec();
+    for case in CASES.iter().filter(|case| is_composed(case.seed) == in_composed) {
         if missed.is_empty() {
             break;
         }
-        let subject = Subject::new(case.seed);
-        let machine = &subject.machine;
-        assert!(compare(case, &subject, &machine.program).is_none(), "it differs without them");
+        let trial = Trial::new(case.seed);
+        assert!(compare(case, &trial, &trial.lowered()).is_none(), "it differs without them");
         missed.retain(|(_, plant)| {
-            let mut program = machine.lower();
-            plant(&machine.chart, &mut program);
-            compare(case, &subject, &program).is_none()
+            let programs = trial.programs(|subject, program| plant(&subject.machine.chart, program));
+            compare(case, &trial, &programs).is_none()
         });
     }
     let missed: Vec<_> = missed.iter().map(|(name, _)| name).collect();
     assert!(missed.is_empty(), "no chart notices that {missed:#?}");
+}
+
+#[test]
+fn every_planted_mistake_is_found() {
+    assert_found(MISTAKES, false);
+}
+
+#[test]
+fn every_mistake_planted_in_a_composed_chart_is_found() {
+    assert_found(COMPOSED_MISTAKES, true);
 }

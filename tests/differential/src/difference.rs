@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::inputs::Input;
-use crate::interpreted::Subject;
+use crate::trial::Trial;
 use crate::world::Line;
 
 /// How many of the lines before the difference are shown.
@@ -11,22 +11,23 @@ const CONTEXT: usize = 40;
 
 /// Each trace comes with its name.
 pub fn difference(
-    subject: &Subject,
+    trial: &Trial,
     inputs: &[Input],
     traces: [(&str, &[Line]); 2],
 ) -> Option<String> {
     let [(_, first), (_, second)] = traces;
     let at = (0..first.len().max(second.len())).find(|&at| first.get(at) != second.get(at))?;
-    let calls = first[..at].iter().filter(|line| matches!(line, Line::Call(_))).count();
-    let mut report = format!("seed {}:\n{}\ninputs:\n", subject.seed, subject.sketch);
-    for (position, input) in inputs[..calls].iter().enumerate() {
-        writeln!(report, "    {position}: {input:?}").unwrap();
+    let mut report = format!("seed {}:\n{}\ninputs:\n", trial.seed, trial.text);
+    for line in &first[..at] {
+        if let Line::Call(position) = *line {
+            writeln!(report, "    {position}: {:?}", inputs[position]).unwrap();
+        }
     }
     report += "both:\n";
     for line in &first[at.saturating_sub(CONTEXT)..at] {
         writeln!(report, "    {line:?}").unwrap();
     }
-    writeln!(report, "then, at line {at} of seed {}:", subject.seed).unwrap();
+    writeln!(report, "then, at line {at} of seed {}:", trial.seed).unwrap();
     for (name, trace) in traces {
         let line = trace.get(at).map_or("nothing".to_owned(), |line| format!("{line:?}"));
         writeln!(report, "    {name}: {line}").unwrap();

@@ -19,33 +19,34 @@ mod passes;
 mod printed;
 mod sketch;
 mod stand_in;
+mod trial;
 mod world;
 
 use fsm_core::program::Program;
 
 use crate::compiled::{CASES, Case};
 use crate::difference::{assert_none, difference};
-use crate::interpreted::Subject;
+use crate::trial::Trial;
 
 /// How many lives each compiled machine has.
 const ROUNDS: u64 = 20;
 
-/// The first difference between a compiled machine and the interpreter's run of `program`.
-fn compare(case: &Case, subject: &Subject, program: &Program) -> Option<String> {
+/// The first difference between a compiled machine and the interpreter's run of `programs`.
+fn compare(case: &Case, trial: &Trial, programs: &[Program]) -> Option<String> {
     (0..ROUNDS).find_map(|round| {
-        let inputs = subject.inputs(round);
+        let inputs = trial.inputs(round);
         let compiled = case.trace(&inputs);
-        let interpreted = subject.trace(program, &inputs);
+        let interpreted = trial.trace(programs, &inputs);
         let name = format!("compiled, skipping {:?}", case.skipped);
-        difference(subject, &inputs, [(&name, &compiled), ("interpreted", &interpreted)])
+        difference(trial, &inputs, [(&name, &compiled), ("interpreted", &interpreted)])
     })
 }
 
 #[test]
 fn compiled_machines_do_what_the_interpreter_does() {
     let report = |case: &Case| {
-        let subject = Subject::new(case.seed);
-        compare(case, &subject, &subject.machine.program)
+        let trial = Trial::new(case.seed);
+        compare(case, &trial, &trial.lowered())
     };
     assert_none(&CASES.iter().filter_map(report).collect::<Vec<_>>());
 }

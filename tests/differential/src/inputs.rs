@@ -40,8 +40,11 @@ impl Event {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Call {
     Start,
+    /// By the state's number.
+    StartIn(usize),
     Step(Event),
     Tick(u32),
+    ShutDown,
 }
 
 #[derive(Debug)]
@@ -55,20 +58,24 @@ pub struct Input {
     pub may_fail: bool,
 }
 
-/// One life of a machine: `start`, and the calls after it.
-pub fn inputs(seed: u64, round: u64) -> Vec<Input> {
+/// One life of a machine: its start, the calls after it, and `shut_down`.
+pub fn inputs(seed: u64, round: u64, start: Call) -> Vec<Input> {
     let mut rng = Rng::with_seed(seed << 16 | round);
     let input = |position| {
-        let call = if position == 0 { Call::Start } else { call(&mut rng) };
+        let call = match position {
+            0 => start,
+            CALLS => Call::ShutDown,
+            _ => call(&mut rng),
+        };
         Input {
             call,
-            is_observed: rng.u8(0..4) > 0,
+            is_observed: rng.u8(0..4) > 0 && !matches!(call, Call::StartIn(_) | Call::ShutDown),
             noise: (position == 0 || rng.bool()).then(|| rng.u32(..)),
             is_frozen: rng.u8(0..40) == 0,
-            may_fail: rng.u8(0..4) == 0,
+            may_fail: rng.u8(0..4) == 0 || (call == Call::ShutDown && rng.bool()),
         }
     };
-    (0..CALLS).map(input).collect()
+    (0..=CALLS).map(input).collect()
 }
 
 fn call(rng: &mut Rng) -> Call {
@@ -90,18 +97,19 @@ pub fn trace(inputs: &[Input], mut call: impl FnMut(usize, &Input) -> Vec<Line>)
     let mut trace = Vec::new();
     let mut calls_when_done = 0;
     let mut has_looped = false;
+    let mut is_over = false;
     for (position, input) in inputs.iter().enumerate() {
+        if is_over && input.call != Call::ShutDown {
+            continue;
+        }
         let lines = call(position, input);
-        // A machine that failed to start has no status.
+        // A machine that failed to start, or is shut down, has no status.
         let Some(Line::Status(status)) = lines.last() else { return [trace, lines].concat() };
         calls_when_done += usize::from(status.is_done);
         // A loop takes long, so a life has one, and one call after it.
-        let is_last = has_looped || calls_when_done > 3;
+        is_over = has_looped || calls_when_done > 3;
         has_looped = lines.len() > 900 || lines.contains(&Line::Overran(Overrun::TooManySteps));
         trace.extend(lines);
-        if is_last {
-            break;
-        }
     }
     trace
 }

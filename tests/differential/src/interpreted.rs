@@ -1,25 +1,19 @@
-//! A sketch as `fsm-core` reads it, and the interpreter's traces of it.
+//! A sketch as `fsm-core` reads it.
 
 use std::collections::BTreeMap;
 use std::slice;
 
 use fsm_core::Machine;
 use fsm_core::chart::{FieldId, RuleId, TargetId, TimerId};
-use fsm_core::interpreter::{self, Run, UserCode};
-use fsm_core::program::{CodeId, Program};
-use fsm_runtime::Outcome;
+use fsm_core::program::CodeId;
 
-use crate::inputs::{self, Call, Event, Input};
-use crate::sketch::{Argument, Code, Delay, Fault, Field, Rule, Sketch, Target, Trigger};
-use crate::stand_in::StandIn;
-use crate::world::{Failure, Line, Status};
+use crate::sketch::{Argument, Code, Delay, Field, Rule, Sketch, Target, Trigger};
 
 pub struct Subject {
-    pub seed: u64,
     pub sketch: Sketch,
     pub machine: Machine,
-    /// By transition, what an observer hears of it.
-    pub fired: Vec<Line>,
+    /// By transition, its state and its text.
+    pub transitions: Vec<(usize, String)>,
     places: BTreeMap<TargetId, (Place, usize)>,
 }
 
@@ -41,18 +35,17 @@ pub fn read(text: &str) -> Machine {
 }
 
 impl Subject {
-    pub fn new(seed: u64) -> Self {
-        let sketch = Sketch::new(seed);
+    pub fn new(sketch: Sketch) -> Self {
         let machine = read(&sketch.to_string());
         let chart = &machine.chart;
-        let mut fired = Vec::new();
+        let mut transitions = Vec::new();
         let mut places = BTreeMap::new();
         let mut place = |targets: &[TargetId], place| {
             places.extend(targets.iter().enumerate().map(|(at, &target)| (target, (place, at))));
         };
         for rule in chart.rule_ids() {
             for (at, arm) in chart[rule].arms.iter().enumerate() {
-                fired.push(Line::Fired(chart[rule].source.0, chart.arm_text(rule, at)));
+                transitions.push((chart[rule].source.0, chart.arm_text(rule, at)));
                 place(&arm.targets, Place::Arm(rule, at));
             }
         }
@@ -62,7 +55,7 @@ impl Subject {
         for history in &chart.histories {
             place(&history.default, Place::History(history.parent.0));
         }
-        Self { seed, sketch, machine, fired, places }
+        Self { sketch, machine, transitions, places }
     }
 
     pub fn rule(&self, id: RuleId) -> &Rule {
@@ -132,63 +125,12 @@ impl Subject {
             }
             CodeId::Let(field) => {
                 let Field(state, position) = self.field(field);
-                slice::from_ref(&states[state].lets[position - states[state].parameters])
+                match states[state].lets.get(position - states[state].parameters) {
+                    Some(code) => slice::from_ref(code),
+                    None => states[state].host.as_ref().unwrap().argument.as_slice(),
+                }
             }
+            CodeId::Ask(..) => unreachable!("the run asks its sub-machines itself"),
         }
     }
-
-    pub fn inputs(&self, round: u64) -> Vec<Input> {
-        inputs::inputs(self.seed, round)
-    }
-
-    pub fn trace(&self, program: &Program, inputs: &[Input]) -> Vec<Line> {
-        self.trace_with(program, inputs, &mut StandIn::new(self))
-    }
-
-    pub fn trace_with<'a>(
-        &self,
-        program: &Program,
-        inputs: &[Input],
-        user: &mut (impl UserCode<Event = Event, Error = Failure> + AsMut<StandIn<'a>>),
-    ) -> Vec<Line> {
-        let mut machine: Option<Run<Event>> = None;
-        inputs::trace(inputs, |position, input| {
-            user.as_mut().begin(position, input);
-            let ending = match (input.call, &mut machine) {
-                (Call::Step(event), Some(run)) => run.step(event, user).map(returned),
-                (Call::Tick(dt), Some(run)) => run.tick(dt.into(), user).map(returned),
-                _ => Run::start(&self.machine.chart, program, user).map(|run| {
-                    machine = Some(run);
-                    Line::Started
-                }),
-            };
-            let mut lines = user.as_mut().world.log.take();
-            lines.push(ending.unwrap_or_else(|failure| match self.sketch.style.fault {
-                Some(Fault::Error) => Line::Error(failure),
-                _ => Line::Abandoned,
-            }));
-            lines.extend(machine.as_ref().map(status));
-            lines
-        })
-    }
-}
-
-fn returned(outcome: interpreter::Outcome) -> Line {
-    Line::Returned(match outcome {
-        interpreter::Outcome::Ignored => Outcome::Ignored,
-        interpreter::Outcome::Deferred => Outcome::Deferred,
-        interpreter::Outcome::Handled => Outcome::Handled,
-        interpreter::Outcome::Transitioned => Outcome::Transitioned,
-        interpreter::Outcome::Overrun => Outcome::Overrun,
-    })
-}
-
-fn status(run: &Run<Event>) -> Line {
-    Line::Status(Status {
-        active: run.active().iter().map(|state| state.0).collect(),
-        next_timeout: run.next_timeout(),
-        deferred: run.deferred().len(),
-        is_polling: run.is_polling(),
-        is_done: run.is_done(),
-    })
 }

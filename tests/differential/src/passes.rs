@@ -4,22 +4,21 @@ use fsm_core::program::passes::{PASSES, optimise};
 
 use crate::compiled::CASES;
 use crate::difference::{assert_none, difference};
-use crate::interpreted::Subject;
+use crate::trial::Trial;
 
 /// How many charts, for each one that is compiled.
-const FACTOR: usize = 9;
+const FACTOR: usize = 7;
 
 fn report(seed: u64) -> Option<String> {
-    let subject = Subject::new(seed);
-    let inputs = subject.inputs(0);
-    let lowered = subject.trace(&subject.machine.program, &inputs);
+    let trial = Trial::new(seed);
+    let inputs = trial.inputs(seed % 2);
+    let lowered = trial.trace(&trial.lowered(), &inputs);
     let each_alone = PASSES.map(|pass| vec![pass.name.to_owned()]);
     [Vec::new()].into_iter().chain(each_alone).find_map(|skipped| {
-        let mut program = subject.machine.lower();
-        optimise(&subject.machine.chart, &mut program, &skipped);
+        let programs = trial.programs(|it, program| optimise(&it.machine.chart, program, &skipped));
         let name = format!("optimised, skipping {skipped:?}");
-        let optimised = subject.trace(&program, &inputs);
-        difference(&subject, &inputs, [("as lowered", &lowered), (&name, &optimised)])
+        let optimised = trial.trace(&programs, &inputs);
+        difference(&trial, &inputs, [("as lowered", &lowered), (&name, &optimised)])
     })
 }
 

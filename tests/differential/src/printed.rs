@@ -43,6 +43,11 @@ fn a_chart_that_catches_errors() {
 }
 
 #[test]
+fn hosts_with_a_pause_and_a_choice() {
+    assert_programs_pinned("hosts");
+}
+
+#[test]
 fn named_timers_with_ignored_and_deferred_events() {
     assert_programs_pinned("protocol");
 }

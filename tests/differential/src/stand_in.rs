@@ -6,29 +6,38 @@ use std::time::Duration;
 use fsm_core::chart::{FieldId, RuleId, StateId};
 use fsm_core::interpreter::{self, Handle, Notice, UserCode, View};
 use fsm_core::program::CodeId;
-use fsm_runtime::{Elapsed, Overrun, Random};
+use fsm_runtime::{Elapsed, Outcome, Overrun, Random};
 
 use crate::inputs::{Call, Event, Input};
 use crate::interpreted::Subject;
 use crate::sketch::{
-    Alternative, Argument, Clause, Code, Condition, Delay, ErrorPattern, Field, Request,
+    Alternative, Argument, Arm, ChoiceKind, Clause, Code, Condition, Delay, ErrorPattern, Fault, Field, Raise, Request,
     RequestKind, STOPPED, Trigger, Unit, Value, Weight,
 };
+use crate::trial::Trial;
 use crate::world::{Failure, Line, World, optional};
 
 pub type Bindings = BTreeMap<char, u32>;
 
 pub struct StandIn<'a> {
+    trial: &'a Trial,
+    /// The machine whose code is asked for, and its part in the run.
     pub subject: &'a Subject,
+    pub part: usize,
     pub world: World,
     /// Whether any code has failed in this call.
     pub has_failed: bool,
+    /// Whether it does so by an error.
+    can_fail: bool,
     is_observed: bool,
     dt: u32,
-    fields: BTreeMap<Field, u32>,
+    /// This and the rest go by part.
+    fields: BTreeMap<(usize, Field), u32>,
     /// The data of the states that the step is making.
-    made: BTreeMap<Field, u32>,
-    pub bindings: BTreeMap<RuleId, Bindings>,
+    made: BTreeMap<(usize, Field), u32>,
+    pub bindings: BTreeMap<(usize, RuleId), Bindings>,
+    /// The numbers of the blocks that are in a `send!`.
+    sending: BTreeMap<usize, u32>,
 }
 
 /// What one piece of code sees.
@@ -41,16 +50,20 @@ struct Sight<'a> {
 }
 
 impl<'a> StandIn<'a> {
-    pub fn new(subject: &'a Subject) -> Self {
+    pub fn new(trial: &'a Trial) -> Self {
         Self {
-            subject,
+            trial,
+            subject: trial.subject_of(0),
+            part: 0,
             world: World::default(),
             has_failed: false,
+            can_fail: trial.subject_of(0).sketch.style.fault == Some(Fault::Error),
             is_observed: false,
             dt: 0,
             fields: BTreeMap::new(),
             made: BTreeMap::new(),
             bindings: BTreeMap::new(),
+            sending: BTreeMap::new(),
         }
     }
 
@@ -65,6 +78,7 @@ impl<'a> StandIn<'a> {
         match value {
             Value::Number(number) => number,
             Value::Field(field) => {
+                let field = (self.part, field);
                 let made = self.made.get(&field).filter(|_| sight.sees_made);
                 // Only a program with a planted mistake reads a field that was never made.
                 made.or(self.fields.get(&field)).copied().unwrap_or(u32::MAX / 2)
@@ -76,6 +90,7 @@ impl<'a> StandIn<'a> {
                 left.map_or(STOPPED, |left| left.try_into().unwrap())
             }
             Value::Active(state) => sight.view.is_active(StateId(state)).into(),
+            Value::IsDone(host) => sight.view.is_sub_machine_done(StateId(host)).into(),
             Value::Dt => self.dt,
         }
     }
@@ -128,27 +143,26 @@ impl<'a> StandIn<'a> {
         machine: &mut Handle<Event>,
     ) -> Result<u32, Failure> {
         let number = self.call_world(code, Sight { view: &machine.view(), bindings, sees_made });
-        self.fields.extend(code.writes.map(|field| (field, number)));
+        self.fields.extend(code.writes.map(|field| ((self.part, field), number)));
         if code.may_return && number % 2 == 1 {
             return Ok(number);
         }
-        for raise in code.raises.iter().filter(|raise| raise.is_certain || number < 3) {
-            let events = [
-                Event::A,
-                Event::B,
-                Event::Next,
-                Event::One(number),
-                Event::Two(number, 7 - number),
-                Event::Ping,
-                Event::Echo(number),
-            ];
-            machine.raise(events.into_iter().find(|event| event.name() == raise.event).unwrap());
+        if let Some(event) = code.send.and_then(|send| send.event_for(number)) {
+            self.sending.insert(self.part, number);
+            machine.send(event);
+            return Ok(number);
         }
+        self.finish(code, number, machine).map(|()| number)
+    }
+
+    /// The part of a piece of code that comes after its `send!`.
+    fn finish(&mut self, code: &Code, number: u32, machine: &mut Handle<Event>) -> Result<(), Failure> {
+        code.raises.iter().filter_map(|it| it.event_for(number)).for_each(|it| machine.raise(it));
         for &request in &code.requests {
             if request.is_certain || number.is_multiple_of(2) {
                 self.request(request, number, machine);
             }
-            let sight = Sight { view: &machine.view(), bindings, sees_made };
+            let sight = Sight { view: &machine.view(), bindings: None, sees_made: false };
             let left = self.value(Value::Remaining(request.timer), sight);
             self.world.run(code.label, &[left]);
         }
@@ -162,7 +176,7 @@ impl<'a> StandIn<'a> {
             self.made.clear();
             return Err(failure);
         }
-        Ok(number)
+        Ok(())
     }
 
     fn request(&mut self, request: Request, number: u32, machine: &mut Handle<Event>) {
@@ -179,7 +193,46 @@ impl<'a> StandIn<'a> {
     }
 
     fn make(&mut self, field: FieldId, value: u32) {
-        self.made.insert(self.subject.field(field), value);
+        let chart = &self.subject.machine.chart;
+        let key = match chart.sub_machines.iter().position(|it| it.field == field) {
+            // The value is its argument.
+            Some(id) => (self.trial.placements[self.part].sub_machines[id], Field(0, 0)),
+            None => (self.part, self.subject.field(field)),
+        };
+        self.made.insert(key, value);
+    }
+
+    /// The arms whose guards are true, by position, with their weights or scores.
+    pub fn open_arms(&self, id: RuleId, view: &View) -> Vec<(usize, f32)> {
+        let sight = Sight { view, bindings: self.bindings.get(&(self.part, id)), sees_made: false };
+        let rule = self.subject.rule(id);
+        let worth = |arm: &Arm| match (&arm.weight, rule.choice) {
+            (&Weight::Literal(weight), ChoiceKind::Random) => weight as f32,
+            (&Weight::Literal(score), ChoiceKind::Best) => (score - 1) as f32,
+            (&Weight::Computed(it), ChoiceKind::Random) => {
+                self.world.weight(self.value(it, sight)) as f32
+            }
+            (&Weight::Computed(it), ChoiceKind::Best) => self.world.score(self.value(it, sight)),
+        };
+        let is_open = |arm: &Arm| arm.guard.as_ref().is_none_or(|it| self.is_true(it, sight));
+        let arms = rule.arms.iter().enumerate();
+        arms.filter(|(_, arm)| is_open(arm)).map(|(at, arm)| (at, worth(arm))).collect()
+    }
+
+    /// How a sub-machine's notice reaches the outermost machine's observer.
+    fn relayed(&self, line: Line) -> Line {
+        let hosts = &self.trial.placements[self.part].hosts;
+        let (state, what) = match line {
+            _ if hosts.is_empty() => return line,
+            Line::Overran(_) => return line,
+            Line::Exited(state) => (state, Line::Exited(0)),
+            Line::Entered(state) => (state, Line::Entered(0)),
+            Line::Fired(state, text) => (state, Line::Fired(0, text)),
+            Line::Refused(state, text) => (state, Line::Refused(0, text)),
+            line => (0, line),
+        };
+        let states = hosts.iter().copied().chain((state > 0).then_some(state));
+        Line::Inside(Vec::from_iter(states.map(|it| format!("S{it}"))).join("/"), Box::new(what))
     }
 
     fn elapsed(&self, count: u64) -> Elapsed {
@@ -188,6 +241,33 @@ impl<'a> StandIn<'a> {
             Unit::Milliseconds => Elapsed::Time(Duration::from_millis(count)),
             Unit::Ticks => Elapsed::Ticks(count.try_into().unwrap()),
         }
+    }
+}
+
+impl Raise {
+    /// What code that has got this number raises or sends.
+    fn event_for(self, number: u32) -> Option<Event> {
+        let events = [
+            Event::A,
+            Event::B,
+            Event::Next,
+            Event::One(number),
+            Event::Two(number, 7 - number),
+            Event::Ping,
+            Event::Echo(number),
+        ];
+        let event = events.into_iter().find(|event| event.name() == self.event).unwrap();
+        (self.is_certain || number < 3).then_some(event)
+    }
+}
+
+pub fn outcome(outcome: interpreter::Outcome) -> Outcome {
+    match outcome {
+        interpreter::Outcome::Ignored => Outcome::Ignored,
+        interpreter::Outcome::Deferred => Outcome::Deferred,
+        interpreter::Outcome::Handled => Outcome::Handled,
+        interpreter::Outcome::Transitioned => Outcome::Transitioned,
+        interpreter::Outcome::Overrun => Outcome::Overrun,
     }
 }
 
@@ -211,6 +291,16 @@ impl UserCode for StandIn<'_> {
     type Event = Event;
     type Error = Failure;
 
+    fn switch_to(&mut self, part: usize) {
+        self.part = part;
+        self.subject = self.trial.subject_of(part);
+    }
+
+    fn matches(&mut self, id: RuleId, &event: &Event) -> bool {
+        let Trigger::On(pattern) = &self.subject.rule(id).trigger else { return false };
+        pattern.iter().any(|&it| bind(it, event).is_some())
+    }
+
     fn is_enabled(&mut self, id: RuleId, event: Option<&Event>, view: &View) -> bool {
         let rule = self.subject.rule(id);
         let bindings = match &rule.trigger {
@@ -220,7 +310,7 @@ impl UserCode for StandIn<'_> {
             }
             _ => self.pass(&rule.guard, Bindings::new(), view),
         };
-        bindings.map(|bindings| self.bindings.insert(id, bindings)).is_some()
+        bindings.map(|bindings| self.bindings.insert((self.part, id), bindings)).is_some()
     }
 
     fn catches(&mut self, id: RuleId, &Failure(label): &Failure, view: &View) -> bool {
@@ -231,25 +321,30 @@ impl UserCode for StandIn<'_> {
             _ => Bindings::new(),
         };
         let bindings = self.pass(&rule.guard, bindings, view);
-        bindings.map(|bindings| self.bindings.insert(id, bindings)).is_some()
+        bindings.map(|bindings| self.bindings.insert((self.part, id), bindings)).is_some()
+    }
+
+    fn has_arm(&mut self, id: RuleId, view: &View) -> bool {
+        self.open_arms(id, view).iter().any(|(_, worth)| !worth.is_nan())
     }
 
     fn draw(&mut self, id: RuleId, view: &View) -> usize {
-        let sight = Sight { view, bindings: self.bindings.get(&id), sees_made: false };
+        let arms = self.open_arms(id, view);
+        if self.subject.rule(id).choice == ChoiceKind::Best {
+            let best = arms.iter().map(|&(_, score)| score).fold(f32::NAN, f32::max);
+            return arms.iter().find(|&&(_, score)| score == best).unwrap().0;
+        }
         let mut sum = 0;
         let mut ends = Vec::new();
-        for arm in &self.subject.rule(id).arms {
-            sum += match arm.weight {
-                Weight::Literal(weight) => weight,
-                Weight::Computed(value) => self.world.weight(self.value(value, sight)),
-            };
+        for &(_, weight) in &arms {
+            sum += weight as u32;
             ends.push(sum);
         }
         if sum == 0 {
-            return 0;
+            return arms[0].0;
         }
         let drawn = self.world.below(sum);
-        ends.iter().position(|&end| drawn < end).unwrap_or(ends.len() - 1)
+        arms[ends.iter().position(|&end| drawn < end).unwrap_or(ends.len() - 1)].0
     }
 
     fn delay(&mut self, id: RuleId, view: &View) -> Option<u64> {
@@ -270,7 +365,7 @@ impl UserCode for StandIn<'_> {
         machine: &mut Handle<Event>,
     ) -> Result<(), Failure> {
         let subject = self.subject;
-        let bindings = subject.rule_of(id).map(|rule| self.bindings[&rule].clone());
+        let bindings = subject.rule_of(id).map(|rule| self.bindings[&(self.part, rule)].clone());
         let sees_made = matches!(id, CodeId::Let(_) | CodeId::DefaultArgument(..));
         let mut value = 0;
         if let Some(code) = subject.code(id).get(block) {
@@ -290,16 +385,31 @@ impl UserCode for StandIn<'_> {
         Ok(())
     }
 
+    fn resume(
+        &mut self,
+        id: CodeId,
+        block: usize,
+        sent: interpreter::Outcome,
+        machine: &mut Handle<Event>,
+    ) -> Result<(), Failure> {
+        self.world.sent(outcome(sent));
+        self.finish(&self.subject.code(id)[block], self.sending[&self.part], machine)
+    }
+
     fn notice(&mut self, notice: Notice<Event>) {
         if matches!(notice, Notice::Stepped) {
             self.fields.extend(std::mem::take(&mut self.made));
         }
-        if !self.is_observed {
+        // The interpreter takes a panic or a dropped call for an error, after which it may tell more.
+        let is_abandoned = self.has_failed && !self.can_fail;
+        if !self.is_observed || is_abandoned {
             return;
         }
-        self.world.log.push(match notice {
+        let transitions = &self.subject.transitions;
+        let line = match notice {
             Notice::Exited(state) => Line::Exited(state.0),
-            Notice::Fired(transition) => self.subject.fired[transition.0].clone(),
+            Notice::Fired(it) => Line::Fired(transitions[it.0].0, transitions[it.0].1.clone()),
+            Notice::Refused(it) => Line::Refused(transitions[it.0].0, transitions[it.0].1.clone()),
             Notice::Entered(state) => Line::Entered(state.0),
             Notice::Stepped => Line::Stepped,
             Notice::Ignored(event) => {
@@ -316,7 +426,8 @@ impl UserCode for StandIn<'_> {
             Notice::Overran(interpreter::Overrun::DeferredFull) => {
                 Line::Overran(Overrun::DeferredFull)
             }
-        });
+        };
+        self.world.log.push(self.relayed(line));
     }
 }
 

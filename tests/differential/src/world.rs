@@ -17,6 +17,7 @@ pub enum Line {
     Suspended,
     Failed(u32),
     DrewBelow(u32),
+    Sent(Outcome),
 
     Exited(usize),
     /// The rule's state, and its text.
@@ -24,10 +25,18 @@ pub enum Line {
     Entered(usize),
     Stepped,
     Ignored(Option<&'static str>),
+    Refused(usize, String),
+    /// A path, and what happened at its end. In that, the state is 0.
+    Inside(String, Box<Line>),
     Waited(Elapsed),
     Overran(Overrun),
 
+    /// What `can` says before a `step`.
+    Can(bool),
     Started,
+    /// `start_in` returned `None`.
+    NotStarted,
+    ShutDown,
     Returned(Outcome),
     Error(Failure),
     /// The call panicked, or was dropped.
@@ -43,6 +52,8 @@ pub struct Status {
     pub deferred: usize,
     pub is_polling: bool,
     pub is_done: bool,
+    /// Those of the active hosts.
+    pub sub_machines: Vec<Status>,
 }
 
 /// The label of the code that failed. It is not `Copy`, so a `catch` has to move it.
@@ -105,6 +116,15 @@ impl World {
 
     pub fn weight(&self, which: u32) -> u32 {
         self.sample(which) / 3
+    }
+
+    /// Ties are common.
+    pub fn score(&self, which: u32) -> f32 {
+        [f32::NAN, f32::NAN, -1.0, 0.0, 1.0, 1.0, 2.0, 2.0][self.sample(which) as usize]
+    }
+
+    pub fn sent(&self, outcome: Outcome) {
+        self.log.push(Line::Sent(outcome));
     }
 
     /// Returns a number below 8.

@@ -22,12 +22,6 @@ pub struct Prepared {
 }
 
 impl Clock {
-    /// No `elapsed!` gets past `most`.
-    pub fn advance(&mut self, time: u64, most: u64) {
-        self.left.values_mut().for_each(|left| *left = left.saturating_sub(time));
-        self.elapsed.values_mut().for_each(|it| *it = it.saturating_add(time).min(most));
-    }
-
     pub fn commit(&mut self) {
         let Prepared { timers, resets, .. } = std::mem::take(&mut self.prepared);
         self.left.extend(timers);

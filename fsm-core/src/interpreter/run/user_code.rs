@@ -8,8 +8,14 @@ use crate::program::CodeId;
 
 /// Answers for the user's code, and hears the trace. Times are in the machine's own unit.
 pub trait UserCode {
-    type Event;
+    type Event: Clone;
     type Error;
+
+    /// All that follows is about this one of the run's [parts](super::Part).
+    fn switch_to(&mut self, part: usize);
+
+    /// Whether the rule's pattern matches, whatever its guard says.
+    fn matches(&mut self, rule: RuleId, event: &Self::Event) -> bool;
 
     /// Whether the rule's pattern, if it has one, matches `event`, and its guard is true. If the
     /// rule then fires, it does so with the bindings of the last call that said yes.
@@ -18,17 +24,30 @@ pub trait UserCode {
     /// The same for a `catch`.
     fn catches(&mut self, rule: RuleId, error: &Self::Error, view: &View) -> bool;
 
-    /// The arm that a `random` takes.
+    /// Whether an enabled `random` or `choose` has an arm that it can take.
+    fn has_arm(&mut self, rule: RuleId, view: &View) -> bool;
+
+    /// The arm that it then takes.
     fn draw(&mut self, rule: RuleId, view: &View) -> usize;
 
     /// The time of a timer that is not a literal. `None` leaves it stopped.
     fn delay(&mut self, rule: RuleId, view: &View) -> Option<u64>;
 
     /// Runs one block of a piece of code. Only an `entry`, `exit` or `tick` can have several.
+    /// The `Let` of a sub-machine's field gives its arguments.
     fn run(
         &mut self,
         code: CodeId,
         block: usize,
+        machine: &mut Handle<Self::Event>,
+    ) -> Result<(), Self::Error>;
+
+    /// Runs the rest of a block after its [`send!`](Handle::send), unless that has failed.
+    fn resume(
+        &mut self,
+        code: CodeId,
+        block: usize,
+        outcome: Outcome,
         machine: &mut Handle<Self::Event>,
     ) -> Result<(), Self::Error>;
 
@@ -44,6 +63,8 @@ pub enum Notice<'e, E> {
     /// A step's exits, rules and entries have been told. Its data has been written.
     Stepped,
     Ignored(&'e E),
+    /// By the rule's first transition.
+    Refused(TransitionId),
     Waited(u64),
     Overran(Overrun),
 }
@@ -85,6 +106,11 @@ impl<'a> View<'a> {
         is_among(&self.configuration.active, state)
     }
 
+    /// One that starts in a final state counts only once it has been entered.
+    pub fn is_sub_machine_done(&self, host: StateId) -> bool {
+        self.configuration.is_sub_machine_done(host)
+    }
+
     /// `elapsed!()` in a state that uses it. It is zero in a state that is being made, and in
     /// the arguments of `initial` or of a history's default.
     pub fn elapsed(&self, state: StateId) -> u64 {
@@ -109,6 +135,7 @@ pub struct Handle<'a, E> {
     pub(super) clock: &'a mut Clock,
     pub(super) hides_elapsed: bool,
     pub(super) raised: Vec<E>,
+    pub(super) sent: Option<E>,
 }
 
 impl<E> Handle<'_, E> {
@@ -119,6 +146,11 @@ impl<E> Handle<'_, E> {
 
     pub fn raise(&mut self, event: E) {
         self.raised.push(event);
+    }
+
+    /// `send!`. The block is to return at once, and is [resumed](UserCode::resume) with the outcome.
+    pub fn send(&mut self, event: E) {
+        self.sent = Some(event);
     }
 
     /// What this block has raised so far.

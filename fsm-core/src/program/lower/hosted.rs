@@ -8,6 +8,7 @@ impl Lowerer<'_> {
     pub fn hosted(&mut self) -> Hosted {
         let root = StateId::ROOT;
         let mut hosted = Hosted::default();
+        self.stop_timers_if_done(&mut hosted.stop);
         if self.can_fail {
             self.unless_open(root, Op::Run, &mut hosted.enter);
             self.unopened_entries(root, &mut hosted.enter);
@@ -20,6 +21,17 @@ impl Lowerer<'_> {
             self.exit(root, &mut hosted.stop);
         }
         hosted
+    }
+
+    /// The timers of a machine that is done never fire, so `remaining!` in its last exits finds them stopped.
+    fn stop_timers_if_done(&self, ops: &mut Vec<Op>) {
+        let timers = self.chart.timers.iter().filter(|timer| timer.state == StateId::ROOT);
+        let body: Vec<_> = timers.map(|timer| Op::StopTimer(timer.rule)).collect();
+        let branch = |state| Branch { state, body: body.clone() };
+        let branches: Vec<_> = self.chart.endings().map(branch).collect();
+        if !body.is_empty() && !branches.is_empty() {
+            ops.push(Op::IfActive(branches));
+        }
     }
 
     pub fn start_in(&mut self) -> Vec<Op> {

@@ -98,7 +98,7 @@ impl Calls<'_> {
         let ignored = signatures.ignored();
         quote! {
             #begin #allow
-            let __earlier = if __REQUEST == #offer { #private::Tally::set_aside(__tally) } else { #ignored };
+            let __earlier = if __REQUEST == #offer { #private::Tally::set_aside(__tally) } else { (#ignored, false) };
             let __served = #served;
             if __REQUEST == #stop { __O::stopped(__observer); }
             #end

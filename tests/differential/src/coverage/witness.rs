@@ -1,20 +1,21 @@
-//! Stands between the interpreter and the stand-in, and names the features that a run reaches.
+//! Stands between the interpreter and the stand-in, and names the features that a plain chart reaches.
 
 use std::collections::BTreeSet;
 
 use fsm_core::chart::{RuleId, StateId};
-use fsm_core::interpreter::{Handle, Notice, Overrun, UserCode, View};
+use fsm_core::interpreter::{Handle, Notice, Outcome as Sent, Overrun, UserCode, View};
 use fsm_core::plan::TransitionId;
 use fsm_core::program::CodeId;
 use fsm_runtime::Outcome;
 
-use crate::inputs::{Event, Input};
+use crate::inputs::{Call, Event, Input};
 use crate::interpreted::Subject;
 use crate::sketch::{
     Argument, Clause, Code, Condition, Delay, Fault, Kind, RequestKind, Response, Shape, Target,
     Trigger, Unit, Value, Weight,
 };
 use crate::stand_in::{StandIn, bind};
+use crate::trial::Trial;
 use crate::world::{Failure, Line, World};
 
 pub struct Witness<'a> {
@@ -39,10 +40,10 @@ pub struct Witness<'a> {
 }
 
 impl<'a> Witness<'a> {
-    pub fn watch(subject: &'a Subject, inputs: &[Input], seen: &'a mut BTreeSet<String>) {
+    pub fn watch(trial: &'a Trial, inputs: &[Input], seen: &'a mut BTreeSet<String>) {
         let mut witness = Self {
-            subject,
-            stand_in: StandIn::new(subject),
+            subject: trial.subject_of(0),
+            stand_in: StandIn::new(trial),
             seen,
             left: BTreeSet::new(),
             event: None,
@@ -54,8 +55,8 @@ impl<'a> Witness<'a> {
             is_catching: false,
             stored: 0,
         };
-        let trace = subject.trace_with(&subject.machine.program, inputs, &mut witness);
-        witness.note_if(!trace.contains(&Line::Started), "failed start");
+        let trace = trial.trace_with(&trial.lowered(), inputs, &mut witness);
+        witness.note_if(inputs[0].call == Call::Start && !trace.contains(&Line::Started), "failed start");
         trace.iter().for_each(|line| witness.line(line, inputs));
     }
 
@@ -208,9 +209,9 @@ impl<'a> Witness<'a> {
 
     /// Whether a picked rule's guard would now bind something else, or be false.
     fn would_bind_otherwise(&mut self, rule: RuleId, view: &View) -> bool {
-        let picked_with = self.stand_in.bindings[&rule].clone();
+        let picked_with = self.stand_in.bindings[&(0, rule)].clone();
         let is_enabled = self.stand_in.is_enabled(rule, self.event.as_ref(), view);
-        let now = self.stand_in.bindings.insert(rule, picked_with.clone());
+        let now = self.stand_in.bindings.insert((0, rule), picked_with.clone());
         !is_enabled || now != Some(picked_with)
     }
 }
@@ -218,6 +219,20 @@ impl<'a> Witness<'a> {
 impl UserCode for Witness<'_> {
     type Event = Event;
     type Error = Failure;
+
+    fn switch_to(&mut self, _: usize) {}
+
+    fn matches(&mut self, id: RuleId, event: &Event) -> bool {
+        self.stand_in.matches(id, event)
+    }
+
+    fn has_arm(&mut self, id: RuleId, view: &View) -> bool {
+        self.stand_in.has_arm(id, view)
+    }
+
+    fn resume(&mut self, _: CodeId, _: usize, _: Sent, _: &mut Handle<Event>) -> Result<(), Failure> {
+        unreachable!("a plain chart has no sub-machine")
+    }
 
     fn is_enabled(&mut self, id: RuleId, event: Option<&Event>, view: &View) -> bool {
         let was_enabled = self.before_draw.clone().map(|before| {
@@ -229,7 +244,7 @@ impl UserCode for Witness<'_> {
         let is_enabled = self.stand_in.is_enabled(id, event, view);
         self.note_if(was_enabled == Some(!is_enabled), "draw that changes a guard");
         self.event = event.copied();
-        let holds_in = self.subject.machine.program.rules[id.0].holds_in.as_ref();
+        let holds_in = self.subject.machine.program.holds_in(id);
         let holds =
             is_enabled && holds_in.is_some_and(|it| it.iter().all(|&it| view.is_active(it)));
         match &self.subject.rule(id).trigger {
@@ -240,7 +255,7 @@ impl UserCode for Witness<'_> {
             Trigger::Timeout(_) if !is_enabled => self.note("refused timeout"),
             Trigger::On(pattern) if is_enabled => {
                 let first = pattern.iter().find_map(|&it| bind(it, *event.unwrap())).unwrap();
-                let is_later = first.get(&'x') != self.stand_in.bindings[&id].get(&'x');
+                let is_later = first.get(&'x') != self.stand_in.bindings[&(0, id)].get(&'x');
                 self.note_if(is_later, "guard that decides the binding");
                 self.note_if(self.stand_in.has_failed, "event after an error");
             }
@@ -297,6 +312,7 @@ impl UserCode for Witness<'_> {
             },
             CodeId::DefaultArgument(..) => "default argument",
             CodeId::Let(_) => "let",
+            CodeId::Ask(..) => unreachable!("a plain chart has no sub-machine"),
         };
         self.note(place);
         self.before_draw = None;
@@ -341,7 +357,7 @@ impl UserCode for Witness<'_> {
     }
 
     fn notice(&mut self, notice: Notice<Event>) {
-        self.before_draw = None;
+        self.before_draw.take_if(|_| !matches!(notice, Notice::Refused(_)));
         match notice {
             Notice::Exited(state) => {
                 self.left.insert(state.0);
@@ -362,7 +378,7 @@ impl UserCode for Witness<'_> {
             Notice::Overran(Overrun::QueueFull) => self.note("full queue"),
             Notice::Overran(Overrun::TooManySteps) => self.note("endless loop"),
             Notice::Overran(Overrun::DeferredFull) => self.note("full store"),
-            Notice::Ignored(_) => {}
+            Notice::Ignored(_) | Notice::Refused(_) => {}
         }
         self.stand_in.notice(notice);
     }

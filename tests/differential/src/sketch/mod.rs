@@ -2,6 +2,7 @@
 //! for the test to evaluate on the interpreter's behalf.
 
 mod code;
+mod hosts;
 mod rules;
 mod states;
 mod targets;
@@ -9,7 +10,20 @@ mod text;
 mod timers;
 
 use fastrand::Rng;
-pub use fsm_core::chart::Response;
+pub use fsm_core::chart::{ChoiceKind, Response};
+
+/// Of each hundred seeds, so many come first whose charts are not composed.
+pub const PLAIN_SEEDS: u64 = 33;
+
+/// Whether the seed's chart may have sub-machines, `pause` and `choose`.
+pub fn is_composed(seed: u64) -> bool {
+    seed % 100 >= PLAIN_SEEDS
+}
+
+/// A machine, and after it those that it uses.
+pub struct Family {
+    pub sketches: Vec<Sketch>,
+}
 
 pub struct Sketch {
     pub style: Style,
@@ -18,12 +32,26 @@ pub struct Sketch {
 }
 
 /// What holds for a whole chart. The macro writes other code where a feature is missing altogether.
+#[derive(Clone)]
 pub struct Style {
+    pub name: &'static str,
+    /// Past this many states, the tree is finished with as few more as it takes.
+    size: usize,
     pub shape: Shape,
     pub is_async: bool,
     pub fault: Option<Fault>,
     pub unit: Unit,
+    /// It then fits inside a machine with any unit.
+    pub is_timeless: bool,
     pub declares_events: bool,
+    pub event_type: String,
+    pub has_start_in: bool,
+    has_parameter: bool,
+    has_machine_exit: bool,
+    has_hosts: bool,
+    has_pause: bool,
+    /// Whether it has `choose`, and guards on arms.
+    has_choices: bool,
     pub queue: usize,
     /// The room for deferred events, if it may have `defer` rules.
     pub store: Option<usize>,
@@ -85,6 +113,8 @@ pub struct State {
     pub children: Vec<usize>,
     pub parameters: usize,
     pub lets: Vec<Code>,
+    pub host: Option<Host>,
+    pub pause: Option<Condition>,
     pub guard: Option<Condition>,
     /// Known before its declaration is made up, since any code can name it.
     pub timer: Option<NamedTimer>,
@@ -94,6 +124,16 @@ pub struct State {
     pub exit: Vec<Code>,
     pub tick: Vec<Code>,
     pub rules: Vec<Rule>,
+}
+
+pub struct Host {
+    /// The sub-machine's position in the family.
+    #[allow(dead_code, reason = "the text has only its name")]
+    pub machine: usize,
+    pub style: Style,
+    /// Whether it says `use async`.
+    pub is_async: bool,
+    pub argument: Option<Code>,
 }
 
 /// A state has at most one, so it goes by its state's number.
@@ -115,8 +155,10 @@ pub struct Rule {
     /// Joined by `&&`.
     pub guard: Vec<Clause>,
     pub reenters: bool,
-    /// None, one, or those of a `random`.
+    /// None, one, or those of a `random` or a `choose`.
     pub arms: Vec<Arm>,
+    /// Only for several arms.
+    pub choice: ChoiceKind,
     pub action: Option<Code>,
 }
 
@@ -166,6 +208,7 @@ pub enum Alternative {
 
 pub struct Arm {
     pub weight: Weight,
+    pub guard: Option<Condition>,
     pub targets: Vec<Target>,
 }
 
@@ -223,6 +266,8 @@ pub enum Value {
     Remaining(usize),
     /// Only in weights and times.
     Active(usize),
+    /// Whether the sub-machine of that state is done.
+    IsDone(usize),
     Dt,
 }
 
@@ -236,6 +281,8 @@ pub struct Code {
     pub writes: Option<Field>,
     /// Whether it returns here if the number is odd.
     pub may_return: bool,
+    /// The code logs its outcome.
+    pub send: Option<Raise>,
     pub raises: Vec<Raise>,
     pub requests: Vec<Request>,
     pub suspends: bool,
@@ -271,20 +318,24 @@ pub enum RequestKind {
 struct Builder {
     rng: Rng,
     style: Style,
+    /// The machines that it can use, by position in the family.
+    usable: Vec<(usize, Style)>,
     states: Vec<State>,
     labels: u32,
 }
 
-impl Sketch {
-    pub fn new(seed: u64) -> Self {
-        let mut rng = Rng::with_seed(seed);
-        let style = Style::new(seed, &mut rng);
-        let mut builder = Builder { rng, style, states: Vec::new(), labels: 0 };
-        builder.grow(Kind::Compound, 0, 0);
-        for state in 0..builder.states.len() {
-            builder.furnish(state);
+impl Rule {
+    /// One with no guard, no target and no action.
+    fn new(trigger: Trigger, response: Response) -> Self {
+        Self {
+            trigger,
+            response,
+            guard: Vec::new(),
+            reenters: false,
+            arms: Vec::new(),
+            choice: ChoiceKind::Random,
+            action: None,
         }
-        Self { style: builder.style, states: builder.states }
     }
 }
 
@@ -304,12 +355,25 @@ impl Style {
         let store = (matches!(seed % 7, 0 | 2 | 5) && !is_calm).then(|| rng.usize(1..4));
         let [has_internal, has_ignore, has_named_timers] = [(); 3].map(|()| rng.bool());
         let mut mostly = || rng.u8(0..10) < 7;
+        let is_composed = is_composed(seed);
+        let has_hosts = is_composed && seed % 6 != 2;
+        let declares_events = mostly();
         Self {
+            name: "Chart",
+            size: if has_hosts { 7 } else { 11 },
             shape: shapes[seed as usize % shapes.len()],
             is_async,
             fault,
             unit: [Unit::Ticks, Unit::Milliseconds, Unit::Nanoseconds][seed as usize % 3],
-            declares_events: mostly(),
+            is_timeless: false,
+            declares_events,
+            event_type: if declares_events { "ChartEvent" } else { "ExistingEvent" }.to_owned(),
+            has_start_in: if is_composed { seed % 3 != 1 } else { seed % 11 == 4 },
+            has_parameter: false,
+            has_machine_exit: is_composed,
+            has_hosts,
+            has_pause: is_composed && seed % 8 != 4,
+            has_choices: is_composed,
             queue: if mostly() { 16 } else { 2 },
             store,
             has_internal,

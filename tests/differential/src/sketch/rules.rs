@@ -2,7 +2,7 @@
 
 use super::code::Scope;
 use super::{
-    Alternative, Arm, Builder, Clause, Condition, ErrorPattern, Kind, Response, Rule, Shape,
+    Alternative, Arm, Builder, ChoiceKind, Clause, Condition, ErrorPattern, Kind, Response, Rule, Shape,
     Trigger, Value, Weight,
 };
 
@@ -16,13 +16,28 @@ impl Builder {
         };
         for _ in 0..self.pick(counts) {
             match self.rng.u8(0..100) {
-                0..22 if self.style.store.is_some() => self.add_passive(id, Response::Defer),
-                22..32 if self.style.has_ignore => self.add_passive(id, Response::Ignore),
+                0..22 if self.style.store.is_some() => {
+                    let trigger = Trigger::On(self.pattern());
+                    self.add_passive(id, Response::Defer, trigger);
+                }
+                22..32 if self.style.has_ignore => {
+                    let trigger = Trigger::On(self.pattern());
+                    self.add_passive(id, Response::Ignore, trigger);
+                }
                 _ => {
                     let trigger = self.trigger(id);
                     self.add_rule(id, trigger, None);
                 }
             }
+        }
+        self.add_host_rules(id);
+        // Two machines seldom have such rules enabled at once by chance.
+        if self.style.is_in_family() && !self.style.is_calm && self.chance(30) {
+            let trigger = if self.chance(50) { Trigger::When } else { Trigger::Always };
+            self.add_rule(id, trigger, None);
+        }
+        if self.style.has_choices && self.states[id].kind == Kind::Compound && self.chance(15) {
+            self.add_choice_of_child(id);
         }
         if self.states[id].timer.is_some() && self.chance(75) {
             self.add_rule(id, Trigger::Timeout(id), None);
@@ -52,16 +67,34 @@ impl Builder {
         }
     }
 
+    /// A `choose` that often holds.
+    fn add_choice_of_child(&mut self, id: usize) {
+        let scope = self.scope(id);
+        let mut rule = Rule::new(Trigger::When, Response::Fire);
+        rule.guard = self.clauses(&mut scope.clone());
+        rule.choice = ChoiceKind::Best;
+        for child in self.states[id].children.clone() {
+            let weight = Weight::Computed(self.value(&scope));
+            let targets = self.rule_targets(&scope, Some(child), false);
+            rule.arms.push(Arm { weight, guard: None, targets });
+        }
+        self.states[id].rules.push(rule);
+    }
+
     fn can_finish(&self, id: usize) -> bool {
         let mut children = self.states[id].children.iter();
         match self.states[id].kind {
             Kind::Parallel => children.all(|&region| self.can_finish(region)),
+            _ if self.states[id].host.is_some() => true,
             _ => children.any(|&child| self.states[child].kind == Kind::Final),
         }
     }
 
     fn trigger(&mut self, id: usize) -> Trigger {
-        let timers = self.scope(id).timers;
+        let mut timers = self.scope(id).timers;
+        // A `pause` between a timer and its `timeout` is an error.
+        let pausing = self.lineage(id).into_iter().find(|&it| self.states[it].pause.is_some());
+        timers.retain(|&timer| pausing.is_none_or(|pausing| pausing <= timer));
         match self.rng.u8(0..100) {
             0..17 if self.style.has_timers => Trigger::After(self.rule_delay(id, 0)),
             17..29 if self.style.has_timers => Trigger::Every(self.rule_delay(id, 1)),
@@ -103,22 +136,21 @@ impl Builder {
 
     /// What a rule's guard sees.
     fn scope_of_rule(&self, id: usize, trigger: &Trigger) -> Scope {
+        let mut scope = self.scope(id);
+        if !matches!(trigger, Trigger::Catch(_)) {
+            scope.values.extend(self.inner_value(id));
+        }
         match trigger {
-            Trigger::On(pattern) if pattern[0] < Alternative::One => self.scope(id),
-            Trigger::On(_) | Trigger::Catch(ErrorPattern::Label) => {
-                self.scope(id).with(Value::Binding('x'))
-            }
-            _ => self.scope(id),
+            Trigger::On(pattern) if pattern[0] < Alternative::One => scope,
+            Trigger::On(_) | Trigger::Catch(ErrorPattern::Label) => scope.with(Value::Binding('x')),
+            _ => scope,
         }
     }
 
-    /// An `ignore` or a `defer`.
-    fn add_passive(&mut self, id: usize, response: Response) {
-        let trigger = Trigger::On(self.pattern());
+    /// A rule with neither target nor action.
+    pub(super) fn add_passive(&mut self, id: usize, response: Response, trigger: Trigger) {
         let guard = self.guard(&trigger, &mut self.scope_of_rule(id, &trigger));
-        let rule =
-            Rule { trigger, response, guard, reenters: false, arms: Vec::new(), action: None };
-        self.states[id].rules.push(rule);
+        self.states[id].rules.push(Rule { guard, ..Rule::new(trigger, response) });
     }
 
     fn add_rule(&mut self, id: usize, trigger: Trigger, goal: Option<usize>) {
@@ -126,21 +158,30 @@ impl Builder {
         let guard = if goal.is_some() { Vec::new() } else { self.guard(&trigger, &mut scope) };
         let count = match trigger {
             _ if goal.is_some() => 1,
+            _ if self.style.has_choices && self.chance(25) => self.pick(&[2, 2, 3]),
             Trigger::When => self.pick(&[1, 1, 1, 1, 1, 2]),
             Trigger::Always => self.pick(&[0, 1, 1, 1, 1, 1, 1, 2]),
             Trigger::Catch(_) => self.pick(&[0, 0, 0, 1, 1, 1, 2]),
             _ => self.pick(&[0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 3]),
         };
         let reenters = count > 0 && id > 0 && goal.is_none() && self.chance(15);
+        let has_choices = self.style.has_choices && count > 1;
+        let choice = if has_choices { self.pick(&ChoiceKind::ALL) } else { ChoiceKind::Random };
         let arm = |_| Arm {
             weight: self.weight(&scope),
+            guard: (has_choices && self.chance(60)).then(|| self.condition(&scope, 1)),
             targets: self.rule_targets(&scope, goal, reenters),
         };
         let arms = (0..count).map(arm).collect();
         let acts = count == 0 || self.chance(if goal.is_some() { 30 } else { 75 });
-        let action = acts.then(|| self.action(&scope));
-        let response = Response::Fire;
-        self.states[id].rules.push(Rule { trigger, response, guard, reenters, arms, action });
+        let mut action = acts.then(|| self.action(&scope));
+        if let (Some(action), 0, Some(_)) = (&mut action, count, &self.states[id].host)
+            && !matches!(trigger, Trigger::Catch(_))
+        {
+            action.send = self.chance(60).then(|| self.send());
+        }
+        let rule = Rule::new(trigger, Response::Fire);
+        self.states[id].rules.push(Rule { guard, reenters, arms, choice, action, ..rule });
     }
 
     fn weight(&mut self, scope: &Scope) -> Weight {

@@ -3,15 +3,15 @@
 use super::code::Scope;
 use super::{Builder, Code, History, Kind, NamedTimer, Shape, State, Value};
 
-/// Past this many, the tree is finished with as few more as it takes.
-const STATES: usize = 11;
-
 impl Builder {
     pub(super) fn grow(&mut self, kind: Kind, parent: usize, depth: usize) -> usize {
         let id = self.states.len();
         self.states.push(State { kind, parent, ..State::default() });
         if self.style.has_data && self.can_have_parameters(id) {
             self.states[id].parameters = self.pick(&[0, 0, 1, 1, 2]);
+        }
+        if id == 0 && self.style.has_parameter {
+            self.states[id].parameters = 1;
         }
         if matches!(kind, Kind::Leaf | Kind::Final) {
             return id;
@@ -46,13 +46,16 @@ impl Builder {
         let is_region = self.states[parent].kind == Parallel;
         let parallel = if self.style.shape == Shape::Regions { Parallel } else { Compound };
         let is_in_region = self.states[self.states[parent].parent].kind == Parallel && !is_region;
+        let is_full = self.states.len() >= self.style.size;
         match depth {
+            0 if self.style.is_used() && position == 1 && self.chance(55) => Final,
+            _ if self.style.has_hosts && is_region && self.chance(30) => Leaf,
             _ if self.style.regions_finish && is_in_region && position == 1 => Final,
-            _ if self.style.regions_finish && is_region && self.states.len() >= STATES => Compound,
+            _ if self.style.regions_finish && is_region && is_full => Compound,
             _ if !is_region && position > 0 && self.chance(if parent == 0 { 7 } else { 35 }) => {
                 Final
             }
-            _ if self.style.shape == Shape::Flat || self.states.len() >= STATES => Leaf,
+            _ if self.style.shape == Shape::Flat || is_full => Leaf,
             0 if position == 0 => self.pick(&[parallel, parallel, parallel, Compound]),
             0 => self.pick(&[Leaf, Compound, parallel]),
             1..=2 if is_region => self.pick(&[Compound, Compound, Compound, Compound, Parallel]),
@@ -75,9 +78,10 @@ impl Builder {
             let code = self.initialiser(&self.scope(id));
             self.states[id].lets.push(code);
         }
+        self.add_argument(id);
         let scope = self.scope(id);
         self.states[id].entry = self.blocks(&scope, 70);
-        if id > 0 {
+        if id > 0 || self.style.has_machine_exit {
             self.states[id].exit = self.blocks(&scope, 65);
         }
         if self.states[id].kind == Kind::Final {
@@ -86,7 +90,11 @@ impl Builder {
         if self.style.has_work {
             // A `catch` seldom meets a `tick` block's error by chance.
             let has_catch = self.style.has_catch;
-            let mut blocks = self.blocks(&scope.with(Value::Dt), if has_catch { 30 } else { 20 });
+            let scope = if self.style.is_timeless { scope.clone() } else { scope.with(Value::Dt) };
+            let mut blocks = self.blocks(&scope, if has_catch { 30 } else { 20 });
+            if self.states[id].host.is_some() && self.chance(30) {
+                blocks.push(Code { send: Some(self.send()), ..self.action(&scope) });
+            }
             blocks.iter_mut().for_each(|block| block.may_fail |= has_catch);
             self.states[id].tick = blocks;
         }
@@ -94,6 +102,7 @@ impl Builder {
             self.states[id].guard = Some(self.condition(&scope, 1));
         }
         self.add_defaults(id, &scope);
+        self.add_pause(id);
         self.add_rules(id);
         self.declare_timer(id);
     }

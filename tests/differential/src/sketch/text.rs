@@ -3,13 +3,19 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    Alternative, Argument, Clause, Code, Condition, Delay, ErrorPattern, Fault, Field, Kind,
-    Request, RequestKind, Rule, STOPPED, Sketch, Target, Trigger, Unit, Value, Weight,
+    Alternative, Argument, Arm, ChoiceKind, Clause, Code, Condition, Delay, ErrorPattern, Family, Fault, Field, Kind,
+    Raise, Request, RequestKind, Rule, STOPPED, Sketch, Target, Trigger, Unit, Value, Weight,
 };
 
 const EVENTS: &str =
     "#[derive(Clone)] events { A, B, C, Next, One(u32), Two(u32, u32), Named { x: u32 } }";
 const INTERNAL_EVENTS: &str = "#[derive(Clone)] internal events { Ping, Echo(u32) }";
+
+impl Display for Family {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(&joined(&self.sketches, "\n"))
+    }
+}
 
 impl Display for Sketch {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -19,17 +25,22 @@ impl Display for Sketch {
         if let Some(room) = style.store {
             writeln!(f, "#[fsm(deferred = {room})]")?;
         }
-        writeln!(f, "{}machine Chart {{", if style.is_async { "async " } else { "" })?;
+        if style.has_start_in {
+            writeln!(f, "#[fsm(start_in)]")?;
+        }
+        let keyword = if style.is_async { "async machine" } else { "machine" };
+        writeln!(f, "{keyword} {}{} {{", style.name, self.parameters(0))?;
         writeln!(f, "    context world: World;")?;
-        writeln!(
-            f,
-            "    {}",
-            if style.declares_events { EVENTS } else { "events: ExistingEvent;" }
-        )?;
+        if style.declares_events {
+            writeln!(f, "    {EVENTS}")?;
+        } else {
+            writeln!(f, "    events: {};", style.event_type)?;
+        }
         if style.has_internal {
             writeln!(f, "    {INTERNAL_EVENTS}")?;
         }
         match style.unit {
+            _ if style.is_timeless => {}
             Unit::Nanoseconds => {}
             Unit::Milliseconds => writeln!(f, "    time: Millis;")?,
             Unit::Ticks => writeln!(f, "    time: Ticks;")?,
@@ -54,13 +65,16 @@ impl Sketch {
                 Kind::Final => "final state",
                 Kind::Leaf | Kind::Compound => "state",
             };
-            let parameter = |position| format!("{}: Datum", Field(child, position));
-            let parameters = bracketed((0..self.states[child].parameters).map(parameter));
-            writeln!(f, "{indent}{keyword} S{child}{parameters} {{")?;
+            writeln!(f, "{indent}{keyword} S{child}{} {{", self.parameters(child))?;
             self.body(f, child, depth + 1)?;
             writeln!(f, "{indent}}}")?;
         }
         Ok(())
+    }
+
+    fn parameters(&self, id: usize) -> String {
+        let parameter = |position| format!("{}: Datum", Field(id, position));
+        bracketed((0..self.states[id].parameters).map(parameter))
     }
 
     /// All that a state holds but its children.
@@ -71,6 +85,12 @@ impl Sketch {
             let field = Field(id, state.parameters + position);
             items.push(format!("let {field}: Datum = {};", self.datum(code)));
         }
+        if let Some(host) = &state.host {
+            let keyword = if host.is_async { "use async" } else { "use" };
+            let arguments = bracketed(host.argument.iter().map(|code| self.datum(code)));
+            items.push(format!("pub {keyword} m{id}: {}{arguments};", host.style.name));
+        }
+        items.extend(state.pause.as_ref().map(|it| format!("pause while {};", self.condition(it))));
         items.extend(
             state.guard.as_ref().map(|guard| format!("guard g{id} = {};", self.condition(guard))),
         );
@@ -82,15 +102,17 @@ impl Sketch {
             let arrow = if history.has_default { " => " } else { "" };
             items.push(format!("{deep}history H{id}{arrow}{};", self.targets(&history.default)));
         }
-        let hooks = [("entry", &state.entry), ("exit", &state.exit), ("tick(dt)", &state.tick)];
+        let tick = if self.style.is_timeless { "tick" } else { "tick(dt)" };
+        let hooks = [("entry", &state.entry), ("exit", &state.exit), (tick, &state.tick)];
         for (keyword, blocks) in hooks {
-            items.extend(blocks.iter().map(|it| format!("{keyword} {{ {} }}", self.effects(it))));
+            let block = |code| format!("{keyword} {{ {} }}", self.effects(code, id));
+            items.extend(blocks.iter().map(block));
         }
-        items.extend(state.rules.iter().map(|rule| self.rule(rule)));
+        items.extend(state.rules.iter().map(|rule| self.rule(rule, id)));
         items
     }
 
-    fn rule(&self, rule: &Rule) -> String {
+    fn rule(&self, rule: &Rule, source: usize) -> String {
         let mut text = match &rule.trigger {
             Trigger::On(pattern) => format!("{} {}", rule.response.word(), joined(pattern, " | ")),
             Trigger::After(delay @ Delay::Optional(_)) => format!("after? {}", self.delay(delay)),
@@ -116,15 +138,25 @@ impl Sketch {
             [] => {}
             [arm] => text += &format!(" {arrow} {}", self.targets(&arm.targets)),
             arms => {
-                let arms =
-                    arms.iter().map(|it| format!("{} => {}", it.weight, self.targets(&it.targets)));
-                text += &format!(" {arrow} random {{ {} }}", joined(arms, ", "));
+                let arms = joined(arms.iter().map(|arm| self.arm(arm, rule.choice)), ", ");
+                text += &format!(" {arrow} {} {{ {arms} }}", rule.choice.word());
             }
         }
         match &rule.action {
-            Some(action) => format!("{text} do {{ {} }}", self.effects(action)),
+            Some(action) => format!("{text} do {{ {} }}", self.effects(action, source)),
             None => text + ";",
         }
+    }
+
+    fn arm(&self, arm: &Arm, choice: ChoiceKind) -> String {
+        let weight = match (&arm.weight, choice) {
+            (Weight::Literal(weight), ChoiceKind::Random) => weight.to_string(),
+            (Weight::Literal(score), ChoiceKind::Best) => format!("{}.0", score - 1),
+            (Weight::Computed(value), ChoiceKind::Random) => format!("world.weight({value})"),
+            (Weight::Computed(value), ChoiceKind::Best) => format!("world.score({value})"),
+        };
+        let guard = arm.guard.as_ref().map(|guard| format!(" if {}", self.condition(guard)));
+        format!("{weight}{} => {}", guard.unwrap_or_default(), self.targets(&arm.targets))
     }
 
     fn clause(&self, clause: &Clause) -> String {
@@ -207,13 +239,14 @@ impl Sketch {
 
     fn datum(&self, code: &Code) -> String {
         if code.writes.is_some() || code.suspends || code.may_fail {
-            format!("{{ {} Datum(n) }}", self.effects(code))
+            format!("{{ {} Datum(n) }}", self.effects(code, 0))
         } else {
             format!("Datum({})", call(code))
         }
     }
 
-    fn effects(&self, code: &Code) -> String {
+    /// `host` matters only to code that sends.
+    fn effects(&self, code: &Code, host: usize) -> String {
         let mut text = format!("let n = {};", call(code));
         if let Some(field) = code.writes {
             text += &format!(" {field}.0 = n;");
@@ -222,18 +255,12 @@ impl Sketch {
             let value = if self.style.fault == Some(Fault::Error) { " Ok(())" } else { "" };
             text += &format!(" if n % 2 == 1 {{ return{value}; }}");
         }
+        if let (Some(send), Some(used)) = (code.send, &self.states[host].host) {
+            let kind = &used.style.event_type;
+            text += &send.text(|it| format!("let o = send!(m{host}, {kind}::{it}); world.sent(o);"));
+        }
         for raise in &code.raises {
-            let payload = match raise.event {
-                "One" | "Echo" => "(n)",
-                "Two" => "(n, 7 - n)",
-                _ => "",
-            };
-            let call = format!("raise!({}{payload});", raise.event);
-            text += &if raise.is_certain {
-                format!(" {call}")
-            } else {
-                format!(" if n < 3 {{ {call} }}")
-            };
+            text += &raise.text(|event| format!("raise!({event});"));
         }
         for &request in &code.requests {
             text += &self.request(request, code.label);
@@ -257,6 +284,19 @@ impl Unit {
             Self::Milliseconds => "Millis",
             Self::Ticks => "Ticks",
         }
+    }
+}
+
+impl Raise {
+    /// `statement` gives it, from the event as written.
+    fn text(self, statement: impl Fn(String) -> String) -> String {
+        let payload = match self.event {
+            "One" | "Echo" => "(n)",
+            "Two" => "(n, 7 - n)",
+            _ => "",
+        };
+        let call = statement(format!("{}{payload}", self.event));
+        if self.is_certain { format!(" {call}") } else { format!(" if n < 3 {{ {call} }}") }
     }
 }
 
@@ -289,15 +329,6 @@ impl Display for Alternative {
     }
 }
 
-impl Display for Weight {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::Literal(weight) => weight.fmt(f),
-            Self::Computed(value) => write!(f, "world.weight({value})"),
-        }
-    }
-}
-
 impl Display for Value {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
@@ -307,6 +338,7 @@ impl Display for Value {
             Self::Elapsed(_) => write!(f, "Time::count(elapsed!())"),
             Self::Remaining(id) => write!(f, "remaining!(t{id}).map_or({STOPPED}, Time::count)"),
             Self::Active(state) => write!(f, "u32::from(active!(S{state}))"),
+            Self::IsDone(host) => write!(f, "u32::from(m{host}.is_done())"),
             Self::Dt => write!(f, "Time::count(dt)"),
         }
     }

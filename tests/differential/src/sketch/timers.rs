@@ -34,14 +34,7 @@ impl Builder {
         let Some(timer) = self.states[id].timer else { return };
         let trigger = Trigger::Timer(id, timer.has_time.then(|| self.delay(id, 1)));
         let rules = &mut self.states[id].rules;
-        let declaration = Rule {
-            trigger,
-            response: Response::Fire,
-            guard: Vec::new(),
-            reenters: false,
-            arms: Vec::new(),
-            action: None,
-        };
+        let declaration = Rule::new(trigger, Response::Fire);
         rules.insert(self.rng.usize(0..=rules.len()), declaration);
     }
 
