@@ -6,6 +6,7 @@ use core::task::Poll;
 use core::time::Duration;
 
 use crate::overdue::Overdue;
+use crate::unsettled::{Recheck, Unsettled};
 use crate::{Clock, Statechart, Time};
 
 /// An executor's clock and timer, as an [`EventLoop`] needs them.
@@ -62,6 +63,7 @@ pub struct EventLoop<S, T, E> {
     /// The last tick only let the machine settle, and the time that it slept is still to come.
     owes_time: bool,
     overdue: Overdue,
+    unsettled: Unsettled,
 }
 
 /// What the loop last asked for.
@@ -99,6 +101,7 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
             last: Last::StartOrStep,
             owes_time: false,
             overdue: Overdue::default(),
+            unsettled: Unsettled::default(),
         }
     }
 
@@ -107,7 +110,8 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
     /// Every [`Wake::Event`] follows a [`Wake::Tick`] that brings the machine up to the present.
     /// After a stall, each overdue timer fires once, oldest first, and what they start runs from
     /// the present. That can take further ticks of no time. A machine with an assertion that rests
-    /// on the order of its timers replays them all instead.
+    /// on the order of its timers replays them all instead, as does one that is running such a
+    /// sub-machine.
     /// Returns `None` when the machine is done or `source` returns `None`.
     ///
     /// `source` is lent the machine, so it can wait on state data such as a socket. Its future is
@@ -130,12 +134,18 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
         if machine.is_done() {
             return None;
         }
-        let span = self.time_to_sleep(machine);
+        let recheck = self.unsettled.recheck(machine);
+        if recheck == Recheck::Now {
+            self.last = Last::Tick;
+            return Some(Wake::Tick(T::default()));
+        }
+        let span = self.time_to_sleep(machine, recheck == Recheck::Soon);
         self.last = match race(source(machine), &mut self.timer, span).await {
             Cause::Deadline => Last::Tick,
             Cause::Event(event) => Last::TickBefore(event),
             Cause::SourceEnded => return None,
         };
+        self.unsettled.wake();
         // An `always` would fire as the tick begins, and its timers would replay the whole sleep.
         if M::__HAS_GUARDED_ALWAYS && self.has_slept_long() {
             self.owes_time = true;
@@ -160,12 +170,12 @@ impl<S: Sleep<T>, T: Time, E> EventLoop<S, T, E> {
         }
     }
 
-    fn time_to_sleep(&self, machine: &impl Statechart<Time = T>) -> Option<T> {
+    fn time_to_sleep(&self, machine: &impl Statechart<Time = T>, must_poll: bool) -> Option<T> {
         // A timer that is still due after a tick has a failing action, and would fail again at once.
         let is_stuck = |left| left == T::default() && matches!(self.last, Last::Tick);
         let timer =
             machine.next_timeout().map(|left| if is_stuck(left) { self.period } else { left });
-        let poll = machine.is_polling().then_some(self.period);
+        let poll = (must_poll || machine.is_polling()).then_some(self.period);
         let deadline = [timer, poll, T::HALF_LAP].into_iter().flatten().min()?;
         let spent_in_actions = self.timer.now().since(self.caught_up_to);
         Some(deadline.since(spent_in_actions.min(deadline)))

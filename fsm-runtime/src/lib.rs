@@ -31,6 +31,7 @@ mod steering;
 mod time;
 #[cfg(feature = "tracing")]
 mod tracing_observer;
+mod unsettled;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]

@@ -3,7 +3,7 @@
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
 
-use crate::__private::{CallResult, Count, Lanes, Tables};
+use crate::__private::{Backlog, CallResult, Count, Lanes, Raw, Tables, VisitTimer};
 use crate::{Observer, Time};
 
 /// The enum of a machine's states, such as `DroneState`.
@@ -63,11 +63,28 @@ pub trait Statechart: Lanes<Self::State> {
         None
     }
 
-    /// The time left in each timer's place, running or not, for the event loop to put off. Empty if
-    /// a proof rests on their order.
+    /// How many places [`__visit_timers`](Self::__visit_timers) numbers.
     #[doc(hidden)]
-    fn __timers_mut(&mut self) -> &mut [<Self::Time as Count>::Raw] {
-        &mut []
+    const __PLACES: usize = 0;
+
+    /// Lends each timer that is counting down, in sub-machines too, for the event loop to put off.
+    /// Places are numbered from `first`. A machine that needs replay lends none.
+    #[doc(hidden)]
+    fn __visit_timers(&mut self, _first: usize, _visit: &mut impl VisitTimer<Raw<Self>>) {}
+
+    /// Whether a proof rests on the order of its timers, or of those of a running sub-machine.
+    #[doc(hidden)]
+    fn __needs_replay(&self) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    const __CAN_FAIL: bool = false;
+
+    /// What an error may have kept from settling, in running sub-machines too.
+    #[doc(hidden)]
+    fn __backlog(&self) -> Backlog {
+        Backlog::default()
     }
 }
 

@@ -43,6 +43,18 @@ HOVERS = [
     ("if by|te > 0", "u8"),
     ("on Lo|st", "The far end is gone."),
     ("raise!(Lo|st", "The far end is gone."),
+    ("attack: Att|ack(", "Winds up, then strikes."),
+    ("600ms, *for|ce", "&u32"),
+    ("with arena.bo|ss", "The one to beat."),
+    ("done if att|ack", "&Attack"),
+    ("+= att|ack.damage", "&Attack"),
+    ("send!(att|ack, Combat::Stun", "&Attack"),
+    ("attack, Combat::Par|ried", "The blow was turned aside."),
+    ("forward Par|ried", "The blow was turned aside."),
+    ("if lev|el < 9", "u8"),
+    ("while is_da|zed", "bool"),
+    ("if je|er > 3", "u8"),
+    ("{ arena.boss.ang|er", "f32"),
 ]
 
 # Text of the file, and the place that go-to-definition must lead to.
@@ -77,6 +89,21 @@ DEFINITIONS = [
     ("on Lo|st", "|Lost(u16)"),
     ("raise!(Lo|st", "|Lost(u16)"),
     ("catch Fault::Jam|med", "|Jammed { tries: "),
+    ("attack: Att|ack(", "machine |Attack"),
+    ("champion: Bo|ss", "machine |Boss"),
+    ("600ms, *for|ce", "let |force"),
+    ("with are|na.boss", "context |arena"),
+    ("with arena.bo|ss", "pub |boss"),
+    ("done if att|ack", "use |attack"),
+    ("+= att|ack.damage", "use |attack"),
+    ("send!(att|ack, Combat::Stun", "use |attack"),
+    ("attack, Combat::Par|ried", "|Parried,\n"),
+    ("forward Par|ried", "|Parried,\n"),
+    ("AttackState::Mis|sed", "state |Missed"),
+    ("while is_da|zed", "guard |is_dazed"),
+    ("!active!(Ste|ady)", "state |Steady"),
+    ("if arena.od|ds > 1", "pub |odds"),
+    ("{ arena.boss.ang|er", "pub |anger"),
 ]
 
 # Text of the file, what it is changed to, and something that completion must offer.
@@ -122,7 +149,7 @@ COMPLETIONS = [
     # A new item, typed before the rest of it exists.
     ("guard player_near", "guard other = body.|\n guard player_near", "distance"),
     ("let laps", "let other: u32 = body.|\n let laps", "fuel"),
-    ("parallel state", "guard other = body.|\n parallel state", "distance"),
+    ("parallel state Chase", "guard other = body.|\n parallel state Chase", "distance"),
     ("tick(dt)", "guard other = body.|\n tick(dt)", "distance"),
     ("exit { *laps", "when body.|\n exit { *laps", "distance"),
     ("exit { *laps", "on Recall if body.|\n exit { *laps", "distance"),
@@ -153,6 +180,38 @@ COMPLETIONS = [
     ("ignore Noise;", "ignore No|", "Noise"),
     ("defer Byte(byte) if byte > 0;", "defer Lo|", "Lost"),
     ("if byte > 0;", "if byte.|", "pow"),
+    # Sub-machines, pauses and choices.
+    ("attack: Attack(600ms", "attack: Att|(600ms", "Attack"),
+    ("champion: Boss;", "champion: Bo|", "Boss"),
+    ("champion: Boss;", "champion: moves::At|;", "Attack"),
+    ("champion: Boss;", "champion: moves::|;", "Attack"),
+    ("*force + arena.odds)", "arena.|)", "odds"),
+    ("*force + arena.odds)", "*fo|)", "force"),
+    ("with arena.boss;", "with ar|;", "arena"),
+    ("with arena.boss;", "with arena.|;", "boss"),
+    ("with arena.boss;", "with arena.|", "boss"),
+    ("attack.is_in(AttackState::Missed)", "attack.|", "is_in"),
+    ("attack.is_in(AttackState::Missed)", "att|", "attack"),
+    ("attack.damage();", "attack.|;", "damage"),
+    ("send!(attack, Combat::Parried)", "send!(at|)", "attack"),
+    ("send!(attack, Combat::Parried)", "send!(attack, Combat::|)", "Parried"),
+    ("Combat::Stun) == fsm_runtime::Outcome::Ignored", "Combat::Stun).|", "clone"),
+    ("forward Parried;", "forward Pa|", "Parried"),
+    ("if level < 9;", "if level.|", "pow"),
+    ("is_dazed && !active!(Steady);", "is_d|", "is_dazed"),
+    ("!active!(Steady)", "!active!(St|)", "Steady"),
+    ("arena.boss.anger * 2.0 if", "arena.boss.| if", "anger"),
+    ("if arena.odds > 1 =>", "if arena.| =>", "odds"),
+    ("if jeer > 3 =>", "if jeer.| =>", "pow"),
+    ("0.5 => Sizing", "0.5 => Si|", "Sizing"),
+    ("0.5 => Sizing", "arena.|", "odds"),
+    ("0.5 => Sizing", "0.5 if arena.|", "odds"),
+]
+
+# The only hidden names that completion may offer on a machine, or after its path.
+HIDDEN = [
+    ("attack.damage();", "attack.|;", {"__running"}),
+    ("Drone::start(body)", "Boss::|", {"__outline", "__arguments", "__offer_of", "__running"}),
 ]
 
 # Text of the file, what it is changed to, and something that must be reported before it is saved.
@@ -161,6 +220,9 @@ REPORTS = [
     ("body.walk(dt)", "body.walk(true|)", "found bool"),
     ("1s + wire.delay)", "wire.patience|)", "found Option"),
     ("after? wire.patience", "after? wire.delay|", "found Duration"),
+    ("*force + arena.odds)", "true|)", "found bool"),
+    ("send!(attack, Combat::Parried)", "send!(attack, true|)", "found bool"),
+    ("arena.odds if jeer", "arena.boss.anger| if jeer", "found f32"),
 ]
 
 
@@ -174,6 +236,13 @@ def edit(old, new):
 
 def place(marked):
     return edit(marked.replace("|", ""), marked)[1]
+
+
+def completions(editor, old, new):
+    text, position = edit(old, new)
+    editor.show(text)
+    items = (editor.ask("completion", position=position) or {"items": []})["items"]
+    return [item.get("filterText", item["label"]).split("(")[0] for item in items]
 
 
 def failures(editor):
@@ -192,12 +261,14 @@ def failures(editor):
             yield f"definition of `{marked}` is at {found}, not `{expected}`"
 
     for old, new, expected in COMPLETIONS:
-        text, position = edit(old, new)
-        editor.show(text)
-        items = (editor.ask("completion", position=position) or {"items": []})["items"]
-        offered = [item.get("filterText", item["label"]) for item in items]
-        if not any(name.split("(")[0] == expected for name in offered):
+        offered = completions(editor, old, new)
+        if expected not in offered:
             yield f"completion at {new!r} lacks `{expected}`: {offered[:6]}"
+
+    for old, new, expected in HIDDEN:
+        hidden = {name for name in completions(editor, old, new) if name.startswith("__")}
+        if hidden != expected:
+            yield f"completion at {new!r} offers {sorted(hidden)}"
 
     # Each of these is a control for the first check, which finds no report.
     for old, new, expected in REPORTS:
@@ -212,7 +283,7 @@ def main():
     editor.show(SOURCE)
     found = list(failures(editor))
     editor.close()
-    cases = len(HOVERS) + len(DEFINITIONS) + len(COMPLETIONS) + len(REPORTS)
+    cases = len(HOVERS) + len(DEFINITIONS) + len(COMPLETIONS) + len(HIDDEN) + len(REPORTS)
     print(*found, f"{cases} cases, {len(found)} failures", sep="\n")
     return 1 if found else 0
 

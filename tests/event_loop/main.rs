@@ -6,4 +6,6 @@ mod guides;
 mod protocols;
 mod sleeping;
 mod stalls;
+mod sub_machines;
+mod unsettled;
 mod world;

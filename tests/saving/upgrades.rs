@@ -11,7 +11,7 @@ use crate::format::{JSON, POSTCARD};
 
 /// The states, data and timers of `Washer` that the files of version 1 name, and some more items.
 macro_rules! washer {
-    ($name:ident { $($more:tt)* }) => {
+    ($name:ident { $($more:tt)* } $(Filling { $($filling:tt)* })?) => {
         fsm! {
             #[derive(Debug, PartialEq, Serialize, Deserialize)]
             #[allow(fsm::all)]
@@ -33,7 +33,7 @@ macro_rules! washer {
                         }
                     }
                     state Water {
-                        state Filling { after 1s do {} after 2s do {} after 4s => Full; }
+                        state Filling { after 1s do {} after 2s do {} after 4s => Full; $($($filling)*)? }
                         state Full;
                     }
                 }
@@ -137,4 +137,79 @@ fn optional_timers_keep_to_version_1_and_stay_off() {
         let lamp: Lamp = serde_json::from_value(save).unwrap();
         assert_eq!((lamp.next_timeout(), lamp), (limit, Lamp::start(limit)));
     }
+}
+
+fsm! {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    machine Buzzer {
+        state Buzzing { after 1s => Quiet; }
+        final state Quiet;
+    }
+}
+
+#[test]
+fn version_1_loads_into_a_chart_that_has_gained_a_pause_or_a_host_that_is_not_active() {
+    washer!(Alarmed {
+        on Open => Warning;
+        state Warning { use buzzer: Buzzer; done => Idle; }
+    } Filling { pause while active!(Spin); });
+    let mut washer: Alarmed = version_1();
+    let timers = |washer: &Alarmed| serde_json::to_value(washer).unwrap()["timers"].take();
+    let before = timers(&washer);
+    washer.tick(Duration::from_millis(100));
+    let after = timers(&washer);
+    let key = "Filling.after Full (4s)";
+    assert!(before[key].is_u64() && before[key] == after[key] && before != after);
+
+    washer.step(AlarmedEvent::Open);
+    washer.tick(Duration::from_secs(1));
+    assert_eq!(washer.state(), AlarmedState::Idle);
+}
+
+#[test]
+fn a_new_sub_machine_in_an_active_state_is_refused_until_the_save_is_given_one() {
+    washer!(Buzzing {} Filling { use buzzer: Buzzer; });
+    let mut save: serde_json::Value = JSON.parse().unwrap();
+    let error = Buzzing::deserialize(&save).unwrap_err().to_string();
+    assert!(error.contains("lacks the sub-machine `Filling.buzzer`"), "{error}");
+    assert!(error.contains("put a save of that machine under this key in `data`"), "{error}");
+
+    save["data"]["Filling.buzzer"] = serde_json::to_value(Buzzer::start()).unwrap();
+    assert!(Buzzing::deserialize(&save).unwrap().is_in(BuzzingState::Filling));
+}
+
+#[test]
+fn version_2_loads_into_a_chart_that_has_gained_a_host_and_a_pause() {
+    use fsm_runtime::Millis;
+
+    use crate::version_2::{JSON, POSTCARD};
+
+    fsm! {
+        #[derive(Debug, PartialEq, Deserialize)]
+        machine Beep { final state Over; }
+
+        #[derive(Debug, PartialEq, Deserialize)]
+        #[allow(fsm::all)]
+        machine Link(patience: Option<Millis>) {
+            time: Millis;
+            #[allow(dead_code)]
+            events { Ack, Flush, Send(u8, Option<char>) }
+            internal events { Audit(u32) }
+            timer session = 60s;
+            state Dialling {
+                pause while active!(Up);
+                timer retry;
+                defer Send(..) | Flush | Audit(_);
+                on Ack => Up do raise!(Audit(0));
+                after? *patience => Down;
+            }
+            state Up { use beep: Beep; done => Down; }
+            state Down { defer _; }
+        }
+    }
+    let mut link: Link = postcard::from_bytes(POSTCARD).unwrap();
+    assert_eq!(link, serde_json::from_str(JSON).unwrap());
+    assert_eq!((link.deferred(), link.next_timeout()), (4, Some(Millis(59_750))));
+    link.step(LinkEvent::Ack);
+    assert_eq!(link.state(), LinkState::Down);
 }

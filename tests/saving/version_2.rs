@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use crate::chart::Log;
 use crate::link::{Link, LinkState, dialling, drive};
 
-const JSON: &str = include_str!("fixtures/v2.json");
-const POSTCARD: &[u8] = include_bytes!("fixtures/v2.postcard");
+pub const JSON: &str = include_str!("fixtures/v2.json");
+pub const POSTCARD: &[u8] = include_bytes!("fixtures/v2.postcard");
 
 #[test]
 fn version_2_loads() {

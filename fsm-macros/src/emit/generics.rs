@@ -124,11 +124,17 @@ pub fn deferred_enum(chart: &Chart) -> Option<&[TokenTree]> {
 }
 
 /// What a derive asks of the parameters: `bound` on those that the data or a deferred event holds,
-/// and on no other.
+/// and on no other. Only a sub-machine knows which of its own it holds, so it is bounded whole.
 pub fn data_bounds(chart: &Chart, bound: &TokenStream) -> Vec<TokenStream> {
     let mut bounded = Vec::new();
-    for field in &chart.fields {
-        held_parameters(chart, &field.ty, &field.ty, &mut bounded);
+    for id in chart.field_ids() {
+        let ty = &chart[id].ty;
+        let earlier = bounded.len();
+        held_parameters(chart, ty, ty, &mut bounded);
+        if bounded.len() > earlier && chart.sub_machine_in(id).is_some() {
+            bounded.truncate(earlier);
+            bounded.push(ty.clone());
+        }
     }
     let deferred = chart.events.iter().filter(|event| event.is_deferred);
     for field in deferred.flat_map(|event| &event.declaration).flat_map(|it| &it.fields) {

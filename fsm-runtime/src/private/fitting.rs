@@ -5,7 +5,7 @@
 
 use core::convert::Infallible;
 
-use super::{Count, Now, Raw, SubMachine};
+use super::{Count, Now, Raw, SubMachine, VisitTimer};
 use crate::Time;
 
 pub struct Blocking;
@@ -125,6 +125,7 @@ pub trait CountsLike<Outer: Time, M: SubMachine> {
     fn span(span: Outer::Raw) -> Raw<M>;
     fn due(machine: &M) -> Option<Outer::Raw>;
     fn pass(machine: &mut M, span: Outer::Raw);
+    fn visit_timers(machine: &mut M, first: usize, visit: &mut impl VisitTimer<Outer::Raw>);
 }
 
 #[diagnostic::do_not_recommend]
@@ -148,6 +149,11 @@ impl<T: Time, M: SubMachine<Time = T>> CountsLike<T, M> for T {
     fn pass(machine: &mut M, span: T::Raw) {
         machine.pass(span);
     }
+
+    #[inline(always)]
+    fn visit_timers(machine: &mut M, first: usize, visit: &mut impl VisitTimer<T::Raw>) {
+        machine.__visit_timers(first, visit);
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -169,6 +175,9 @@ impl<T: Time, M: SubMachine> CountsLike<T, M> for Timeless {
 
     #[inline(always)]
     fn pass(_: &mut M, _: T::Raw) {}
+
+    #[inline(always)]
+    fn visit_timers(_: &mut M, _: usize, _: &mut impl VisitTimer<T::Raw>) {}
 }
 
 pub struct CanFail;

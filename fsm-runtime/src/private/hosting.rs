@@ -7,7 +7,7 @@ use core::fmt;
 use core::future::{Ready, ready};
 use core::ops::Deref;
 
-use super::Count;
+use super::{Backlog, Count};
 use crate::Statechart;
 
 /// What a host can ask. A request is a constant parameter, so each is compiled as a function of its own.
@@ -40,6 +40,19 @@ pub trait SubMachine: Statechart {
 
     /// Whether a change of the context can give it something to do.
     const SETTLES: bool;
+
+    // `Statechart`'s hidden items again, so that a type that is no machine fails only this trait.
+    const PLACES: usize = Self::__PLACES;
+
+    #[inline]
+    fn needs_replay(&self) -> bool {
+        self.__needs_replay()
+    }
+
+    #[inline]
+    fn backlog(&self) -> Backlog {
+        self.__backlog()
+    }
 
     /// The time left on its earliest timer that is counting down.
     #[inline]

@@ -3,6 +3,7 @@
 mod choosing;
 mod configuration;
 mod deferred;
+mod driving;
 mod fitting;
 mod hosting;
 mod observer_adapter;
@@ -19,6 +20,7 @@ mod timers;
 pub use choosing::{best, draw, draw_among};
 pub use configuration::{Lanes, List, Tables, active, contains, is_at, is_in, parent};
 pub use deferred::{Deferral, Deferred, Stored, Waiting};
+pub use driving::{Backlog, VisitTimer, most, visit_timers};
 pub use fitting::{
     Awaited, Blocking, CanFail, CannotFail, ContextOf, CountsLike, FailsInto, Forwards, NeverFails,
     NoContext, Nothing, RunsWith, Synchronous, Timeless, Whole,

@@ -63,14 +63,21 @@ pub fn hidden_methods(
         None => std::array::from_fn(|_| quote!(loop {})),
     };
     let hidden = quote!(#[doc(hidden)] #[inline] pub);
-    quote! {
+    let inputs = quote! {
         #hidden fn __arguments(#(#arguments: #types),*) -> (#(#types,)*) { (#(#arguments,)*) }
-
-        #hidden #asyncness fn __make((#(#arguments,)*): (#(#types,)*), #context) -> #made { #make }
 
         #hidden fn __offer_of<#(#lifetimes),*>(__event: #named_event) -> #private::Input<#named_event, #time> {
             #private::Input::of_event(__event)
         }
+    };
+    // An outline calls no others, and they would crowd the editor's completions.
+    if crate::editor::is_rust_analyzer() {
+        return inputs;
+    }
+    quote! {
+        #inputs
+
+        #hidden #asyncness fn __make((#(#arguments,)*): (#(#types,)*), #context) -> #made { #make }
 
         #hidden #asyncness fn __serve<#(#lifetimes,)* const __REQUEST: ::core::primitive::u8, #observer>(
             &mut self,

@@ -4,6 +4,7 @@ mod calls;
 mod contexts;
 mod derives;
 mod event_enum;
+mod event_loop;
 mod hosted;
 mod prelude;
 mod queries;

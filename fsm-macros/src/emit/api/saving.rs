@@ -85,10 +85,12 @@ impl<'a> Saving<'a> {
         let chart = self.chart;
         let memory = &self.storage.layout.memory;
         let option = |value: Option<Literal>| value.map_or_else(none, some);
-        let fields = chart
-            .fields
-            .iter()
-            .map(|field| (self.key(field.state, &field.name), field.state, quote!(Field)));
+        let fields = chart.field_ids().map(|id| {
+            let field = &chart[id];
+            let is_data = chart.sub_machine_in(id).is_none();
+            let kind = if is_data { quote!(Field) } else { quote!(SubMachine) };
+            (self.key(field.state, &field.name), field.state, kind)
+        });
         let mut uses: HashMap<String, usize> = HashMap::new();
         let timers = chart.rule_ids().filter_map(|id| {
             let timer = chart[id].timer()?;

@@ -1,11 +1,11 @@
 //! Implements the runtime's traits.
 
 use fsm_core::Machine;
-use fsm_core::chart::{Chart, Trigger};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::contexts::nameable_context;
+use super::event_loop;
 use crate::emit::generics;
 use crate::emit::names::position;
 use crate::emit::rust::number;
@@ -31,14 +31,8 @@ pub fn runtime_traits(
     let bool = quote!(::core::primitive::bool);
     let written_time =
         chart.signature.time_as_written.as_ref().map_or_else(|| time.clone(), |ty| quote!(#(#ty)*));
-    let raw = signatures.names.raw_time();
-    let may_postpone = storage.has_timers() && !needs_exact_replay && !chart.has_pause();
     let timers = timers(storage);
-    let has_always = (may_postpone && may_fire_as_a_tick_begins(chart))
-        .then(|| quote!(const __HAS_GUARDED_ALWAYS: #bool = true;));
-    let timers_mut = may_postpone.then(
-        || quote!(#[inline] fn __timers_mut(&mut self) -> &mut [#raw] { &mut self.__timers }),
-    );
+    let for_event_loop = event_loop::items(storage, *needs_exact_replay);
     let mut impls = vec![
         quote!(impl #runtime::State for #state {}),
         quote! {
@@ -61,8 +55,7 @@ pub fn runtime_traits(
                 #[inline] fn next_timeout(&self) -> ::core::option::Option<#time> { Self::next_timeout(self) }
                 #[inline] fn is_polling(&self) -> #bool { Self::is_polling(self) }
                 #timers
-                #timers_mut
-                #has_always
+                #for_event_loop
             }
         },
     ];
@@ -89,17 +82,6 @@ fn timers(storage: &Storage) -> Option<TokenStream> {
                 *<[_]>::get(&Self::__running(self), __place)?
             }
         }
-    })
-}
-
-/// Whether a machine that has settled can have more to do once its context has changed.
-fn may_fire_as_a_tick_begins(chart: &Chart) -> bool {
-    let has_catch = chart.has_catch();
-    let has_defer = chart.has_defer();
-    chart.rule_ids().any(|rule| match chart[rule].trigger {
-        // One that a `catch` has cancelled is asked again in the next call.
-        Trigger::Always => chart[rule].guard.is_some() || has_catch,
-        _ => has_defer && chart[rule].guard.is_some() && chart.decides_deferral(rule),
     })
 }
 

@@ -58,9 +58,8 @@ impl Storage<'_> {
         Some(quote!(#(!self.__spent[#spent] &&)* self.__timers[#place] <= #span #(&& !#is_paused)*))
     }
 
-    /// An `Option` of the time left on the earliest timer that is counting down, in sub-machines too.
-    /// With `skips_longest`, a timer at the longest time is not.
-    pub fn due(&self, skips_longest: bool) -> TokenStream {
+    /// For each place, an `Option` of its time in `__running`, unless it stands still.
+    pub fn counting_down(&self, skips_longest: bool) -> Vec<TokenStream> {
         let raw = self.names.raw_time();
         let none = none();
         let mut times = Vec::new();
@@ -76,6 +75,14 @@ impl Storage<'_> {
                 quote!(if #test { #none } else { #time })
             });
         }
+        times
+    }
+
+    /// An `Option` of the time left on the earliest timer that is counting down, in sub-machines too.
+    /// With `skips_longest`, a timer at the longest time is not.
+    pub fn due(&self, skips_longest: bool) -> TokenStream {
+        let raw = self.names.raw_time();
+        let mut times = self.counting_down(skips_longest);
         times.extend(self.chart.sub_machine_ids().map(|id| self.sub_machine_due(id)));
         let count = number(times.len());
         let running = self.has_timers().then(|| quote!(let __running = Self::__running(self);));

@@ -28,7 +28,7 @@ pub fn is_parallel<S: State>(state: S) -> bool {
 pub fn applies<S: State>(shape: &Shape, entry: &Entry, leaves: &[Option<S>]) -> bool {
     let is_active = |position| state_at(position).is_none_or(|state| is_in(state, leaves));
     match entry.kind {
-        Kind::Field => is_active(entry.state),
+        Kind::Field | Kind::SubMachine => is_active(entry.state),
         Kind::Timer { .. } | Kind::Elapsed { .. } => {
             is_active(entry.state) && !shape.endings.iter().copied().any(is_active)
         }

@@ -5,6 +5,7 @@
 mod configuration;
 mod events;
 mod fields;
+mod nested;
 mod read;
 mod validate;
 mod write;
@@ -91,6 +92,8 @@ pub struct Entry {
 #[derive(Clone, Copy)]
 pub enum Kind {
     Field,
+    /// A field that holds a save of its own.
+    SubMachine,
     Timer {
         place: usize,
         spent: Option<usize>,
@@ -139,7 +142,7 @@ impl Section {
     fn takes(self, kind: Kind) -> bool {
         matches!(
             (self, kind),
-            (Self::Data, Kind::Field)
+            (Self::Data, Kind::Field | Kind::SubMachine)
                 | (Self::Timers | Self::Spent, Kind::Timer { .. })
                 | (Self::Elapsed, Kind::Elapsed { .. })
                 | (Self::History, Kind::History { .. })

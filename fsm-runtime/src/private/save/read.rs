@@ -7,6 +7,7 @@ use serde_core::de::{
     Unexpected, Visitor,
 };
 
+use super::nested::placed;
 use super::{DEFERRED, KEYS, Kind, NEWEST_VERSION, ReadFields, Section, Shape, Stores, keys};
 use crate::State;
 
@@ -131,7 +132,7 @@ impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize> D
                     Ok(())
                 }
                 NEWEST_VERSION => Err(D::Error::custom(format_args!(
-                    "the save has format version {NEWEST_VERSION}, and `{}` reads only version 1, since it has no named timer or `defer`",
+                    "the save has format version {NEWEST_VERSION}, and `{}` reads only version 1, since it has no named timer, `defer` or `use`",
                     S::MACHINE
                 ))),
                 version => Err(D::Error::custom(format_args!(
@@ -171,6 +172,10 @@ impl<'de, F: ReadFields<'de>, S: State, Raw: TryFrom<u64>, const LANES: usize> V
             let entry = &reader.shape.entries[index];
             match entry.kind {
                 Kind::Field => reader.fields.read_field(index, &mut map)?,
+                Kind::SubMachine => reader
+                    .fields
+                    .read_field(index, &mut map)
+                    .map_err(|error| placed(error, entry.key))?,
                 Kind::Timer { .. } | Kind::Elapsed { .. } => {
                     reader.set_time(entry, map.next_value()?)?
                 }

@@ -30,6 +30,12 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
             Meaning::Remembered(index) => Some(&self.shape.entries[index]),
         };
         let Some(position) = S::NAMES.iter().position(|known| *known == name) else {
+            if let (None, Some(key)) = (history, self.active_sub_machine()) {
+                refuse!(
+                    "the save has the unknown state `{name}`: `{}` has none of that name; if it is now in a sub-machine, move it to a save of that machine, under a key in `data` such as `{key}`",
+                    S::MACHINE
+                );
+            }
             refuse!(
                 "the save has the unknown state `{name}`: `{}` has none of that name",
                 S::MACHINE
@@ -47,6 +53,14 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
             }
         }
         add(state, &mut self.leaves).map(|()| position)
+    }
+
+    /// The key of the last sub-machine whose host the save has named so far.
+    fn active_sub_machine(&self) -> Option<&'static str> {
+        let is_active = |entry: &&Entry| {
+            matches!(entry.kind, Kind::SubMachine) && applies(self.shape, entry, &self.leaves)
+        };
+        self.shape.entries.iter().rfind(is_active).map(|entry| entry.key)
     }
 
     fn take_entry<E: Error>(&mut self, section: Section, key: &str) -> Result<usize, E> {
@@ -79,7 +93,7 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
         match entry.kind {
             Kind::Timer { place, .. } => self.stores.timers[place] = raw,
             Kind::Elapsed { place } => self.stores.ages[place] = raw,
-            Kind::Field | Kind::History { .. } => {}
+            Kind::Field | Kind::SubMachine | Kind::History { .. } => {}
         }
         Ok(())
     }
@@ -117,6 +131,10 @@ impl<F, S: State, Raw: TryFrom<u64>, const LANES: usize> Reader<'_, F, S, Raw, L
                 (false, true, Kind::Field) => {
                     self.fields.read_field(index, &mut Absent::new(entry.key))?
                 }
+                (false, true, Kind::SubMachine) => refuse!(
+                    "the save lacks the sub-machine `{}`, which only entering its state can start: put a save of that machine under this key in `data`, or change `active` to another state",
+                    entry.key
+                ),
                 (false, true, Kind::Timer { start: Start::Literal(time), .. }) => {
                     self.set_time(entry, time)?
                 }

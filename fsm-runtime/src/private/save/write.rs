@@ -65,7 +65,7 @@ impl<F: WriteFields, S: State, Raw: Copy + Into<u64>> Serialize for Written<'_, 
                 spent.is_some_and(|place| stores.spent[place]) == (self.section == Section::Spent)
             }
             Kind::History { first, .. } => stores.history[first].is_some(),
-            Kind::Field | Kind::Elapsed { .. } => true,
+            Kind::Field | Kind::SubMachine | Kind::Elapsed { .. } => true,
         };
         let entries = shape.entries.iter().enumerate();
         let entries = entries.filter(|(_, entry)| {
@@ -77,7 +77,7 @@ impl<F: WriteFields, S: State, Raw: Copy + Into<u64>> Serialize for Written<'_, 
         let mut map = serializer.serialize_map(Some(entries.clone().count()))?;
         for (index, &Entry { key, state, kind }) in entries {
             match kind {
-                Kind::Field => fields.write_field(index, key, &mut map)?,
+                Kind::Field | Kind::SubMachine => fields.write_field(index, key, &mut map)?,
                 Kind::Timer { place, .. } => {
                     map.serialize_entry(key, &stores.timers[place].into())?
                 }

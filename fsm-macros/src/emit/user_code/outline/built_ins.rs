@@ -2,7 +2,7 @@
 
 use fsm_core::chart;
 use fsm_core::tokens::{self, is_punct};
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use super::Outline;
@@ -106,6 +106,19 @@ impl Outline<'_, '_> {
             return quote!(__raise_internal #bang #rewritten);
         }
         let foreign = quote!(#name #bang #rewritten);
+        if let Some(host) = self.sub_machine.filter(|_| !in_path)
+            && let Some((receiver, event)) = tokens::send_arguments(name, &arguments)
+        {
+            // As for a timer, another name is half typed, or the macro is the user's own.
+            let mut value = foreign;
+            if *receiver == host.name {
+                let ty = &host.ty;
+                let event = self.rewrite(event, in_macro);
+                let outcome = self.signatures.ignored();
+                value = quote!(<#(#ty)*>::__offer_of(#(#event)*); #outcome);
+            }
+            return in_place_of(brackets, &quote!(let _ = &#receiver; #value));
+        }
         let timer = tokens::timer_arguments(name, &arguments).filter(|_| !in_path);
         let Some((timer, time)) = timer else { return foreign };
         // A name that is no timer is half typed, or the macro is the user's own. This serves both.
@@ -122,9 +135,14 @@ impl Outline<'_, '_> {
             let time = self.rewrite(time, in_macro);
             quote!(let _: #ty = #(#time)*;)
         };
-        match brackets.delimiter() {
-            Delimiter::Brace => quote!({ #mention #value }),
-            _ => quote!(({ #mention #value })),
-        }
+        in_place_of(brackets, &quote!(#mention #value))
+    }
+}
+
+/// A block that parses as a macro's call with these brackets would.
+fn in_place_of(brackets: &Group, statements: &TokenStream) -> TokenStream {
+    match brackets.delimiter() {
+        Delimiter::Brace => quote!({ #statements }),
+        _ => quote!(({ #statements })),
     }
 }

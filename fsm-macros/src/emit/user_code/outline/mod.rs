@@ -9,8 +9,9 @@ mod built_ins;
 #[cfg(test)]
 mod tests;
 
+use fsm_core::chart::ChoiceKind;
 use fsm_core::syntax::tree::{
-    Argument, Arm, Destination, Field, Header, ItemKind, Rule, State, Target, Trigger,
+    Argument, Arm, Destination, Field, Header, ItemKind, Rule, State, Target, Trigger, Use,
 };
 use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -25,12 +26,14 @@ struct Outline<'g, 'a> {
     histories: Vec<&'g Ident>,
     /// Those in scope, outermost first.
     fields: Vec<&'g Field>,
+    /// The one of them that is the state's sub-machine.
+    sub_machine: Option<&'g Field>,
     guards: Vec<&'g Ident>,
     timers: Vec<&'g Ident>,
     /// The enum whose variants are those timers, if there are any.
     timer_enum: Option<Ident>,
     timer_enums: Vec<TokenStream>,
-    functions: Vec<TokenStream>,
+    blocks: Vec<TokenStream>,
 }
 
 pub fn outline(signatures: &Signatures, root: &State) -> TokenStream {
@@ -38,22 +41,23 @@ pub fn outline(signatures: &Signatures, root: &State) -> TokenStream {
         signatures,
         histories: histories_in(root),
         fields: Vec::new(),
+        sub_machine: None,
         guards: Vec::new(),
         timers: Vec::new(),
         timer_enum: None,
         timer_enums: Vec::new(),
-        functions: Vec::new(),
+        blocks: Vec::new(),
     };
     outline.state(root);
     let macros = outline.macros();
     let internal_names = outline.internal_names();
-    let Outline { histories, timer_enums, functions, .. } = outline;
-    let functions = generics::inherent_impl(signatures.chart, functions.into_iter().collect());
+    let function = generics::inherent_impl(signatures.chart, outline.function());
+    let Outline { histories, timer_enums, .. } = outline;
     let histories = (!histories.is_empty()).then(|| quote!(enum __History { #(#histories),* }));
     quote! {
         const _: () = {
             #macros
-            #functions
+            #function
             #histories
             #(#timer_enums)*
             #internal_names
@@ -76,10 +80,15 @@ impl<'g> Outline<'g, '_> {
         let outer_guards = self.guards.len();
         let outer_timers = self.timers.len();
         let outer_enum = self.timer_enum.clone();
+        let outer_sub_machine = self.sub_machine;
         self.fields.extend(state.parameters.iter().map(|(_, field)| field));
         for item in &state.items {
             match &item.kind {
                 ItemKind::Let(field, _) => self.fields.push(field),
+                ItemKind::Use(Use { field, .. }) => {
+                    self.fields.push(field);
+                    self.sub_machine = Some(field);
+                }
                 ItemKind::Guard(name, _) => self.guards.push(name),
                 ItemKind::Timer(name, _) => self.timers.push(name),
                 _ => {}
@@ -92,13 +101,14 @@ impl<'g> Outline<'g, '_> {
             if let ItemKind::State(inner) = &item.kind {
                 self.state(inner);
             } else if let Some(body) = self.item(&item.kind) {
-                self.function(&body);
+                self.block(&body);
             }
         }
         self.fields.truncate(outer_fields);
         self.guards.truncate(outer_guards);
         self.timers.truncate(outer_timers);
         self.timer_enum = outer_enum;
+        self.sub_machine = outer_sub_machine;
     }
 
     fn declare_timers(&mut self) {
@@ -110,20 +120,24 @@ impl<'g> Outline<'g, '_> {
         self.timer_enum = Some(name);
     }
 
-    /// Adds a function in which the context and the fields are `&mut`.
-    fn function(&mut self, body: &TokenStream) {
+    /// Adds a block in which the context and the fields are `&mut`, and a sub-machine is `&`.
+    fn block(&mut self, body: &TokenStream) {
+        let fields = self.fields.iter().map(|Field { name, ty, .. }| {
+            let borrow = self.access_to(name, Access::Write).borrow();
+            quote!(let #name: #borrow #(#ty)* = loop {};)
+        });
+        let block = quote!({ #(#fields)* #body };);
+        self.blocks.push(block);
+    }
+
+    /// One for all the blocks, since each function is on offer wherever the machine's path is typed.
+    fn function(&self) -> TokenStream {
         let signatures = self.signatures;
-        let name = format_ident!("__item_{}", self.functions.len());
-        let context = signatures.chart.signature.context.as_ref().map(|context| &context.name);
         let asyncness = signatures.asyncness();
-        let context = signatures.context_parameter(context);
+        let context = signatures.context_parameter(self.context().next());
         let returns = signatures.returns(&quote!());
-        let fields = self
-            .fields
-            .iter()
-            .map(|Field { name, ty, .. }| quote!(let #name: &mut #(#ty)* = loop {};));
-        self.functions
-            .push(quote!(#asyncness fn #name(#context) #returns { #(#fields)* #body loop {} }));
+        let blocks = &self.blocks;
+        quote!(#asyncness fn __outline(#context) #returns { #(#blocks)* loop {} })
     }
 
     fn item(&self, item: &ItemKind) -> Option<TokenStream> {
@@ -150,8 +164,17 @@ impl<'g> Outline<'g, '_> {
             }
             ItemKind::Rule(rule) => self.rule(rule),
             ItemKind::Timer(_, time) => self.delay(time.as_ref()?, false)?,
-            ItemKind::Header(_) | ItemKind::State(_) | ItemKind::Use(_) => return None,
+            ItemKind::Use(written) => self.sub_machine(written),
+            ItemKind::Header(_) | ItemKind::State(_) => return None,
         })
+    }
+
+    fn sub_machine(&self, Use { field, arguments, place, .. }: &Use) -> TokenStream {
+        let ty = &field.ty;
+        let call = Vec::from_iter(quote!(<#(#ty)*>::__arguments(#(#arguments)*)));
+        let arguments = self.initialiser(&call, &quote!(_));
+        let place = place.iter();
+        quote!(#arguments #(let _ = &mut #(#place)*;)*)
     }
 
     fn rule(&self, rule: &Rule) -> TokenStream {
@@ -187,13 +210,18 @@ impl<'g> Outline<'g, '_> {
         let destination = match &rule.destination {
             Destination::Stay | Destination::Unfinished => quote!(),
             Destination::Targets(targets) => self.targets(targets),
-            Destination::Choice(_, arms) => {
-                let arm = |Arm { weight, targets, .. }: &Arm| {
+            Destination::Choice(choice, arms) => {
+                let ty = match choice.kind {
+                    ChoiceKind::Random => quote!(::core::primitive::u32),
+                    ChoiceKind::Best => quote!(_),
+                };
+                let arm = |Arm { weight, guard, targets }: &Arm| {
                     let names = self.context().chain(self.field_names());
                     let readable = self.lend(names, &bound, Access::Read);
                     let targets = self.targets(targets);
-                    let weight = weight.as_ref().map(|it| self.value(it, &quote!(_)));
-                    quote!({ #readable #weight } #targets)
+                    let weight = weight.as_ref().map(|it| self.value(it, &ty));
+                    let guard = guard.iter().map(|code| self.condition(code));
+                    quote!({ #readable #weight #(match () { _ if #guard => {} _ => {} })* } #targets)
                 };
                 arms.iter().map(arm).collect()
             }
@@ -265,11 +293,15 @@ impl<'g> Outline<'g, '_> {
         bound: &[Ident],
         access: Access,
     ) -> TokenStream {
-        let borrow = access.borrow();
-        names
-            .filter(|name| !bound.contains(name))
-            .map(|name| quote!(let #name = #borrow *#name;))
-            .collect()
+        let lend = |name| {
+            let borrow = self.access_to(name, access).borrow();
+            quote!(let #name = #borrow *#name;)
+        };
+        names.filter(|name| !bound.contains(name)).map(lend).collect()
+    }
+
+    fn access_to(&self, name: &Ident, to_data: Access) -> Access {
+        if self.sub_machine.is_some_and(|it| it.name == *name) { Access::Read } else { to_data }
     }
 
     fn context(&self) -> impl Iterator<Item = &Ident> {

@@ -47,6 +47,15 @@ fn a_marker_at_the_cursor_changes_nothing_before_it() {
         ("entry { start!(retry, line.$) }", "Duration=line."),
         ("when remaining!(hold).$", "::default())})."),
         ("when 2s.$", "::default()."),
+        ("use probe: Probe(1, line.$);", "<Probe>::__arguments(1,line."),
+        ("use probe: Probe with line.$;", "&mutline."),
+        ("use probe: Probe; tick { send!(pro$) }", "let_=&pro"),
+        ("use probe: Probe; tick { send!(probe, Ping::$) }", "<Probe>::__offer_of(Ping::"),
+        ("use probe: Probe; forward No$", "LinkEvent::No"),
+        ("pause while active!(Do$);", "active!(Do"),
+        ("when true => random { line.$ => Down };", "u32=line."),
+        ("when true => choose { line.$ => Down };", "let_:_=line."),
+        ("when true => choose { 1 if line.$ => Down };", "_ifline."),
     ] {
         let marked = with(&item.replace('$', "marker"));
         let (before, _) = marked.split_once("marker").unwrap_or_else(|| panic!("{item}: {marked}"));
@@ -76,4 +85,11 @@ fn the_users_own_macros_are_kept() {
     for piece in ["start!(motor,2s)", "own::stop!(hold)", "log!(3s,({let_=__Timers0::hold;"] {
         assert!(outline.contains(piece), "{piece}: {outline}");
     }
+}
+
+#[test]
+fn a_sub_machine_is_only_lent_to_be_read() {
+    let outline = with("use probe: Probe; entry { probe.ping() }");
+    assert!(outline.contains("letprobe:&Probe=loop{};"), "{outline}");
+    assert!(!outline.contains("&mut*probe"), "{outline}");
 }
