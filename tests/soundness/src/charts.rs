@@ -9,6 +9,7 @@ const STATES: usize = 18;
 /// Opaque code multiplies the runs, and errors do so again. A search that passes its budget takes
 /// long, and leaves no claim to compare.
 const OPAQUE_STATES: usize = 11;
+const HOSTING_STATES: usize = 8;
 const FALLIBLE_STATES: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +34,12 @@ struct Writer {
     is_protocol: bool,
     /// It has code that fails, and `catch` rules.
     can_fail: bool,
+    /// It has pauses and choices with guards, and sub-machines too if it is opaque.
+    is_composed: bool,
+    /// The state that is being written has a sub-machine.
+    is_host: bool,
+    /// The innermost `pause` lies inside the state of the timer `t`, and so could lose its `timeout`.
+    pauses_without_timer: bool,
     /// Whether a timer `t` is in scope, and whether it is declared with a time.
     timer: Option<bool>,
     /// The chance, in percent, that a state leads to its next sibling.
@@ -45,15 +52,17 @@ struct Writer {
 }
 
 /// The inside of a machine. Unless it `is_opaque`, only its inputs decide what it does.
-pub fn items(seed: u64, is_opaque: bool) -> String {
+pub fn items(seed: u64, is_opaque: bool, is_composed: bool) -> String {
     let text = "context probe: crate::Probe; events: crate::Event; time: fsm_runtime::Ticks;\n";
     let (rng, text) = (Rng::with_seed(seed), text.to_owned());
     let liveliness = [30, 80, 100][seed as usize % 3];
     let is_protocol = seed % 8 >= 2;
-    let can_fail = is_protocol && is_opaque;
+    let can_fail = is_protocol && is_opaque && !(is_composed && seed % 8 == 3);
     let size = match is_opaque {
         true if can_fail => FALLIBLE_STATES,
+        true if is_composed => HOSTING_STATES,
         true => OPAQUE_STATES,
+        false if is_composed => OPAQUE_STATES,
         false => STATES,
     };
     let mut writer = Writer {
@@ -61,6 +70,9 @@ pub fn items(seed: u64, is_opaque: bool) -> String {
         is_opaque,
         is_protocol,
         can_fail,
+        is_composed,
+        is_host: false,
+        pauses_without_timer: false,
         timer: None,
         liveliness,
         size,
@@ -109,6 +121,7 @@ impl Writer {
                 _ if kind == Parallel => {
                     self.pick(&[Compound, Compound, Compound, Compound, Parallel, Leaf])
                 }
+                0 if self.is_composed && position == 0 => Parallel,
                 0 => self.pick(&[Leaf, Compound, Parallel, Parallel]),
                 1 | 2 => self.pick(&[Leaf, Leaf, Leaf, Leaf, Leaf, Leaf, Compound, Parallel]),
                 _ => Leaf,
@@ -121,7 +134,11 @@ impl Writer {
 
     fn body(&mut self, id: usize) {
         let (kind, children) = (self.states[id].kind, self.states[id].children.clone());
-        let outer_timer = self.timer;
+        let outer = (self.timer, self.pauses_without_timer);
+        if self.is_composed && id > 0 && kind != Kind::Final && self.chance(25) {
+            self.pause(id);
+        }
+        self.is_host = self.is_composed && self.is_opaque && kind == Kind::Leaf && self.chance(45);
         if self.is_protocol && kind != Kind::Final && self.chance(30) {
             self.declare_timer();
         }
@@ -135,6 +152,9 @@ impl Writer {
         }
         if kind == Kind::Final {
             return;
+        }
+        if self.is_host {
+            self.host();
         }
         if self.chance(6) {
             let raise = self.effects(100);
@@ -165,9 +185,12 @@ impl Writer {
             self.protocol_rules(id);
         }
         self.lead_to_next_sibling(id);
-        if id > 0 && !children.is_empty() && self.chance(35) {
+        if (id > 0 && !children.is_empty() && self.chance(35)) || (self.is_host && self.chance(75))
+        {
             self.rule(id, "done");
         }
+        // A `use` counts as its state's last rule.
+        self.rules += usize::from(self.is_host);
         for child in children {
             let keyword = match self.states[child].kind {
                 Kind::Parallel => "parallel state",
@@ -178,7 +201,65 @@ impl Writer {
             self.body(child);
             self.text += "}\n";
         }
-        self.timer = outer_timer;
+        (self.timer, self.pauses_without_timer) = outer;
+    }
+
+    /// Mostly on a state of another region, which can end the pause.
+    fn pause(&mut self, id: usize) {
+        let mut others = Vec::new();
+        let mut inner = id;
+        while inner > 0 {
+            let parent = &self.states[self.states[inner].parent];
+            for &region in
+                parent.children.iter().filter(|&&it| parent.kind == Kind::Parallel && it != inner)
+            {
+                others.extend(&self.states[region].children);
+            }
+            inner = self.states[inner].parent;
+        }
+        if others.is_empty() && !self.chance(15) {
+            return;
+        }
+        others.push(self.rng.usize(1..self.states.len()));
+        let (not, named) = (self.pick(&["", "", "", "!"]), self.pick(&others));
+        writeln!(self.text, "pause while {not}active!(S{named});").unwrap();
+        self.pauses_without_timer = true;
+    }
+
+    fn host(&mut self) {
+        let job = if self.can_fail { "RiskyJob" } else { "Job" };
+        writeln!(self.text, "use job: crate::hosting::{job};").unwrap();
+        if self.chance(70) {
+            let pattern = self.pick(&["_", "A", "A | B", "B | C"]);
+            writeln!(self.text, "forward {pattern} if probe.picks({});", self.rules).unwrap();
+            self.rules += 1;
+        }
+        if self.chance(40) {
+            let head = self.pick(&["on B", "on C", "every 2"]);
+            let (number, before, after) = (self.rules, self.effects(20), self.effects(20));
+            let send = "_ = send!(job, crate::Event::A);";
+            writeln!(self.text, "{head} do {{ probe.fire({number}); {before} {send} {after} }}")
+                .unwrap();
+            self.rules += 1;
+        }
+    }
+
+    /// A `choose`, or a `random` with guards.
+    fn choice(&mut self, id: usize) -> String {
+        let is_random = self.is_opaque && self.chance(40);
+        let scores: &[_] = match self.is_opaque {
+            true if is_random => &["1", "2"],
+            true => &["1.0", "2.0", "probe.score(0)", "probe.score(3)"],
+            false => &["1", "2", "3"],
+        };
+        let mut arms = String::new();
+        for _ in 0..self.pick(&[1, 2, 2, 3]) {
+            let score = self.pick(scores);
+            let guard =
+                if self.chance(65) { format!(" if {}", self.condition(0)) } else { String::new() };
+            write!(arms, "{score}{guard} => {}, ", self.targets(id)).unwrap();
+        }
+        format!("{} {{ {arms} }}", if is_random { "random" } else { "choose" })
     }
 
     /// All have one name, so that an inner one hides an outer one.
@@ -187,11 +268,12 @@ impl Writer {
         let time = self.pick(&["", "", " = 1", " = 2", " = 3", computed]);
         writeln!(self.text, "timer t{time};").unwrap();
         self.timer = Some(!time.is_empty());
+        self.pauses_without_timer = false;
         self.rules += 1;
     }
 
     fn protocol_rules(&mut self, id: usize) {
-        if self.timer.is_some() && self.chance(45) {
+        if self.timer.is_some() && !self.pauses_without_timer && self.chance(45) {
             self.rule(id, "timeout t");
         }
         if self.can_fail && self.chance(if id == 0 { 75 } else { 25 }) {
@@ -255,6 +337,9 @@ impl Writer {
             let mut targets = self.targets(id);
             if self.is_opaque && self.chance(8) {
                 targets = format!("random {{ 1 => {targets}, 1 => {} }}", self.targets(id));
+            }
+            if self.is_composed && self.chance(20) {
+                targets = self.choice(id);
             }
             head = format!("{head} => {reenter}{targets}");
         }

@@ -31,6 +31,8 @@ impl Event {
 pub enum Failure {
     Soft,
     Hard,
+    /// A host's own, with which it cancels its leaving.
+    Refused,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +62,8 @@ pub struct Probe {
     active: Bits,
     leaving: Bits,
     seen: Sightings,
+    /// A host has caught an error of its sub-machine.
+    pub has_handed_on_error: bool,
 }
 
 impl Probe {
@@ -73,6 +77,7 @@ impl Probe {
             active,
             leaving: 0,
             seen: Sightings::default(),
+            has_handed_on_error: false,
         }
     }
 
@@ -87,6 +92,18 @@ impl Probe {
     /// Too large for a `u8`, half of the time.
     pub fn wide(&self) -> u32 {
         u32::from(self.noise) * 2
+    }
+
+    pub fn score(&self, which: u8) -> f32 {
+        [f32::NAN, 0.0, 1.0, 3.0][usize::from(self.noise >> which & 3)]
+    }
+
+    pub fn event(&mut self) -> Event {
+        [Event::A, Event::B, Event::C, Event::Next][self.rng.usize(..4)]
+    }
+
+    pub fn shake(&mut self) {
+        self.noise = self.rng.u8(..);
     }
 
     /// Another value at each reading.
@@ -254,6 +271,11 @@ impl Runs {
         runs
     }
 
+    /// A host's reasons vary from call to call, so there is no use in many lengths of tick.
+    pub fn in_host(case: &Case) -> Self {
+        Self::explore(case, 3, [0, 1, 2, 5].map(Input::Tick).into(), false)
+    }
+
     pub fn with_stalls(case: &Case, tries: usize) -> Self {
         let stalls = [3, 4, 5, 7, 11, 31].map(Input::Stall);
         Self::explore(case, tries, (0..4).map(Input::Tick).chain(stalls).collect(), false)
@@ -266,7 +288,8 @@ impl Runs {
             let mut alarm = Alarm::default();
             let machine = (case.start)(&mut probe, &mut alarm);
             runs.has_overrun |= alarm.has_overrun;
-            if let Some(machine) = machine.filter(|_| !alarm.has_overrun) {
+            let is_covered = !alarm.has_overrun && (goes_past_errors || !probe.has_handed_on_error);
+            if let Some(machine) = machine.filter(|_| is_covered) {
                 runs.arrive(machine, probe);
             }
         }
@@ -279,7 +302,8 @@ impl Runs {
                 let mut probe = Probe::new(seeds.u64(..), from.active);
                 let (machine, alarm) = from.machine.after(input, &mut probe);
                 runs.has_overrun |= alarm.has_overrun;
-                if !alarm.has_overrun && (goes_past_errors || !alarm.has_failed) {
+                let has_failed = alarm.has_failed || probe.has_handed_on_error;
+                if !alarm.has_overrun && (goes_past_errors || !has_failed) {
                     let call = runs.arrive(machine, probe);
                     runs.situations[at].calls.push(call);
                 }

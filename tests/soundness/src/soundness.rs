@@ -1,6 +1,7 @@
 //! What the checks say of a random chart is what its compiled machine does.
 
 mod errors;
+mod hosting;
 mod late;
 mod runs;
 mod stalls;
@@ -21,8 +22,12 @@ struct Case {
     seed: u64,
     is_opaque: bool,
     items: &'static str,
-    start: fn(&mut Probe, &mut Alarm) -> Option<Box<dyn Compiled>>,
+    start: Start,
+    /// For a machine that uses this one.
+    start_host: Option<Start>,
 }
+
+type Start = fn(&mut Probe, &mut Alarm) -> Option<Box<dyn Compiled>>;
 
 // In a pattern, these look like bindings.
 #[expect(non_upper_case_globals)]
@@ -58,9 +63,10 @@ fn review(level: &str, items: &str) -> Machine {
     fsm_core::compile(source.parse().unwrap()).machines.remove(0)
 }
 
-/// Whether a build would make this report, and without saying that it rests on a guess.
+/// Whether a build would make this report, and without saying that it rests on a guess or on a pause's length.
 fn is_claim(report: &Diagnostic) -> bool {
-    !names_constant(report) && !report.text().contains("rests on a guess")
+    let doubts = ["rests on a guess", "not followed exactly"];
+    !names_constant(report) && !doubts.iter().any(|doubt| report.text().contains(doubt))
 }
 
 fn names_constant(report: &Diagnostic) -> bool {
@@ -85,7 +91,8 @@ impl Comparison<'_> {
         let (chart, reports) = (&machine.chart, &machine.diagnostics);
         self.is_exact &= reports.iter().all(|report| report.lint.is_some());
         let finds = |lint, subject| {
-            let mut claims = reports.iter().filter(|it| is_claim(it));
+            let mut claims =
+                reports.iter().filter(|it| is_claim(it) && !it.message.contains("its arm"));
             claims.any(|it| (it.lint, it.subject) == (Some(lint), Some(subject)))
         };
         let is_dead = |state| {
@@ -132,7 +139,7 @@ impl Comparison<'_> {
 
     fn assertions(&mut self) {
         let (runs, formulas) = (self.runs, Formula::some_of(self.runs, self.seed));
-        let happens = |formula: &Formula| runs.seen.settled.iter().any(|it| formula.holds(it));
+        let happens = |formula: &Formula| formula.happens(runs);
         for (formula, passes) in self.verdicts("never", &formulas, 16) {
             if passes {
                 self.claim("a proved `never` holds", formula, !happens(formula));
@@ -212,6 +219,26 @@ impl Formula {
         formulas
     }
 
+    /// The pairs of states that were active together in `runs`, and not in the `usual` ones.
+    fn only_in(runs: &Runs, usual: &Runs) -> Vec<Self> {
+        let mut formulas = Vec::new();
+        for &states in runs.seen.settled.difference(&usual.seen.settled) {
+            for active in (1..128).filter(|&state| has(states, state)) {
+                for other in (active..128).filter(|&state| has(states, state)) {
+                    let formula = Self { active, other, is_negated: false };
+                    if !formula.happens(usual) && !formulas.contains(&formula) {
+                        formulas.push(formula);
+                    }
+                }
+            }
+        }
+        formulas
+    }
+
+    fn happens(&self, runs: &Runs) -> bool {
+        runs.seen.settled.iter().any(|it| self.holds(it))
+    }
+
     fn holds(&self, &active: &Bits) -> bool {
         has(active, self.active) && has(active, self.other) != self.is_negated
     }
@@ -275,6 +302,11 @@ fn the_checks_agree_with_the_compiled_machines() {
         "on I",
         "ignore",
         "defer",
+        "use job",
+        "forward",
+        "send!",
+        "pause",
+        "choose",
     ];
     for word in words {
         assert!(CASES.iter().any(|case| case.items.contains(word)), "no chart has `{word}`");

@@ -4,7 +4,7 @@ use fsm_core::Machine;
 use fsm_core::diagnostic::{Diagnostic, Severity};
 
 use crate::runs::Runs;
-use crate::{CASES, Case, Comparison, Formula, RACES, Tally, has, names_constant, review};
+use crate::{CASES, Case, Comparison, Formula, RACES, Tally, names_constant, review};
 
 const RULE: &str = "a reported rule never fires";
 const NEVER: &str = "a proved `never` holds";
@@ -25,36 +25,16 @@ fn compare(case: &Case, tally: &mut Tally, edit: fn(&mut Machine)) {
     // Each takes a review of its own. The ones that count are those that only a stall makes true.
     let mut formulas = Formula::some_of(runs, case.seed);
     formulas.truncate(2);
-    formulas.extend(overlaps(runs, on_time).into_iter().take(4));
+    formulas.extend(Formula::only_in(runs, on_time).into_iter().take(4));
     for formula in formulas {
         let mut machine = review("allow", &format!("{} assert never {formula};", case.items));
         edit(&mut machine);
         let is_proved =
             machine.diagnostics.is_empty() && !machine.provisos.iter().any(names_constant);
         if is_proved && !machine.needs_exact_replay {
-            comparison.claim(NEVER, &formula, !happens(runs, &formula));
+            comparison.claim(NEVER, &formula, !formula.happens(runs));
         }
     }
-}
-
-/// The pairs of states that were active together only after a stall.
-fn overlaps(stalled: &Runs, on_time: &Runs) -> Vec<Formula> {
-    let mut formulas = Vec::new();
-    for &states in stalled.seen.settled.difference(&on_time.seen.settled) {
-        for active in (1..128).filter(|&state| has(states, state)) {
-            for other in (active..128).filter(|&state| has(states, state)) {
-                let formula = Formula { active, other, is_negated: false };
-                if !happens(on_time, &formula) && !formulas.contains(&formula) {
-                    formulas.push(formula);
-                }
-            }
-        }
-    }
-    formulas
-}
-
-fn happens(runs: &Runs, formula: &Formula) -> bool {
-    runs.seen.settled.iter().any(|it| formula.holds(it))
 }
 
 #[test]
@@ -87,7 +67,7 @@ fn a_review_that_overlooks_stalls_is_refuted() {
 #[test]
 fn a_stall_brings_an_overlap_unless_the_machine_asserts_that_there_is_none() {
     let [plain, proved] = RACES;
-    assert!(!happens(&Runs::of(plain, 1), &OVERLAP));
-    assert!(happens(&Runs::with_stalls(plain, 1), &OVERLAP));
-    assert!(!happens(&Runs::with_stalls(proved, 1), &OVERLAP));
+    assert!(!OVERLAP.happens(&Runs::of(plain, 1)));
+    assert!(OVERLAP.happens(&Runs::with_stalls(plain, 1)));
+    assert!(!OVERLAP.happens(&Runs::with_stalls(proved, 1)));
 }
