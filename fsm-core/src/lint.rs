@@ -12,10 +12,11 @@ pub enum Lint {
     UnusedEvent,
     UnusedGuard,
     RestartsParallel,
+    UnprovedAsSubMachine,
 }
 
 impl Lint {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::UnreachableState,
         Self::DeadRule,
         Self::EndlessLoop,
@@ -24,6 +25,7 @@ impl Lint {
         Self::UnusedEvent,
         Self::UnusedGuard,
         Self::RestartsParallel,
+        Self::UnprovedAsSubMachine,
     ];
 
     pub fn name(self) -> &'static str {
@@ -36,12 +38,14 @@ impl Lint {
             Self::UnusedEvent => "unused_event",
             Self::UnusedGuard => "unused_guard",
             Self::RestartsParallel => "restarts_parallel",
+            Self::UnprovedAsSubMachine => "unproved_as_sub_machine",
         }
     }
 
     pub fn default_level(self) -> Level {
         match self {
             Self::UnreachableState | Self::DeadRule | Self::EndlessLoop => Level::Deny,
+            Self::UnprovedAsSubMachine => Level::Allow,
             _ => Level::Warn,
         }
     }
@@ -71,7 +75,8 @@ impl Setting {
         self.lint.map_or("all", Lint::name)
     }
 
+    /// `fsm::all` leaves alone a lint that must be asked for.
     pub fn covers(&self, lint: Lint) -> bool {
-        self.lint.is_none_or(|named| named == lint)
+        self.lint.map_or(lint.default_level() != Level::Allow, |named| named == lint)
     }
 }

@@ -21,14 +21,25 @@ pub enum Verdict {
 
 /// By assertion.
 pub fn verdicts(explorer: &mut Explorer, liveness: &Liveness) -> Vec<Verdict> {
+    let all: Vec<_> = (0..explorer.model.chart.assertions.len()).collect();
+    verdicts_on(&all, explorer, liveness)
+}
+
+/// For the assertions at these positions.
+pub fn verdicts_on(
+    positions: &[usize],
+    explorer: &mut Explorer,
+    liveness: &Liveness,
+) -> Vec<Verdict> {
     let (model, assertions) = (explorer.model, &explorer.model.chart.assertions);
     let mut verdicts = Vec::new();
-    if assertions.is_empty() {
+    if positions.is_empty() {
         return verdicts;
     }
     explorer.begin_assertions();
     let followed = liveness.effective_timers(model);
-    for (at, assertion) in assertions.iter().enumerate() {
+    for &at in positions {
+        let assertion = &assertions[at];
         let has_budget = !matches!(verdicts.last(), Some(Verdict::Undecided(_)));
         let mut rests_on_order = false;
         let judgement =
@@ -39,10 +50,11 @@ pub fn verdicts(explorer: &mut Explorer, liveness: &Liveness) -> Vec<Verdict> {
                 Prover { explorer, assertion, claim, slice, followed: &followed, rests_on_order }
                     .judge(&named, liveness)
             });
+        let later = positions.len() - verdicts.len() - 1;
         verdicts.push(match judgement {
             Ok(None) => Verdict::Passed { rests_on_order },
             Ok(Some(mistake)) => Verdict::Failed(mistake),
-            Err(Exhausted) => Verdict::Undecided(too_large(assertion, assertions.len() - at - 1)),
+            Err(Exhausted) => Verdict::Undecided(too_large(assertion, later)),
         });
     }
     verdicts

@@ -104,9 +104,7 @@ impl<'a> Doubts<'a> {
             if let Some(failure) = mistake(Trust::Bindings) {
                 return Some(self.unproved(assertion, Trust::Likely, failure));
             }
-            if self.provisos.is_empty() {
-                self.provisos = self.bindings.iter().map(proviso).collect();
-            }
+            self.rely_on_bindings();
             return None;
         };
         if mistake(Trust::Everything).is_none() {
@@ -118,6 +116,13 @@ impl<'a> Doubts<'a> {
             failure.bindings = self.bindings.clone();
         }
         Some(failure)
+    }
+
+    /// Has the generated code verify the names that were taken for bindings.
+    pub fn rely_on_bindings(&mut self) {
+        if self.provisos.is_empty() {
+            self.provisos = self.bindings.iter().map(proviso).collect();
+        }
     }
 
     /// The survey with another trust; `None` if it would be the likely one again.

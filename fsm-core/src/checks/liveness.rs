@@ -56,6 +56,9 @@ impl Liveness {
         let obstacles = obstacles::find(model, logic);
         let mut reach = Reach::new(model.chart, model.plan);
         reach.enter(StateId::ROOT, &Interior::Default);
+        for (_, interior) in model.plan.starts.iter().filter(|_| model.starts_anywhere) {
+            reach.enter(StateId::ROOT, interior);
+        }
         let entered = reach.spread(|rule| obstacles[rule.0].is_none());
         let mut liveness = Self::new(model.chart, model.plan, &entered, obstacles);
         liveness.find_stuck_states(model);

@@ -70,7 +70,7 @@ fn cycles(model: &Model, graph: &Graph) -> Vec<Vec<TransitionId>> {
     let is_urgent =
         |edge: &Edge| matches!(edge.cause, Cause::Timer(it) if model.delay(it) == Some(0));
     let takes_no_time = |edge: &Edge| match edge.cause {
-        Cause::Event(_) | Cause::When => false,
+        Cause::Event(_) | Cause::When | Cause::Reentry => false,
         Cause::Timer(_) => is_urgent(edge),
         _ => true,
     };

@@ -1,5 +1,5 @@
-//! Keeps a lint from denying what can happen when the event loop wakes late, or after a call has
-//! returned an error.
+//! Keeps a lint from denying what can happen when the event loop wakes late, after a call has
+//! returned an error, after `start_in`, or in a sub-machine.
 
 use std::cell::OnceCell;
 
@@ -19,6 +19,9 @@ enum Mishap {
     Stall,
     /// No `catch` takes an error, and the caller goes on using the machine.
     Error,
+    StartIn,
+    /// Another machine uses this one.
+    Host,
 }
 
 pub struct Mishaps<'a> {
@@ -27,7 +30,7 @@ pub struct Mishaps<'a> {
     program: &'a Program,
     can_stall: bool,
     /// What can happen, by mishap and by the trust that a denial may rest on.
-    liveness: [[OnceCell<Liveness>; 2]; 2],
+    liveness: [[OnceCell<Liveness>; 2]; 4],
 }
 
 impl<'a> Mishaps<'a> {
@@ -37,7 +40,7 @@ impl<'a> Mishaps<'a> {
         program: &'a Program,
         is_replayed_exactly: bool,
     ) -> Self {
-        let can_stall = !is_replayed_exactly && has_several_timers(chart);
+        let can_stall = !is_replayed_exactly && !chart.has_pause() && has_several_timers(chart);
         Self { chart, plan, program, can_stall, liveness: Default::default() }
     }
 
@@ -48,6 +51,10 @@ impl<'a> Mishaps<'a> {
         if self.chart.signature.error.is_some() {
             self.weigh(finding, Mishap::Error);
         }
+        if self.chart.signature.has_start_in {
+            self.weigh(finding, Mishap::StartIn);
+        }
+        self.weigh(finding, Mishap::Host);
     }
 
     fn weigh(&self, finding: &mut Diagnostic, mishap: Mishap) {
@@ -69,15 +76,18 @@ impl<'a> Mishaps<'a> {
         };
         if answer != Answer::No {
             finding.severity = Severity::Warning;
-            finding.notes.push(if mishap == Mishap::Stall { STALL } else { ERROR }.to_owned());
+            finding.notes.push(mishap.note().to_owned());
         }
     }
 
     fn search(&self, mishap: Mishap, trust: Trust) -> Liveness {
         let mut logic = Logic::new();
         let mut model = Model::new(self.chart, self.plan, self.program, trust, &mut logic);
-        model.has_stalls = self.can_stall;
-        model.survives_errors = mishap == Mishap::Error;
+        // A stall puts off none of a sub-machine's timers.
+        model.has_stalls = self.can_stall && mishap != Mishap::Host;
+        model.survives_errors = mishap != Mishap::Stall && self.chart.signature.error.is_some();
+        model.starts_anywhere = mishap == Mishap::StartIn;
+        model.is_hosted = mishap == Mishap::Host;
         let mut liveness = Liveness::by_structure(&model, &mut logic);
         let mut unreported = Diagnostics::default();
         let levels = Reporter::new(self.chart, &mut unreported);
@@ -86,9 +96,22 @@ impl<'a> Mishaps<'a> {
     }
 }
 
-const ERROR: &str =
-    "this may be untrue once a call has returned an error, if the machine is used again";
-const STALL: &str = "this rests on the order of timers, which a stall can change: when an `EventLoop` wakes late, the timers that an overdue one starts run from the present";
+impl Mishap {
+    fn note(self) -> &'static str {
+        match self {
+            Self::Stall => {
+                "this rests on the order of timers, which a stall can change: when an `EventLoop` wakes late, the timers that an overdue one starts run from the present"
+            }
+            Self::Error => {
+                "this may be untrue once a call has returned an error, if the machine is used again"
+            }
+            Self::StartIn => "this may be untrue after `start_in`",
+            Self::Host => {
+                "this may be untrue where the machine is used as a sub-machine: a host can give it an event in the middle of a tick, enter it again, and catch its errors"
+            }
+        }
+    }
+}
 
 fn has_several_timers(chart: &Chart) -> bool {
     let mut timers = 0;

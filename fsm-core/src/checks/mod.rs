@@ -4,7 +4,7 @@
 //! alone rules out, and [`liveness`] settles the rest by a [`search`]. The [`lints`] put that into
 //! words, and the [`assertions`] run searches of their own. Where the model had to guess what
 //! the user's code means, [`doubts`] finds out what rests on that, and [`mishaps`] does the same for
-//! the order of timers and for errors that nothing catches.
+//! the order of timers, for errors that nothing catches, for `start_in` and for what a host can do.
 
 mod assertions;
 mod caveats;
@@ -23,6 +23,7 @@ mod story;
 
 use self::assertions::Verdict;
 use self::doubts::Doubts;
+use self::lints::HostedProofs;
 use self::liveness::Liveness;
 use self::mishaps::Mishaps;
 use self::model::{Guess, Logic, Model, Trust};
@@ -62,7 +63,10 @@ pub fn review(
         survey(chart, plan, program, trust, has_findings.then_some(findings))
     };
     let mut doubts = Doubts::new(&likely, &again);
-    let needs_exact_replay = doubts.has_timed_proof();
+    let needs_exact_replay = doubts.has_timed_proof() || likely.hosted.rest_on_order;
+    if likely.hosted.rest_on_bindings {
+        doubts.rely_on_bindings();
+    }
     let mishaps = Mishaps::new(chart, plan, program, needs_exact_replay);
     diagnostics.revise(|finding| {
         doubts.weigh_finding(finding);
@@ -87,6 +91,7 @@ struct Survey {
     guesses: Vec<Guess>,
     /// By assertion.
     verdicts: Vec<Verdict>,
+    hosted: HostedProofs,
 }
 
 /// The lints are run only if there is a place for their `findings`.
@@ -102,6 +107,8 @@ fn survey(
     let shadows = findings.is_some().then(|| lints::shadows(&model, &mut logic));
     let mut liveness = Liveness::by_structure(&model, &mut logic);
     let mut explorer = Explorer::new(&model, logic);
+    let mut hosted = HostedProofs::default();
+    let verdicts;
     if let (Some(findings), Some(shadows)) = (findings, shadows) {
         let mut reporter = Reporter::new(chart, findings);
         // What lies behind an endless loop is never reached either, but the loop is the one slip.
@@ -115,12 +122,17 @@ fn survey(
         lints::restarts_of_parallel(&model, &liveness, &mut reporter);
         lints::unused_events(&model, &mut reporter);
         lints::unused_guards(chart, &liveness, &mut reporter);
+        verdicts = assertions::verdicts(&mut explorer, &liveness);
         if !is_stuck {
+            if trust == Trust::Likely {
+                hosted = lints::unproved_as_sub_machine(&model, &verdicts, &mut reporter);
+            }
             lints::open_questions(chart, &liveness, &mut reporter);
             reporter.unfulfilled_expectations();
         }
         reporter.overruled_levels();
+    } else {
+        verdicts = assertions::verdicts(&mut explorer, &liveness);
     }
-    let verdicts = assertions::verdicts(&mut explorer, &liveness);
-    Survey { guesses: model.guesses, verdicts }
+    Survey { guesses: model.guesses, verdicts, hosted }
 }

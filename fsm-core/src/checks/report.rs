@@ -13,6 +13,8 @@ pub enum Place {
     Rule(RuleId),
     Guard(GuardId),
     Event(EventId),
+    /// By its position.
+    Assertion(usize),
 }
 
 pub struct Reporter<'a> {
@@ -150,6 +152,9 @@ impl<'a> Reporter<'a> {
             Place::Guard(guard) => {
                 Scope::inside(chart, chart[guard].state, &chart[guard].attributes)
             }
+            Place::Assertion(at) => {
+                Scope::inside(chart, StateId::ROOT, &chart.assertions[at].attributes)
+            }
             Place::Event(event) => Scope::of_event(chart, &chart[event]),
         }
     }
@@ -174,6 +179,7 @@ impl Place {
             Self::Rule(_) => "rule",
             Self::Guard(_) => "guard",
             Self::Event(_) => "event",
+            Self::Assertion(_) => "assertion",
         }
     }
 
@@ -181,7 +187,7 @@ impl Place {
         match self {
             Self::State(state) => Some(Subject::State(state)),
             Self::Rule(rule) => Some(Subject::Rule(rule)),
-            Self::Guard(_) | Self::Event(_) => None,
+            Self::Guard(_) | Self::Event(_) | Self::Assertion(_) => None,
         }
     }
 }

@@ -64,6 +64,10 @@ fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge, before: &[Pr
             };
             return format!("{} is due, and {why}", rule_in_state(chart, timer));
         }
+        Cause::Reentry => {
+            return "its host is to be left, but that is cancelled: its `exit`s and `entry`s run"
+                .to_owned();
+        }
         Cause::Error => {
             if let Some(&Premise::Fails(id)) = before.last() {
                 return format!("{} fails, and {line} takes the error", sub_machine(chart, id));

@@ -11,7 +11,6 @@ mod position;
 mod recovery;
 #[cfg(feature = "inspect")]
 mod run;
-#[cfg(feature = "inspect")]
 mod whole;
 
 pub(crate) use self::fire::{Effects, Interpreter};

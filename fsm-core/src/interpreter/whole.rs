@@ -1,8 +1,8 @@
 //! Makes, enters and stops a machine as a whole, as its host does, or `start_in` and `shut_down`.
 
 use super::{Configuration, Effects, Failed, Interpreter};
-use crate::chart::StateId;
-use crate::program::{Op, Phase};
+use crate::chart::{Chart, StateId};
+use crate::program::{Op, Phase, Program};
 
 impl Interpreter<'_> {
     /// Makes a machine in which no state is open: its first states, or those that `start_in` leads to.
@@ -47,7 +47,18 @@ impl Interpreter<'_> {
 }
 
 impl Configuration {
+    /// After an error that a machine around this one may yet catch.
+    pub fn hand_error_on(&mut self, chart: &Chart, program: &Program) {
+        if self.has_marks() {
+            self.mark(chart, program, &Op::SpendCancelled);
+            self.marks().failed = None;
+            self.marks().worked_up_to = None;
+            self.tidy_marks();
+        }
+    }
+
     /// Whether every marked state is open, and every sub-machine.
+    #[cfg(feature = "inspect")]
     pub(super) fn is_all_open(&self) -> bool {
         let marks = self.marks.as_ref();
         marks.is_none_or(|it| it.closed.is_empty() && it.closed_sub_machines.is_empty())

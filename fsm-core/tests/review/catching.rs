@@ -175,7 +175,8 @@ fn what_can_happen_after_an_uncaught_error_is_not_denied() {
     gets(chart, &["error dead_rule: on Cancel"]);
     let text = gets(&chart.replace("c.f()", "c.f()?"), &["warning dead_rule: on Cancel"]);
     says(&text, "once a call has returned an error");
-    // An `after` that fails is still due, so nothing outlasts it.
-    gets("state A { after 1s => A do c.f()?; after 2s => A; }", &["error dead_rule: after 2s"]);
+    // An `after` that fails is still due, so nothing outlasts it, except in a sub-machine.
+    let chart = "state A { after 1s => A do c.f()?; after 2s => A; }";
+    assert!(!gets(chart, &["warning dead_rule: after 2s"]).contains("once a call has returned"));
     gets("state A { every 1s => A do c.f()?; after 2s => A; }", &["warning dead_rule: after 2s"]);
 }

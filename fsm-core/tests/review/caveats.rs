@@ -135,7 +135,7 @@ fn a_catch_for_code_that_runs_only_in_a_catch_says_so() {
     let through = "catch _ => Failing; } state Failing { always => Reset;";
     let text = gets_until_mended(
         &chart("entry { c.g()? }"),
-        &["error dead_rule: catch e"],
+        &["warning dead_rule: catch e"],
         ["catch _ => Reset;", through],
     );
     says(&text, "the `entry` of `Reset` can fail, but it runs only in the step of a `catch`");

@@ -74,7 +74,7 @@ fn a_sub_machine_may_finish_between_two_timers_that_are_due_together() {
             state A {{ {USE} done if active!(L2) && active!(R1) do c.f(); on Go if active!(L2) && active!(R1) do c.f(); }}
         }}"
     );
-    gets(&chart, &["error dead_rule: on Go if active!(L2) && active!(R1)"]);
+    gets(&chart, &["warning dead_rule: on Go if active!(L2) && active!(R1)"]);
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_sub_machine_may_change_the_context_before_a_when_is_asked() {
     gets(&chart(format!("{USE} done if active!(L2) do c.f();")), &[]);
     gets(
         &chart(format!("{USE} on Go if active!(L2) do c.f();")),
-        &["error dead_rule: on Go if active!(L2)"],
+        &["warning dead_rule: on Go if active!(L2)"],
     );
 }
 
@@ -127,7 +127,7 @@ fn a_paused_sub_machine_finishes_only_as_it_is_entered() {
             state Body {{ state Fine {{ on Stun => Stunned; }} state Stunned {{ on Wake => Fine; }} }}
         }}"
     );
-    let expected = ["error dead_rule: done if active!(Stunned)"];
+    let expected = ["warning dead_rule: done if active!(Stunned)"];
     gets_until_mended(&chart, &expected, ["on Go if active!(Fine)", "on Go"]);
     gets_until_mended(&chart, &expected, ["pause while active!(Stunned);", ""]);
 }

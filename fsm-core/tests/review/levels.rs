@@ -1,6 +1,6 @@
 //! `allow`, `warn`, `deny`, `forbid` and `expect`.
 
-use fsm_core::lint::Lint;
+use fsm_core::lint::{Level, Lint};
 
 use crate::reports::{gets, machine, on, says, source_gets};
 
@@ -15,7 +15,18 @@ fn slip(lint: Lint) -> &'static str {
         Lint::UnusedEvent => "state A { on Go => A; }",
         Lint::UnusedGuard => "#[] guard idle = c.a; state A { on Go => A; }",
         Lint::RestartsParallel => "parallel state P { state L { #[] on Go => R; } state R; }",
+        Lint::UnprovedAsSubMachine => {
+            "#[] assert never active!(C) && active!(X);
+             parallel state P {
+                 state L { state A { after 1s => B; } state B { when true => A; } on Go => C; state C { on Go => A; } }
+                 state R { state W { #[allow(fsm::dead_rule)] on Go if active!(B) => X; on Go if active!(C) => X; } state X { on Go => W; } }
+             }"
+        }
     }
+}
+
+fn name_that_covers(lint: Lint) -> &'static str {
+    if lint.default_level() == Level::Allow { lint.name() } else { "all" }
 }
 
 /// How grave each report is, with `outer` on the machine and `inner` on the mistaken item.
@@ -38,7 +49,7 @@ fn every_lint_takes_every_level_on_the_machine_and_on_the_item() {
     ];
     for lint in Lint::ALL {
         for (level, expected) in levels {
-            for name in [lint.name(), "all"] {
+            for name in [lint.name(), name_that_covers(lint)] {
                 let attribute = format!("#[{level}(fsm::{name})]");
                 assert_eq!(severities(lint, &attribute, ""), expected, "{attribute} {lint:?}");
                 assert_eq!(severities(lint, "", &attribute), expected, "{attribute} {lint:?}");
@@ -137,9 +148,11 @@ fn on_one_item_forbid_overrules_only_what_follows_it() {
 fn allow_warnings_hides_every_warning_in_its_reach_and_no_error() {
     let allow = "#[allow(warnings)]";
     for lint in Lint::ALL {
-        assert!(severities(lint, allow, "#[warn(fsm::all)]").is_empty(), "{lint:?}");
-        assert!(severities(lint, "#[warn(fsm::all)]", allow).is_empty(), "{lint:?}");
-        assert_eq!(severities(lint, allow, "#[deny(fsm::all)]"), ["Error"], "{lint:?}");
+        let [warn, deny] =
+            ["warn", "deny"].map(|it| format!("#[{it}(fsm::{})]", name_that_covers(lint)));
+        assert!(severities(lint, allow, &warn).is_empty(), "{lint:?}");
+        assert!(severities(lint, &warn, allow).is_empty(), "{lint:?}");
+        assert_eq!(severities(lint, allow, &deny), ["Error"], "{lint:?}");
     }
     assert_eq!(severities(Lint::DeadRule, allow, ""), ["Error"]);
     assert_eq!(severities(Lint::DeadEnd, allow, "#[warn(warnings)]"), ["Warning"]);

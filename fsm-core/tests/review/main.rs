@@ -10,6 +10,7 @@ mod dead_rules;
 mod deferring;
 mod guards;
 mod guesses;
+mod hosted;
 mod hosting;
 mod levels;
 mod lints;

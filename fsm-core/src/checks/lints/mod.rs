@@ -5,6 +5,7 @@ mod endless_loop;
 mod restarts_parallel;
 mod shadowed_guard;
 mod states;
+mod unproved;
 mod unused;
 
 pub use self::dead_rule::dead_rules;
@@ -12,6 +13,7 @@ pub use self::endless_loop::endless_loops;
 pub use self::restarts_parallel::restarts_of_parallel;
 pub use self::shadowed_guard::shadows;
 pub use self::states::{dead_ends, unreachable_states};
+pub use self::unproved::{HostedProofs, unproved_as_sub_machine};
 pub use self::unused::{unused_events, unused_guards};
 use super::liveness::{Answer, Liveness};
 use super::report::{Place, Reporter};
@@ -50,7 +52,7 @@ fn unchecked(
         let names = places.iter().filter_map(|&place| match place {
             Place::State(state) => Some(format!("`{}`", chart[state].name)),
             Place::Rule(rule) => Some(story::rule_in_state(chart, rule)),
-            Place::Guard(_) | Place::Event(_) => None,
+            Place::Guard(_) | Place::Event(_) | Place::Assertion(_) => None,
         });
         if !places.is_empty() {
             let names = story::list(names, "and");

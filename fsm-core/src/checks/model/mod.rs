@@ -99,6 +99,10 @@ pub struct Model<'c> {
     pub has_stalls: bool,
     /// Whether runs go on after a call has returned an error.
     pub survives_errors: bool,
+    /// Whether the machine is another's sub-machine.
+    pub is_hosted: bool,
+    /// Whether runs also begin at `start_in`.
+    pub starts_anywhere: bool,
 }
 
 impl<'c> Model<'c> {
@@ -146,6 +150,8 @@ impl<'c> Model<'c> {
             trust,
             has_stalls: false,
             survives_errors: false,
+            is_hosted: false,
+            starts_anywhere: false,
         }
     }
 
@@ -222,7 +228,8 @@ impl<'c> Model<'c> {
 
     /// Whether a failure can let later rules of the same state be asked.
     pub fn can_be_cancelled(&self, trigger: TriggerKind) -> bool {
-        self.program.has_catch() && matches!(trigger, TriggerKind::Always | TriggerKind::Done)
+        (self.program.has_catch() || (self.is_hosted && self.survives_errors))
+            && matches!(trigger, TriggerKind::Always | TriggerKind::Done)
     }
 
     /// Whether it is a `defer` that is still asked while the rules before it are paused.

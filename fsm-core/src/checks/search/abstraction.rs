@@ -44,7 +44,7 @@ pub struct Ways {
 }
 
 impl Ways {
-    fn choose(&mut self, count: usize) -> usize {
+    pub fn choose(&mut self, count: usize) -> usize {
         if count < 2 {
             return 0;
         }

@@ -86,6 +86,8 @@ pub enum Cause {
     Work,
     /// A sub-machine acts on its own: it settles, or has a timer or a `when`.
     SubMachine(SubMachineId),
+    /// The machine's host stops it, and enters it again as it is.
+    Reentry,
     Done(StateId),
     Always,
     Timer(RuleId),
@@ -104,7 +106,7 @@ impl Edge {
     /// Whether it is worth a line in the story of a run.
     pub fn is_notable(&self) -> bool {
         !self.fired.is_empty()
-            || matches!(self.cause, Cause::Timer(_))
+            || matches!(self.cause, Cause::Timer(_) | Cause::Reentry)
             || (!self.premises.is_empty()
                 && self.premises.iter().any(|it| matches!(it, Premise::Finishes(_))))
     }

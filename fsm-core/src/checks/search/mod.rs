@@ -7,6 +7,7 @@ mod abstraction;
 mod deferred;
 mod explorer;
 mod graph;
+mod hosted;
 mod moves;
 mod situation;
 mod slice;
@@ -111,8 +112,9 @@ impl<'a> Search<'a> {
             start.position = Position::first(model.program, Call::Start);
         }
         let zone = Zone::without_timers();
-        // How much of a stall a pause covers is not followed.
-        let is_timed = mode != Mode::Untimed && !(model.has_stalls && chart.has_pause());
+        // A stall puts off none of a sub-machine's timers, so what they lead to can overtake the others.
+        let is_timed =
+            mode != Mode::Untimed && (!model.has_stalls || chart.sub_machines.is_empty());
         search.visit(start, is_timed.then_some(&zone), None)?;
         search.graph.premises =
             if is_one_way { search.stepper.take_premises() } else { Vec::new() };
@@ -149,7 +151,7 @@ impl<'a> Search<'a> {
         position: Position,
     ) -> Result<(), Exhausted> {
         let program = self.model.program;
-        let mut position = position.settled();
+        let mut position = if self.model.is_hosted { Position::RETURN } else { position.settled() };
         if !self.has_work && matches!(position.next(program), Next::Task(Task::Work)) {
             position = position.advance(program, false);
         }

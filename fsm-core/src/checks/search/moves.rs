@@ -49,7 +49,11 @@ impl Search<'_> {
             return Ok(Status::Settled);
         }
         if situation.is_unsettled {
-            self.add_tasks(from, Position::first(program, Call::Step))?;
+            if self.model.is_hosted {
+                self.add_requests(from)?;
+            } else {
+                self.add_tasks(from, Position::first(program, Call::Step))?;
+            }
             self.follow(from, Cause::Bookkeeping, vec![NO_RULE], Position::RETURN)?;
             return Ok(Status::Transient);
         }
@@ -91,7 +95,9 @@ impl Search<'_> {
             }
             position = position.advance(program, false);
         }
-        if situation.position == Position::RETURN {
+        if self.model.is_hosted {
+            self.add_requests(from)?;
+        } else if situation.position == Position::RETURN {
             self.add_calls(from)?;
         } else {
             self.add_tasks(from, situation.position)?;
@@ -129,16 +135,7 @@ impl Search<'_> {
             let now = Origin { zone: later.as_ref().or(from.zone), ..from };
             let next = position.advance(program, true);
             match position.next(program) {
-                Next::Task(Task::Event) if program.deferred > 0 => {
-                    let kinds = self.heard_events(&from.situation.machine.active, false);
-                    self.offer_or_store(now, kinds, next)?;
-                }
-                Next::Task(Task::Event) => {
-                    for kind in self.heard_events(&from.situation.machine.active, false) {
-                        let picks = self.pick(from.situation, Cause::Event(kind))?;
-                        self.follow(now, Cause::Event(kind), picks.choices, next)?;
-                    }
-                }
+                Next::Task(Task::Event) => self.add_events(now, next)?,
                 Next::Task(&Task::Timers { settles_after_waiting }) => {
                     match self.pass_time(now, settles_after_waiting, next)? {
                         Waiting::Impossible => return Ok(()),
@@ -166,6 +163,19 @@ impl Search<'_> {
         }
         let choices = vec![Choice { assumed, ..NO_RULE }];
         self.follow(Origin { zone, ..from }, Cause::When, choices, position)
+    }
+
+    /// Adds the moves for each event from outside.
+    pub(super) fn add_events(&mut self, from: Origin, next: Position) -> Result<(), Exhausted> {
+        let kinds = self.heard_events(&from.situation.machine.active, false);
+        if self.model.program.deferred > 0 {
+            return self.offer_or_store(from, kinds, next);
+        }
+        for kind in kinds {
+            let picks = self.pick(from.situation, Cause::Event(kind))?;
+            self.follow(from, Cause::Event(kind), picks.choices, next)?;
+        }
+        Ok(())
     }
 
     pub(super) fn pick(&mut self, situation: &Situation, cause: Cause) -> Result<Picks, Exhausted> {
@@ -252,7 +262,7 @@ impl Search<'_> {
     }
 
     /// Adds the moves in which a timer is the first that is due.
-    fn pass_time(
+    pub(super) fn pass_time(
         &mut self,
         from: Origin,
         settles_after_waiting: bool,
@@ -308,7 +318,7 @@ impl Search<'_> {
 }
 
 /// How the rest of a tick can pass with no timer due.
-enum Waiting {
+pub(super) enum Waiting {
     Impossible,
     Untimed,
     Within(Zone),
@@ -323,7 +333,9 @@ impl Cause {
             Self::Always => Trigger::Always,
             Self::Timer(timer) => Trigger::Timer(timer),
             Self::When => Trigger::When,
-            Self::Start | Self::Work | Self::SubMachine(_) | Self::Bookkeeping => return None,
+            Self::Start | Self::Work | Self::SubMachine(_) | Self::Reentry | Self::Bookkeeping => {
+                return None;
+            }
         })
     }
 }

@@ -7,9 +7,9 @@ use super::graph::{Cause, Premise};
 use super::zone::Deadline;
 use crate::chart::{Response, RuleId, SubMachineId};
 use crate::checks::model::{Model, Queued, Recall};
-use crate::interpreter::{Configuration, Interpreter, Position};
+use crate::interpreter::{Configuration, Failed, Interpreter, Position};
 use crate::plan::TransitionId;
-use crate::program::Request;
+use crate::program::{Op, Request};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Situation {
@@ -83,9 +83,22 @@ impl<'a> Stepper<'a> {
     pub fn start(&mut self, position: Position) -> Situation {
         let mut machine = Configuration::default();
         self.effects.begin_step();
+        let model = self.effects.model;
         // A `start` that returns an error leaves no machine.
-        self.effects.may_fail &= self.effects.model.program.has_catch();
-        _ = self.interpreter.start(&mut machine, &mut self.effects);
+        self.effects.may_fail &= model.program.has_catch() || model.is_hosted;
+        let starts = if model.starts_anywhere { &model.plan.starts[..] } else { &[] };
+        let start_in = starts.get(self.effects.ways.choose(starts.len() + 1)).map(|it| it.0);
+        let mut result = Ok(());
+        if model.is_hosted || start_in.is_some() {
+            if self.interpreter.make(start_in, &mut machine, &mut self.effects).is_ok() {
+                result = self.run_whole(&model.program.hosted.enter, &mut machine);
+            }
+            if !model.is_hosted {
+                self.interpreter.keep_only_own_marks();
+            }
+        } else {
+            _ = self.interpreter.start(&mut machine, &mut self.effects);
+        }
         if machine.active.is_empty() {
             // An error left no machine, so this way leads where the first does.
             let other_ways = std::mem::take(&mut self.effects.ways);
@@ -95,7 +108,39 @@ impl<'a> Stepper<'a> {
             return first;
         }
         self.forget_histories(&mut machine);
-        self.finish(&[], machine, position)
+        let is_uncaught = result.is_err() && machine.failed().is_none();
+        if is_uncaught {
+            machine.hand_error_on(model.chart, model.program);
+            self.effects.queue.clear();
+        }
+        Situation { is_unsettled: is_uncaught, ..self.finish(&[], machine, position) }
+    }
+
+    fn run_whole(&mut self, ops: &[Op], machine: &mut Configuration) -> Result<(), Failed> {
+        self.interpreter.run_whole(ops, machine, &mut self.effects)
+    }
+
+    /// What a host does when a rule that leaves it is cancelled. After an error, it may also do only
+    /// one half of that.
+    fn reenter(&mut self, machine: &mut Configuration) -> Result<(), Failed> {
+        let model = self.effects.model;
+        let way = self.effects.ways.choose(if model.survives_errors { 3 } else { 1 });
+        let [stops, enters] = [[true, true], [false, true], [true, false]][way];
+        if stops {
+            // No `catch` of its own is asked.
+            self.effects.may_fail = model.survives_errors;
+            if self.run_whole(&model.program.hosted.stop, machine).is_err() {
+                machine.hand_error_on(model.chart, model.program);
+            }
+            self.effects.queue.clear();
+            self.effects.premises.retain(|it| !matches!(it, Premise::UnsureRaises { .. }));
+            self.effects.may_fail = model.follows_errors();
+        }
+        if enters {
+            return self.run_whole(&model.program.hosted.enter, machine);
+        }
+        machine.clear_marks();
+        Ok(())
     }
 
     /// Takes the step for `cause`, and leaves only the rules that count as fired in `picked`.
@@ -109,7 +154,7 @@ impl<'a> Stepper<'a> {
         if cause == Cause::Start {
             return self.start(position);
         }
-        let program = self.effects.model.program;
+        let Model { chart, program, is_hosted, .. } = *self.effects.model;
         let mut machine = from.machine.clone();
         self.effects.begin_step();
         if !from.queue.is_empty() {
@@ -122,12 +167,21 @@ impl<'a> Stepper<'a> {
         let mut result = Ok(());
         if cause == Cause::Work {
             result = self.interpreter.work(&mut machine, &mut self.effects).map(drop);
+        } else if cause == Cause::Reentry {
+            result = self.reenter(&mut machine);
         } else if let Cause::SubMachine(id) = cause {
             result = self.interpreter.ask(id, Request::Settle, &mut machine, &mut self.effects);
         } else if let Some(trigger) = cause.trigger() {
             _ = self.interpreter.before_picking(trigger, &mut machine, &mut self.effects);
             result = self.interpreter.fire(trigger, picked, &mut machine, &mut self.effects);
             self.forget_histories(&mut machine);
+        }
+        let is_uncaught = (cause == Cause::Error && picked.is_empty())
+            || (result.is_err() && machine.failed().is_none());
+        if is_uncaught && is_hosted {
+            machine.hand_error_on(chart, program);
+        } else if is_uncaught {
+            machine.clear_marks();
         }
         let mut next = self.finish(&from.machine.timers, machine, position);
         if program.deferred > 0 {
@@ -138,13 +192,11 @@ impl<'a> Stepper<'a> {
                 self.store.add(&mut next.deferred, kind);
             }
         }
-        let is_uncaught = cause == Cause::Error && picked.is_empty();
-        if is_uncaught || (result.is_err() && next.machine.failed().is_none()) {
+        if is_uncaught {
             next.queue.clear();
-            next.machine.clear_marks();
             next.position = Position::RETURN;
-            next.is_unsettled =
-                !matches!(cause, Cause::Event(_) | Cause::Timer(_) | Cause::When | Cause::Work);
+            next.is_unsettled = is_hosted
+                || !matches!(cause, Cause::Event(_) | Cause::Timer(_) | Cause::When | Cause::Work);
         }
         if !passive.is_empty() {
             picked.extend_from_slice(&passive);

@@ -4,7 +4,7 @@ use super::activation::{Activation, Progress};
 use super::{Notice, Outcome, Run, UserCode};
 use crate::chart::{StateId, SubMachineId};
 use crate::interpreter::{Configuration, Effects, Failed, is_among};
-use crate::program::{Call, Op, Request};
+use crate::program::{Call, Request};
 
 impl<'a, E: Clone> Run<'a, E> {
     /// The sub-machine of an active host.
@@ -85,11 +85,7 @@ impl<'a, E: Clone> Run<'a, E> {
 
     /// After an error that a machine around this one may yet catch.
     pub(super) fn hand_error_on(&mut self) {
-        if self.configuration.has_marks() {
-            self.configuration.mark(self.chart, self.program, &Op::SpendCancelled);
-            self.configuration.marks().failed = None;
-            self.configuration.marks().worked_up_to = None;
-        }
+        self.configuration.hand_error_on(self.chart, self.program);
     }
 
     fn is_all_open(&self) -> bool {
