@@ -14,6 +14,7 @@ pages! {
     checks: "docs/checks.md",
     event_loop: "docs/event-loop.md",
     language: "docs/language.md",
+    observers: "docs/observers.md",
     protocols: "docs/protocols.md",
     readme: "README.md",
     runtime_readme: "fsm-runtime/README.md",

@@ -13,6 +13,8 @@ use crate::replay::Recorded;
 /// How many states the sub-machines of one picture may have in all. Each use is drawn anew, so a
 /// few small charts can multiply to more than Graphviz can lay out.
 const MAX_STATES: usize = 500;
+/// Graphviz also slows down steeply with the depth of its clusters.
+const MAX_DEPTH: usize = 12;
 
 /// Outer sub-machines come first. `recorded` has the machines that a trace says were run.
 pub fn expand<'i>(
@@ -67,11 +69,15 @@ impl<'i> Expander<'i, '_> {
             ));
         }
         let states = self.states + inner.machine.chart.states.len() - 1;
-        if states > MAX_STATES {
-            return Err(Unresolved::new(
-                format!("the picture's sub-machines would have more than {MAX_STATES} states"),
-                format!("draw it alone: `cargo fsm graph {} --workspace`", inner.path),
-            ));
+        if states > MAX_STATES || around.len() > MAX_DEPTH {
+            let reason = match states > MAX_STATES {
+                true => {
+                    format!("the picture's sub-machines would have more than {MAX_STATES} states")
+                }
+                false => format!("it is more than {MAX_DEPTH} machines deep"),
+            };
+            let help = format!("draw it alone: `cargo fsm graph {} --workspace`", inner.path);
+            return Err(Unresolved::new(reason, help));
         }
         self.states = states;
         self.expansion.open(part, hosted.host, &inner.machine);

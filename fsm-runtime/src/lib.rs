@@ -23,6 +23,8 @@ mod machine;
 mod observer;
 mod outcome;
 mod overdue;
+#[cfg(any(feature = "defmt", feature = "std", feature = "tracing"))]
+mod place;
 pub mod prelude;
 mod random;
 #[cfg(feature = "std")]

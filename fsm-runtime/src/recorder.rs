@@ -5,8 +5,10 @@ use core::marker::PhantomData;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::vec::Vec;
 
-use crate::{Elapsed, Observer, Overrun, Rule, State};
+use crate::place::Place;
+use crate::{Elapsed, Inside, Observer, Overrun, Rule, State};
 
 /// An observer that writes one run of one machine as a trace, for `cargo fsm replay`.
 ///
@@ -14,6 +16,9 @@ use crate::{Elapsed, Observer, Overrun, Rule, State};
 /// [`finish`](Self::finish). A failed write never disturbs the machine: recording stops, and
 /// `finish` returns the error. The writer is flushed after each step, so a run that is killed
 /// leaves its whole steps behind.
+///
+/// What happens in sub-machines is recorded too. Refused rules are recorded only by
+/// [`with_refusals`](Self::with_refusals) and [`create_with_refusals`](Self::create_with_refusals).
 ///
 /// ```
 /// use core::time::Duration;
@@ -41,6 +46,9 @@ pub struct Recorder<S, W = BufWriter<File>> {
     /// Time not yet written, so that a run of quiet frames takes one line.
     waited: u128,
     unit: &'static str,
+    has_refusals: bool,
+    /// The hosts that lead to each sub-machine that a `use` line has named.
+    named: Vec<Vec<&'static str>>,
     states: PhantomData<S>,
 }
 
@@ -53,13 +61,41 @@ impl<S: State> Recorder<S> {
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         Ok(Self::new(BufWriter::new(File::create(path)?)))
     }
+
+    /// The same, and also records each rule that is [refused](Observer::refused).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`File::create`].
+    pub fn create_with_refusals(path: impl AsRef<Path>) -> io::Result<Self> {
+        Ok(Self::with_refusals(BufWriter::new(File::create(path)?)))
+    }
 }
 
 impl<S: State, W: Write> Recorder<S, W> {
     /// Records to `writer`, in many small writes: buffer it if those are costly.
     pub fn new(writer: W) -> Self {
-        let mut recorder = Self { writer: Ok(writer), waited: 0, unit: "", states: PhantomData };
-        recorder.write(format_args!("fsm-trace 1 {} {:016x}", S::MACHINE, S::FINGERPRINT));
+        Self::begin(writer, false)
+    }
+
+    /// The same, and also records each rule that is [refused](Observer::refused), so that a replay
+    /// can show why it didn't fire.
+    pub fn with_refusals(writer: W) -> Self {
+        Self::begin(writer, true)
+    }
+
+    fn begin(writer: W, has_refusals: bool) -> Self {
+        let mut recorder = Self {
+            writer: Ok(writer),
+            waited: 0,
+            unit: "",
+            has_refusals,
+            named: Vec::new(),
+            states: PhantomData,
+        };
+        // A trace that needs no line of version 2 can be read by an older `cargo fsm`.
+        let version = if has_refusals || S::HAS_SUB_MACHINES { 2 } else { 1 };
+        recorder.write(format_args!("fsm-trace {version} {} {:016x}", S::MACHINE, S::FINGERPRINT));
         recorder
     }
 
@@ -71,6 +107,23 @@ impl<S: State, W: Write> Recorder<S, W> {
     pub fn finish(mut self) -> io::Result<W> {
         self.commit(format_args!("end"));
         self.writer
+    }
+
+    /// Says which machine each host on the path runs, the first time that it is met.
+    fn name_sub_machines(&mut self, path: crate::Path<'_>) {
+        for (depth, host) in path.steps().enumerate() {
+            let Some(shape) = host.hosted else { break };
+            let hosts = path.names().take(depth + 1);
+            if !self.named.iter().any(|named| hosts.clone().eq(named.iter().copied())) {
+                let hosts: Vec<_> = hosts.collect();
+                let prefix = hosts.join("/");
+                self.record(format_args!(
+                    "use {prefix}/ {} {:016x}",
+                    shape.machine, shape.fingerprint
+                ));
+                self.named.push(hosts);
+            }
+        }
     }
 
     fn record(&mut self, line: fmt::Arguments<'_>) {
@@ -107,9 +160,7 @@ impl<S: State, W: Write> Observer<S> for Recorder<S, W> {
     }
 
     fn fired(&mut self, rule: Rule<S>) {
-        // The text is only for people. A string literal in it may span lines.
-        let text = rule.text().lines().next().unwrap_or_default();
-        self.record(format_args!("fire {} {text}", rule.transition));
+        self.record(format_args!("fire {} {}", rule.transition, first_line(rule.text())));
     }
 
     fn entered(&mut self, state: S) {
@@ -135,4 +186,37 @@ impl<S: State, W: Write> Observer<S> for Recorder<S, W> {
     fn overran(&mut self, cause: Overrun) {
         self.commit(format_args!("overrun {cause:?}"));
     }
+
+    fn refused(&mut self, rule: Rule<S>) {
+        if self.has_refusals {
+            self.commit(format_args!("refuse {} {}", rule.transition, first_line(rule.text())));
+        }
+    }
+
+    fn inside(&mut self, _: S, path: crate::Path<'_>, what: Inside) {
+        self.name_sub_machines(path);
+        let place = Place(path);
+        match what {
+            Inside::Exited => self.record(format_args!("exit {place}")),
+            Inside::Fired(rule) => {
+                let text = first_line(rule.text);
+                self.record(format_args!("fire {place} {} {text}", rule.transition));
+            }
+            Inside::Entered => self.record(format_args!("enter {place}")),
+            Inside::Stepped => self.commit(format_args!("step {place}")),
+            Inside::Ignored(event) => {
+                self.commit(format_args!("ignore {place} {}", event.unwrap_or("_")));
+            }
+            Inside::Refused(rule) if self.has_refusals => {
+                let text = first_line(rule.text);
+                self.commit(format_args!("refuse {place} {} {text}", rule.transition));
+            }
+            Inside::Refused(_) | Inside::Upheld(_) => {}
+        }
+    }
+}
+
+/// A rule's text is only for people. A string literal in it may span lines.
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
 }

@@ -3,8 +3,10 @@
 #[expect(dead_code, reason = "a machine has more functions than a test calls")]
 mod charts {
     pub mod awkward;
+    pub mod crane;
     pub mod door;
     pub mod modem;
+    pub mod ogre;
     pub mod player;
     pub mod rig;
 }
@@ -13,9 +15,12 @@ mod check;
 mod compiler;
 mod conditional;
 mod doc;
+mod expand;
 mod export;
 mod finding;
+mod games;
 mod graph;
+mod inside;
 mod pictures;
 mod project;
 mod protocols;

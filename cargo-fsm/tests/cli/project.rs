@@ -9,6 +9,7 @@ use tempfile::TempDir;
 pub const PLAYER: &str = include_str!("charts/player.rs");
 pub const AWKWARD: &str = include_str!("charts/awkward.rs");
 pub const MODEM: &str = include_str!("charts/modem.rs");
+pub const OGRE: &str = include_str!("charts/ogre.rs");
 pub const DOOR: &str = include_str!("charts/door.rs");
 
 /// A machine on one line.

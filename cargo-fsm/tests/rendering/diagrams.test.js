@@ -43,6 +43,7 @@ const CHARTS = [
   "cargo-fsm/tests/cli/charts/modem.rs",
   "cargo-fsm/tests/cli/charts/player.rs",
 ];
+const OGRE = "cargo-fsm/tests/cli/charts/ogre.rs";
 const AWKWARD_TEXTS = String.raw`
   \"q\" 'a'
   \\N \\G \n \\
@@ -79,6 +80,29 @@ for (const [name, render] of Object.entries(renderers)) {
       await assertShows(await render(fsm), pieces);
     });
   }
+
+  test(`${name} shows hosts, pauses and choices, and with --expand each sub-machine`, async () => {
+    const fsm = project(read(OGRE));
+    const draw = (...options) => render((...parameters) => fsm(...parameters, "Ogre", ...options));
+    const outer = ["use attack: moves::Attack(100ms)", "with arena.ogre", "forward Parry", "pause while active!(Stunned)",
+      "score arena.ogre.rage if arena.ogre.is_near", "weight 2 if arena.ogre.is_near", "exit / arena.ogre.rage = 0"];
+    const inner = ["Attack (sub-machine)", "Swing (sub-machine)", "after *windup", "after 200ms", "Falling"];
+    for (const [svg, copies] of [[await draw(), 0], [await draw("--expand"), 2]]) {
+      await assertShows(svg, outer);
+      const shown = await shownText(svg);
+      assert.deepEqual(inner.map((it) => shown.split(it.replace(/\s/g, "")).length - 1), inner.map(() => copies));
+    }
+  });
+
+  test(`${name} draws every kind of state as a sub-machine, and hosts as regions`, async () => {
+    const fsm = project(`${read("cargo-fsm/tests/cli/charts/player.rs")} fsm! {
+      machine Empty {}
+      machine Pair { parallel state Both { state Node { use a: Player; } state End { use b: Empty; } } }
+    }`);
+    const svg = await render((...parameters) => fsm(...parameters, "Pair", "--expand"));
+    const { states } = JSON.parse(fsm("graph", "Player", "--format", "json"));
+    await assertShows(svg, [...states.map((it) => it.name), "use b: Empty", "weight 3"]);
+  });
 
   test(`${name} keeps awkward text as text, on arrows and in boxes`, async () => {
     const states = AWKWARD_TEXTS.map((text, at) => `
@@ -122,11 +146,18 @@ test("graph writes SVG and PNG", async () => {
 });
 
 // The layout depends on the version of Graphviz and on the fonts, so only the words are compared.
+const words = (svg) => [...svg.matchAll(/>([^<]+)<\/text>/g)].map(([, text]) => text).sort();
+
+test("docs/images has today's picture of the ogre", () => {
+  const advice = "run: cargo fsm graph Ogre --expand --workspace --out docs/images/ogre.svg";
+  const svg = project(read(OGRE))("graph", "Ogre", "--expand", "--format", "svg");
+  assert.deepEqual(words(read("docs/images/ogre.svg")), words(svg), advice);
+});
+
 for (const file of [...CHARTS.filter((it) => it.startsWith("examples")), "cargo-fsm/tests/cli/charts/door.rs"]) {
   test(`docs/images has today's picture of ${file}`, async () => {
     const fsm = project(read(file));
     const name = JSON.parse(fsm("graph", "--format", "json")).name.toLowerCase();
-    const words = (svg) => [...svg.matchAll(/>([^<]+)<\/text>/g)].map(([, text]) => text).sort();
     const advice = `run: cargo fsm graph ${file} --workspace --out docs/images/${name}.svg`;
     assert.deepEqual(words(read(`docs/images/${name}.svg`)), words(fsm("graph", "--format", "svg")), advice);
   });

@@ -15,7 +15,8 @@ let replays = 0;
 /** Opens the replay of these lines, which get the header that the chart in `source` needs. */
 async function replay(source, lines, ...options) {
   const fsm = project(source);
-  const { name, fingerprint } = JSON.parse(fsm("graph", "--format", "json"));
+  const recorded = lines.match(/^fsm-trace \d (\S+)/)?.slice(1) ?? [];
+  const { name, fingerprint } = JSON.parse(fsm("graph", ...recorded, "--format", "json"));
   const trace = join(scratch, `${replays++}.trace`);
   writeFileSync(trace, lines.startsWith("fsm-trace") ? lines : `fsm-trace 1 ${name} ${fingerprint}\n${lines}`);
   fsm("replay", name, trace, "--out", `${trace}.html`, ...options);
@@ -176,4 +177,91 @@ test("a long run keeps the page small", async () => {
   assert.ok((await page.locator("#log li").count()) < 100);
   const isWhole = (time) => time.offsetHeight < 20 && time.scrollWidth <= time.clientWidth;
   assert.ok(await page.$eval("#log li:first-child time", isWhole), "a long time takes one line");
+});
+
+const OGRE = read("cargo-fsm/tests/cli/charts/ogre.rs");
+/** Another test compares it with the recorder's. */
+const OGRE_TRACE = read("cargo-fsm/tests/cli/charts/ogre.trace");
+
+const paths = (selector) =>
+  page.$$eval(`#diagram ${selector} > title`, (titles) => titles.map((it) => it.textContent.split(":")[0]).sort());
+const refused = () => names("#diagram .refused:has(text):not(:has(.refused))");
+const entry = () => page.textContent("#log [aria-current]");
+
+/** Goes forward to the next step whose entry in the log has `text`. */
+async function advanceTo(text) {
+  for (let before; before !== (await position()); ) {
+    before = await position();
+    await page.keyboard.press("ArrowRight");
+    if ((await entry()).includes(text)) return;
+  }
+  assert.fail(`no later step has "${text}"`);
+}
+
+test("each step inside a sub-machine lights what its trace says, in its own host", async () => {
+  const trace = OGRE_TRACE.replace(/^refuse .*\r?\n/gm, "");
+  await replay(OGRE, trace);
+  const states = new Set();
+  let steps = 0;
+  for (const [word, path] of trace.split(/\r?\n/).map((line) => line.split(" "))) {
+    if (word === "enter") states.add(path);
+    if (word === "exit") states.delete(path);
+    if (word === "step" || word === "ignore") {
+      const machines = [...states].filter((it) => it.includes("/")).map((it) => it.replace(/[^/]*$/, ""));
+      assert.deepEqual(await paths(".active"), [...new Set([...states, ...machines])].sort(), await position());
+      await page.keyboard.press("ArrowRight");
+      steps += 1;
+    }
+  }
+  assert.ok(steps > 20);
+  await page.keyboard.press("Home");
+  await advanceTo("Slam/: Attack starts");
+  await advanceTo("Jab/Windup: after *windup => Strike");
+  assert.deepEqual(await fired(), ["after *windup"]);
+  const [arrow, host] = await page.$$eval(".fired, .cluster:has(> title)", (shapes) =>
+    [shapes.find((it) => it.matches(".fired")), shapes.find((it) => it.textContent.startsWith("Jab:"))]
+      .map((it) => it.getBoundingClientRect().toJSON()));
+  assert.ok(host.left < arrow.left && arrow.right < host.right && host.top < arrow.top && arrow.bottom < host.bottom);
+});
+
+test("a refused rule is marked, with all of its arms, and the log says why", async () => {
+  await replay(OGRE, OGRE_TRACE);
+  const colour = () => page.$eval(".edge[id^=t0-2-] > path", (path) => getComputedStyle(path).stroke);
+  const before = await colour();
+  await advanceTo("Idle: on Provoke => choose { … } refused: no arm could be taken");
+  assert.deepEqual([await refused(), await fired()], [["on Provoke", "score 3", "score arena.ogre.rage"], []]);
+  assert.notEqual(await colour(), before);
+  await advanceTo("Slam/Strike/Falling: after 100ms if fighter.is_near refused: its guard was false");
+  assert.deepEqual(await refused(), ["after 100ms if fighter.is_near"]);
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual(await refused(), []);
+});
+
+test("a click on a rule goes to each time that it was refused or fired", async () => {
+  await replay(OGRE, OGRE_TRACE);
+  for (const [wasRefused, hasFired] of [[1, 0], [0, 1], [1, 0]]) {
+    await page.click("#diagram text:has-text('on Stun')");
+    assert.match(await entry(), /Fine: on Stun/);
+    assert.deepEqual([(await refused()).length, (await fired()).length], [wasRefused, hasFired]);
+  }
+});
+
+test("a pause shows on all inside it, in sub-machines too", async () => {
+  await replay(OGRE, OGRE_TRACE);
+  await advanceTo("paused Brain");
+  assert.deepEqual(await paths(".paused"), ["Brain", "Slam", "Slam/", "Slam/Windup"]);
+  await advanceTo("resumed Brain");
+  assert.deepEqual(await paths(".paused"), []);
+});
+
+test("a sub-machine without its source is in the log and the table", async () => {
+  await replay(OGRE.slice(0, OGRE.indexOf("pub mod moves")), OGRE_TRACE.replace("Falling 1 after", "Falling 1 <img src=x>"));
+  await advanceTo("Slam/Strike/: Swing starts");
+  assert.deepEqual(await active(), ["Alive", "Body", "Brain", "Fine", "Slam"]);
+  const rows = await page.locator("tr.active td:first-child").allTextContents();
+  assert.deepEqual(rows, ["Alive", "Brain", "Slam", "Attack", "Strike", "Swing", "Falling", "Body", "Fine"]);
+  await advanceTo("Slam/Strike/Falling: after 100ms if fighter.is_near refused");
+  await advanceTo("Slam/Strike/Falling: <img src=x> 200ms => Down");
+  await advanceTo("Slam/: Attack stops");
+  assert.equal(await page.locator("img").count(), 0);
 });

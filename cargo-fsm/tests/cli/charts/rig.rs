@@ -7,7 +7,7 @@ pub struct Faults {
 }
 
 impl Faults {
-    fn act(&mut self) -> Result<u8, ()> {
+    pub fn act(&mut self) -> Result<u8, ()> {
         self.count += 1;
         if self.failing.contains(&self.count) { Err(()) } else { Ok(0) }
     }

@@ -69,3 +69,23 @@ fn deferred_events_and_caught_errors_are_logged() {
         ]
     );
 }
+
+#[test]
+fn refusals_and_sub_machines_are_logged() {
+    crate::tell_boss_story(DefmtObserver);
+    assert_eq!(
+        decoded(),
+        [
+            "debug Boss: entered Slam",
+            "debug Boss: entered Slam/Windup",
+            "trace Boss: refused on Stun if !*is_armoured => Gone",
+            "trace Boss: ignored Stun",
+            "trace Boss: refused on Parry if !*is_armoured => Landed in Slam/",
+            "trace Boss: ignored Parry in Slam/",
+            "debug Boss: fired on Poke(event)",
+            "debug Boss: exited Slam/Windup",
+            "debug Boss: fired after 1s => Landed in Slam/Windup",
+            "debug Boss: entered Slam/Landed",
+        ]
+    );
+}

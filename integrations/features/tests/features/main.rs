@@ -55,3 +55,35 @@ fn tell_pump_story(mut observer: impl Observer<PumpState>) {
     pump.step_with(PumpEvent::Fill, &mut observer).unwrap();
     pump.tick_with(std::time::Duration::from_secs(1), &mut observer).unwrap();
 }
+
+fsm! {
+    machine Attack {
+        context is_armoured: bool;
+        events { Parry }
+
+        on Parry if !*is_armoured => Landed;
+
+        state Windup { after 1s => Landed; }
+        final state Landed;
+    }
+
+    machine Boss {
+        context is_armoured: bool;
+        events { Poke(AttackEvent), Stun }
+
+        state Slam {
+            use attack: Attack;
+            on Poke(event) do { send!(attack, event); }
+            on Stun if !*is_armoured => Gone;
+        }
+        final state Gone;
+    }
+}
+
+/// Has a rule refused, and a sub-machine that starts, refuses a rule, ignores an event and steps.
+fn tell_boss_story(mut observer: impl Observer<BossState>) {
+    let mut boss = Boss::start_with(&mut true, &mut observer);
+    boss.step_with(BossEvent::Stun, &mut true, &mut observer);
+    boss.step_with(BossEvent::Poke(AttackEvent::Parry), &mut true, &mut observer);
+    boss.tick_with(std::time::Duration::from_secs(1), &mut true, &mut observer);
+}

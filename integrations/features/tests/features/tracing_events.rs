@@ -47,3 +47,22 @@ fn deferred_events_and_caught_errors_are_logged() {
         ]
     );
 }
+
+#[test]
+fn refusals_and_sub_machines_are_logged() {
+    assert_eq!(
+        logged(|| crate::tell_boss_story(TracingObserver)).lines().collect::<Vec<_>>(),
+        [
+            r#"DEBUG fsm_runtime: entered machine="Boss" state="Slam""#,
+            r#"DEBUG fsm_runtime: entered machine="Boss" state=Slam/Windup"#,
+            r#"TRACE fsm_runtime: refused machine="Boss" state="Slam" rule="on Stun if !*is_armoured => Gone""#,
+            r#"TRACE fsm_runtime: ignored machine="Boss" event="Stun""#,
+            r#"TRACE fsm_runtime: refused machine="Boss" state=Slam/ rule="on Parry if !*is_armoured => Landed""#,
+            r#"TRACE fsm_runtime: ignored machine="Boss" state=Slam/ event="Parry""#,
+            r#"DEBUG fsm_runtime: fired machine="Boss" state="Slam" rule="on Poke(event)""#,
+            r#"DEBUG fsm_runtime: exited machine="Boss" state=Slam/Windup"#,
+            r#"DEBUG fsm_runtime: fired machine="Boss" state=Slam/Windup rule="after 1s => Landed""#,
+            r#"DEBUG fsm_runtime: entered machine="Boss" state=Slam/Landed"#,
+        ]
+    );
+}

@@ -1,24 +1,25 @@
-//! Follows a type's path to a machine, through modules, imports and type aliases, as rustc would.
+//! What each module and block declares and imports.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+mod lookup;
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use fsm_core::tokens::{is_punct, operator, plain_name};
 use proc_macro2::TokenTree;
 use syn::UseTree;
 
-/// Imports may lead in circles, and globs along very many ways.
-const MAX_LOOKUPS: usize = 100_000;
-
 /// A module, or a block.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ScopeId(usize);
 
-/// What each scope of the crates that were searched declares and imports.
 #[derive(Default)]
 pub struct Names {
     scopes: Vec<Scope>,
     /// The root of each library, by its package's name.
     libraries: HashMap<String, ScopeId>,
+    /// Worked out at the first look-up, when all has been read.
+    glob_sources: OnceCell<lookup::GlobSources>,
 }
 
 #[derive(Default)]
@@ -161,14 +162,6 @@ impl Names {
         self.define(scope, plain_name(new), Meaning::Path(path), is_public);
     }
 
-    /// All that `path` can mean in `scope`.
-    pub fn resolve(&self, scope: ScopeId, path: &TypePath) -> BTreeSet<Target> {
-        let mut search =
-            Search { names: self, open: Vec::new(), globs: BTreeMap::new(), lookups: 0 };
-        let targets = search.path(scope, path);
-        if search.lookups > MAX_LOOKUPS { BTreeSet::new() } else { targets }
-    }
-
     /// `scope`, and those around it.
     fn lineage(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |scope| self.scopes[scope.0].parent)
@@ -186,124 +179,5 @@ impl Names {
         let package = self.scopes[self.root_of(scope).0].crates.get(name)?;
         let root = package.as_ref().and_then(|package| self.libraries.get(package));
         Some(root.map_or_else(|| Target::Foreign(name.to_owned()), |&root| Target::Module(root)))
-    }
-}
-
-struct Search<'n> {
-    names: &'n Names,
-    /// The names that are being looked up, each in its scope.
-    open: Vec<(ScopeId, String)>,
-    /// The modules that each glob leads to.
-    globs: BTreeMap<(ScopeId, usize), BTreeSet<Target>>,
-    lookups: usize,
-}
-
-impl Search<'_> {
-    fn path(&mut self, scope: ScopeId, path: &TypePath) -> BTreeSet<Target> {
-        let names = self.names;
-        let Some((first, rest)) = path.names.split_first() else { return BTreeSet::new() };
-        let mut targets = match first.as_str() {
-            _ if path.is_global => names.dependency(scope, first).into_iter().collect(),
-            "crate" => [Target::Module(names.root_of(scope))].into(),
-            "self" | "super" => self.step(Target::Module(names.module_of(scope)), first, scope),
-            _ => self.in_view(scope, first),
-        };
-        for name in rest {
-            targets = targets.into_iter().flat_map(|it| self.step(it, name, scope)).collect();
-        }
-        targets
-    }
-
-    /// What `outer::name` means to code in `viewer`.
-    fn step(&mut self, outer: Target, name: &str, viewer: ScopeId) -> BTreeSet<Target> {
-        let names = self.names;
-        match outer {
-            Target::Machine(_) => BTreeSet::new(),
-            Target::Module(module) if name == "super" => {
-                let parent = names.scopes[module.0].parent;
-                parent.map(|it| Target::Module(names.module_of(it))).into_iter().collect()
-            }
-            Target::Module(module) if name != "self" => {
-                self.member(module, name, viewer).unwrap_or_default()
-            }
-            Target::Module(_) | Target::Foreign(_) => [outer].into(),
-        }
-    }
-
-    /// A path's first name is looked for in the blocks around it, its module, and the dependencies.
-    fn in_view(&mut self, scope: ScopeId, name: &str) -> BTreeSet<Target> {
-        let names = self.names;
-        for around in names.lineage(scope) {
-            if let Some(targets) = self.member(around, name, scope) {
-                return targets;
-            }
-            if !names.scopes[around.0].is_block {
-                break;
-            }
-        }
-        names.dependency(scope, name).into_iter().collect()
-    }
-
-    /// `None` if `scope` shows no such name to `viewer`, and empty if it is nothing that we know.
-    fn member(&mut self, scope: ScopeId, name: &str, viewer: ScopeId) -> Option<BTreeSet<Target>> {
-        self.lookups += 1;
-        if self.lookups > MAX_LOOKUPS || self.open.iter().any(|it| it.0 == scope && it.1 == name) {
-            return None;
-        }
-        self.open.push((scope, name.to_owned()));
-        let targets = self.declared_or_imported(scope, name, viewer);
-        self.open.pop();
-        targets
-    }
-
-    fn declared_or_imported(
-        &mut self,
-        scope: ScopeId,
-        name: &str,
-        viewer: ScopeId,
-    ) -> Option<BTreeSet<Target>> {
-        let Scope { items, globs, .. } = &self.names.scopes[scope.0];
-        let sees_private = self.names.lineage(viewer).any(|around| around == scope);
-        let is_visible = |item: &&Item| item.is_public || sees_private;
-        if let Some(items) = items.get(name) {
-            let visible: Vec<_> = items.iter().filter(is_visible).collect();
-            let targets: BTreeSet<_> =
-                visible.iter().flat_map(|item| self.meaning(scope, item)).collect();
-            // An import in lower case may be a function or a macro, which hides no module.
-            if !targets.is_empty() || name.starts_with(char::is_uppercase) {
-                return (!visible.is_empty()).then_some(targets);
-            }
-        }
-        let mut found: Option<BTreeSet<_>> = None;
-        for position in (0..globs.len()).filter(|&at| is_visible(&&globs[at])) {
-            for source in self.glob_source(scope, position) {
-                let Target::Module(module) = source else { continue };
-                if let Some(targets) = self.member(module, name, scope) {
-                    found.get_or_insert_default().extend(targets);
-                }
-            }
-        }
-        found
-    }
-
-    /// A glob's own path may come from another glob, so each is followed once and remembered.
-    fn glob_source(&mut self, scope: ScopeId, position: usize) -> BTreeSet<Target> {
-        if let Some(known) = self.globs.get(&(scope, position)) {
-            return known.clone();
-        }
-        self.globs.insert((scope, position), BTreeSet::new());
-        // What is being looked up has no bearing on where the glob leads.
-        let open = std::mem::take(&mut self.open);
-        let source = self.meaning(scope, &self.names.scopes[scope.0].globs[position]);
-        self.open = open;
-        self.globs.insert((scope, position), source.clone());
-        source
-    }
-
-    fn meaning(&mut self, scope: ScopeId, item: &Item) -> BTreeSet<Target> {
-        match &item.meaning {
-            Meaning::Known(target) => [target.clone()].into(),
-            Meaning::Path(path) => self.path(scope, path),
-        }
     }
 }
