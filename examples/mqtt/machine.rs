@@ -47,6 +47,24 @@ pub trait Link<M> {
 }
 
 fsm! {
+    /// The wait before another attempt. It doubles with each retry that has been made already.
+    pub machine Backoff(shortest: Millis, longest: Millis, retries: u32) {
+        time: Millis;
+        events {
+            /// What made the attempts fail may have been mended.
+            Hurry,
+        }
+
+        state Resting {
+            timer wait = (*shortest * 2_u32.saturating_pow(*retries)).min(*longest);
+
+            // Never less than the shortest wait, however often it is hurried.
+            on Hurry do start!(wait, *shortest - elapsed!());
+            timeout wait => Over;
+        }
+        final state Over;
+    }
+
     /// Keeps a connection up, and delivers each message at least once, in order.
     #[fsm(deferred = 16)]
     pub machine Client<M>(keep_alive_seconds: NonZeroU16) {
@@ -59,6 +77,8 @@ fsm! {
             Publish(M),
             /// Disconnect, once the messages before this have been acknowledged.
             Finish,
+            /// The network is back, so there is no need to sit out a long backoff.
+            NetworkUp,
             /// The transport is connected.
             Opened,
             /// Connecting or reading failed.
@@ -81,7 +101,7 @@ fsm! {
 
         parallel state Running {
             state Connection {
-                let backoff: Millis = 250ms;
+                let retries: u32 = 0;
 
                 catch fault => Waiting(fault);
 
@@ -115,7 +135,7 @@ fsm! {
                         /// Runs from the oldest PINGREQ that has no answer.
                         timer answer;
 
-                        entry { *backoff = 250ms; raise!(Up) }
+                        entry { *retries = 0; raise!(Up) }
                         exit { raise!(Down) }
 
                         on Sent do start!(silence);
@@ -134,7 +154,9 @@ fsm! {
                 }
 
                 state Waiting(pub fault: Fault) {
-                    after *backoff => Open do *backoff = (*backoff * 2).min(30s);
+                    use backoff: Backoff(250ms, 30s, *retries);
+                    on NetworkUp do send!(backoff, BackoffEvent::Hurry);
+                    done => Open do *retries = retries.saturating_add(1);
                 }
             }
 

@@ -24,6 +24,7 @@ pub fn tell(guest: Guest<'_, ClientState>) -> Timeline {
 
     timeline.chapter("It comes back. The reading that was in flight goes again, and goes first.");
     sensor.broker.mood = Mood::Working;
+    sensor.step(ClientEvent::NetworkUp);
     sensor.wait(1.0);
 
     timeline.chapter("The network goes silent. Only the missing answer to a ping shows it.");

@@ -5,6 +5,7 @@ pub mod cli;
 pub mod dice;
 pub mod geometry;
 pub mod physics;
+pub mod terminal;
 pub mod timeline;
 
 use std::time::Duration;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::rc::Rc;
 use std::time::Duration;
 
-use fsm_runtime::{Elapsed, Observer, Rule, State};
+use fsm_runtime::{Elapsed, Inside, Observer, Path, Rule, State};
 
 use super::FRAME;
 
@@ -67,7 +67,8 @@ impl Timeline {
     pub fn audience<'a, S>(&self, name: &'static str, guest: Guest<'a, S>) -> Audience<'a, S> {
         let (timeline, clock) = (self.clone(), self.now());
         self.date.set(clock);
-        (Narrator { timeline, name, clock, old: Vec::new(), new: Vec::new(), cause: None }, guest)
+        let inner = InnerStep::default();
+        (Narrator { timeline, name, clock, old: vec![], new: vec![], cause: None, inner }, guest)
     }
 }
 
@@ -87,6 +88,16 @@ pub struct Narrator<S> {
     old: Vec<S>,
     new: Vec<S>,
     cause: Option<Rule<S>>,
+    inner: InnerStep,
+}
+
+/// What has been told so far of a sub-machine's step.
+#[derive(Default)]
+struct InnerStep {
+    /// The path of the innermost state that was left.
+    old: Option<String>,
+    new: Option<&'static str>,
+    cause: Option<&'static str>,
 }
 
 impl<S: State> Observer<S> for Narrator<S> {
@@ -115,13 +126,32 @@ impl<S: State> Observer<S> for Narrator<S> {
         let line = match self.cause.take() {
             None => format!("starts in {}", leaves(&new).join(" + ")),
             Some(_) if new.is_empty() => return,
-            Some(rule) => {
-                let trigger = rule.text().split(" => ").next().unwrap_or_default();
-                format!("{:<27} {trigger}", format!("{} -> {}", headline(&old), headline(&new)))
-            }
+            Some(rule) => change(&headline(&old), &headline(&new), rule.text()),
         };
         self.timeline.note(self.name, line);
     }
+
+    fn inside(&mut self, _host: S, path: Path<'_>, what: Inside) {
+        match what {
+            Inside::Exited => _ = self.inner.old.get_or_insert_with(|| path.to_string()),
+            Inside::Fired(rule) => _ = self.inner.cause.get_or_insert(rule.text()),
+            Inside::Entered => self.inner.new = path.names().last(),
+            Inside::Stepped => {
+                if let InnerStep { old: Some(old), new: Some(new), cause: Some(rule) } =
+                    std::mem::take(&mut self.inner)
+                {
+                    self.timeline.date_by(self.clock);
+                    self.timeline.note(self.name, change(&old, new, rule));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn change(old: &str, new: &str, rule: &str) -> String {
+    let trigger = rule.split(" => ").next().unwrap_or_default();
+    format!("{:<27} {trigger}", format!("{old} -> {new}"))
 }
 
 fn leaves<S: State>(states: &[S]) -> Vec<&'static str> {

@@ -1,17 +1,17 @@
 //! `--play`: fight the tank in the terminal.
 
-use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::io;
+use std::time::Duration;
 
-use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use ratatui::Frame;
+use ratatui::crossterm::event::KeyCode;
 
 use super::machine::{TankEvent, TankState};
 use super::screen;
 use super::world::{Battle, Field, RUN_SPEED, Weapon};
-use crate::shared::FRAME;
 use crate::shared::geometry::Vec2;
 use crate::shared::physics::{Obstacle, vec2};
+use crate::shared::terminal::{self, Playable};
 use crate::shared::timeline::Guest;
 
 const START: Vec2 = vec2(80.0, 0.0);
@@ -33,46 +33,18 @@ struct Game<'a> {
 }
 
 pub fn play(guest: Guest<'_, TankState>) -> io::Result<()> {
-    if !io::stdout().is_terminal() {
-        return Err(io::Error::other("--play needs a terminal; leave it out to print the story"));
-    }
     let battle = Battle::new(Field::new(1, START, &MAP), guest);
-    ratatui::run(|terminal| Game { battle, reloaded_at: Duration::ZERO }.run(terminal))
+    terminal::run(Game { battle, reloaded_at: Duration::ZERO })
 }
 
-impl Game<'_> {
-    fn run(&mut self, terminal: &mut DefaultTerminal) -> io::Result<()> {
-        let mut next_frame = Instant::now();
-        loop {
-            while event::poll(next_frame.saturating_duration_since(Instant::now()))? {
-                match event::read()?.as_key_press_event() {
-                    Some(key) if is_quit(key) => return Ok(()),
-                    Some(key) => self.press(key.code),
-                    None => {}
-                }
-            }
-            // A slow terminal skips pictures, not frames. A suspended game skips both.
-            let now = Instant::now();
-            if now.saturating_duration_since(next_frame) > 10 * FRAME {
-                next_frame = now;
-            }
-            while next_frame <= now {
-                self.battle.frame();
-                next_frame += FRAME;
-            }
-            terminal.draw(|frame| screen::draw(frame, &self.battle, self.is_loaded()))?;
-        }
-    }
-
+impl Playable for Game<'_> {
     fn press(&mut self, key: KeyCode) {
         let Battle { field, machine, .. } = &mut self.battle;
-        // Terminals don't report a key's release, so the player runs until told to stop.
         let velocity = &mut field.player.velocity;
+        if let Some(direction) = terminal::direction(key) {
+            *velocity = direction * RUN_SPEED;
+        }
         match key {
-            KeyCode::Up | KeyCode::Char('w') => *velocity = vec2(0.0, RUN_SPEED),
-            KeyCode::Down | KeyCode::Char('s') => *velocity = vec2(0.0, -RUN_SPEED),
-            KeyCode::Left | KeyCode::Char('a') => *velocity = vec2(-RUN_SPEED, 0.0),
-            KeyCode::Right | KeyCode::Char('d') => *velocity = vec2(RUN_SPEED, 0.0),
             KeyCode::Char(' ') => *velocity = Vec2::default(),
             KeyCode::Char('f') => self.fire(Weapon::Rifle, 300),
             KeyCode::Char('g') => self.fire(Weapon::Grenade, 1200),
@@ -88,6 +60,16 @@ impl Game<'_> {
         }
     }
 
+    fn frame(&mut self) {
+        self.battle.frame();
+    }
+
+    fn draw(&self, frame: &mut Frame<'_>) {
+        screen::draw(frame, &self.battle, self.is_loaded());
+    }
+}
+
+impl Game<'_> {
     fn is_loaded(&self) -> bool {
         self.battle.field.timeline.now() >= self.reloaded_at
     }
@@ -99,9 +81,4 @@ impl Game<'_> {
             self.reloaded_at = field.timeline.now() + Duration::from_millis(reload_millis);
         }
     }
-}
-
-fn is_quit(key: KeyEvent) -> bool {
-    let is_interrupt = key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL;
-    is_interrupt || matches!(key.code, KeyCode::Char('q') | KeyCode::Esc)
 }

@@ -12,28 +12,19 @@ use super::machine::{Tank, TankState, Vehicle};
 use super::world::{Battle, Field, Weapon, ZONE};
 use crate::shared::geometry::Vec2;
 use crate::shared::physics::Disc;
+use crate::shared::terminal;
 
 const KEYS: &str = " arrows/wasd run · space stop · f rifle · g grenade · r RPG · q quit";
-/// A window of this size shows every key and every active state.
-const COLUMNS: u16 = 80;
-const ROWS: u16 = 24;
 
 pub fn draw(frame: &mut Frame<'_>, battle: &Battle<'_>, is_loaded: bool) {
-    let window = frame.area();
-    let is_small = window.width < COLUMNS || window.height < ROWS;
-    let [top, log, keys] = Layout::vertical([Fill(1), Length(4), Length(1)]).areas(window);
+    let [top, log, keys] = Layout::vertical([Fill(1), Length(4), Length(1)]).areas(frame.area());
     let [map, states] = Layout::horizontal([Fill(1), Length(24)]).areas(top);
 
     draw_map(frame, map, battle, is_loaded);
     let tree = state_tree(&battle.machine, usize::from(states.height.saturating_sub(2)));
     frame.render_widget(Paragraph::new(tree).block(Block::bordered().title(" States ")), states);
     frame.render_widget(Text::from_iter(battle.field.timeline.tail(log.height.into())), log);
-    if is_small {
-        let hint = format!(" q quit · window too small: needs {COLUMNS}×{ROWS} ");
-        frame.render_widget(hint.yellow().reversed(), keys);
-    } else {
-        frame.render_widget(KEYS.reversed(), keys);
-    }
+    terminal::draw_keys(frame, keys, KEYS);
 }
 
 /// The chart as an outline, with the active states lit. If it doesn't fit, only those are shown.

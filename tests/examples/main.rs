@@ -3,6 +3,14 @@
 #[path = "../../examples"]
 mod examples {
     pub mod shared;
+    pub mod boss {
+        pub mod actors;
+        pub mod bot;
+        pub mod machines;
+        pub mod screen;
+        pub mod story;
+        pub mod world;
+    }
     pub mod flashlight {
         pub mod machine;
         pub mod story;
@@ -33,6 +41,7 @@ mod examples {
     }
 }
 
+mod boss;
 mod coverage;
 mod drone;
 mod enemies;

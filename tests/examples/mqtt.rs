@@ -48,6 +48,24 @@ fn the_backoff_doubles_up_to_a_limit_and_a_connection_resets_it() {
 }
 
 #[test]
+fn news_of_the_network_cuts_a_backoff_short_but_not_below_the_shortest() {
+    for (waited, left) in [(0, 250), (100, 150), (250, 0), (900, 0)] {
+        let mut sensor = with_broker(Mood::Down, 0);
+        sensor.client.tick(Millis(250 + 500 + waited), &mut sensor.broker).unwrap();
+        assert_eq!(sensor.client.next_timeout(), Some(Millis(1_000 - waited)));
+        sensor.step(ClientEvent::NetworkUp);
+        assert_eq!(sensor.client.next_timeout(), Some(Millis(left)));
+    }
+}
+
+#[test]
+fn the_backoff_stays_at_its_limit_however_many_attempts_fail() {
+    let mut sensor = with_broker(Mood::Down, 0);
+    sensor.client.tick(Millis(31_750 + 100 * 30_000), &mut sensor.broker).unwrap();
+    assert_eq!(sensor.client.next_timeout(), Some(Millis(30_000)));
+}
+
+#[test]
 fn a_publish_puts_off_the_next_ping() {
     let mut sensor = online();
     sensor.wait(2.0);
@@ -158,6 +176,7 @@ fn through_random_faults_each_message_is_acknowledged_once_and_in_order() {
                 5 => sensor.broker.verdict = if dice.one_in(4) { 3 } else { 0 },
                 6 => _ = sensor.step(ClientEvent::Failed(Fault::Transport)),
                 7 => _ = sensor.step(ClientEvent::ConnAck(200)),
+                8 => _ = sensor.step(ClientEvent::NetworkUp),
                 _ if sensor.publish(reading) != Outcome::Overrun => taken.push(reading),
                 _ => {}
             }

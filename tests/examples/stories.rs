@@ -2,7 +2,7 @@
 
 use fsm_runtime::{Recorder, State};
 
-use crate::examples::{drone, enemies, flashlight, mqtt, tank};
+use crate::examples::{boss, drone, enemies, flashlight, mqtt, tank};
 use crate::shared::cli::Story;
 
 /// Checks that the story is the same each time, recorded or not, and has `milestones` in order.
@@ -47,6 +47,23 @@ fn the_enemies_story_is_told() {
         "-> Dead",
     ];
     check(enemies::story::tell, &milestones);
+}
+
+#[test]
+fn the_bosses_story_is_told() {
+    let milestones = [
+        "Stalking -> Slam",
+        "Steady -> Stunned",
+        "Stunned -> Steady",
+        "Slam/Windup -> Recovery",
+        "Rush -> Dazed",
+        "Proud -> Angry",
+        "hound   appears",
+        "Angry -> Desperate",
+        "Rampage/Lunge/Windup -> Running",
+        "-> Dead",
+    ];
+    check(boss::story::tell, &milestones);
 }
 
 #[test]
@@ -117,6 +134,16 @@ fn a_story_and_its_trace_tell_the_same_times() {
     check_times(tank::story::tell, "tank");
     check_times(drone::story::tell, "drone 1");
     check_times(enemies::story::tell, "player");
+}
+
+#[test]
+fn the_manual_quotes_the_bosses_story_as_it_is() {
+    let (_, section) = include_str!("../../docs/examples.md").split_once("## The boss").unwrap();
+    let (_, rest) = section.split_once("```text").unwrap();
+    let story = boss::story::tell(None).to_string();
+    for quoted in rest.lines().skip(1).take_while(|line| *line != "```") {
+        assert!(story.lines().any(|line| line == quoted), "stale: {quoted}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ pub mod brute;
 pub mod normal;
 pub mod player;
 pub mod shield;
+pub mod wander;
 
 use fsm_runtime::Random;
 

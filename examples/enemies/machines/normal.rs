@@ -2,6 +2,7 @@
 
 use fsm_runtime::fsm;
 
+use super::wander::Wander;
 use super::{Enemy, Hit};
 use crate::geometry::Vec2;
 
@@ -38,10 +39,7 @@ fsm! {
             }
             /// Walks in a random direction.
             state Roam {
-                entry {
-                    let direction = enemy.random_direction();
-                    enemy.go(direction, 50.0);
-                }
+                use walk: Wander(50);
                 after 1s => Rest;
             }
         }
@@ -66,10 +64,7 @@ fsm! {
 
         /// Darts in one random direction after another.
         state Attack {
-            entry {
-                let direction = enemy.random_direction();
-                enemy.go(direction, 75.0);
-            }
+            use dart: Wander(75);
             after 0.5s => Attack;
             when enemy.touches_player() => Dead do enemy.hurt_player(1);
         }

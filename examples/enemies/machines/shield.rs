@@ -2,6 +2,7 @@
 
 use fsm_runtime::fsm;
 
+use super::wander::Wander;
 use super::{Enemy, Hit};
 
 fsm! {
@@ -20,10 +21,7 @@ fsm! {
             state Conduct {
                 /// Ambles about.
                 state Idle {
-                    entry {
-                        let direction = enemy.random_direction();
-                        enemy.go(direction, 20.0);
-                    }
+                    use amble: Wander(20);
                     after 2s => Idle;
                     when sees_player => Alert;
                 }
