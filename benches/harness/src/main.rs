@@ -22,15 +22,16 @@ use section::{Results, Section};
 xflags::xflags! {
     /// Measures fsm! against hand-written code and other libraries.
     cmd options {
-        /// Any of: instructions, debug, time, size, code, check, regions, cold, huge. Default: all.
+        /// Any of: instructions, debug, time, size, code, reuse, copies, check, regions, cold,
+        /// huge. Default: all.
         repeated sections: Section
-        /// Only this workload: flat, nested, regions, flashlight, drones or tank.
+        /// Only this workload: flat, nested, regions, flashlight, drones, tank or boss.
         optional -w, --workload workload: String
         /// Only fsm! and the hand-written code, so no other library is built.
         optional -q, --quick
         /// Rewrite these sections' tables in docs/performance.md.
         optional --write
-        /// Fail if a ratio to the hand-written code is above its ceiling in gate.rs.
+        /// Fail if a ratio is above its ceiling in gate.rs.
         optional --gate
     }
 }

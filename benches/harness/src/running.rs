@@ -57,6 +57,12 @@ impl<'a> Runner<'a> {
         Ok(Self { shell, folder, entries })
     }
 
+    /// Keeps only the entries of the workloads that are `wanted`.
+    pub fn only(mut self, wanted: impl Fn(&str) -> bool) -> Self {
+        self.entries.retain(|entry| wanted(&entry.workload));
+        self
+    }
+
     pub fn sizes(&self) -> Table {
         let mut table = Table::new(0);
         for entry in &self.entries {

@@ -10,6 +10,9 @@ use crate::running::{Profile, Runner};
 use crate::table::Table;
 use crate::{Options, compiling, firmware};
 
+/// The workload that is compared with other charts, not with hand-written code.
+pub const BOSS: &str = "boss";
+
 pub type Results = BTreeMap<Section, Table>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +22,8 @@ pub enum Section {
     Time,
     Size,
     Code,
+    Reuse,
+    Copies,
     Check,
     Regions,
     Cold,
@@ -32,6 +37,8 @@ impl Section {
         Self::Time,
         Self::Size,
         Self::Code,
+        Self::Reuse,
+        Self::Copies,
         Self::Check,
         Self::Regions,
         Self::Cold,
@@ -50,6 +57,8 @@ impl Section {
             Self::Time => "Nanoseconds a call",
             Self::Size => "Bytes of machine",
             Self::Code => "Bytes of code on thumbv7em, opt-level \"s\"",
+            Self::Reuse => "Instructions a call with sub-machines, release build",
+            Self::Copies => "Bytes of code with sub-machines on thumbv7em, opt-level \"s\"",
             Self::Check => "CPU seconds of cargo check",
             Self::Regions => "CPU seconds for 128 states, with and without regions",
             Self::Cold => "CPU seconds of a cold build of the dependency",
@@ -58,13 +67,19 @@ impl Section {
     }
 
     pub fn measure(self, shell: &Shell, options: &Options) -> Result<Table> {
-        let runner = |profile| Runner::build(shell, options, profile);
+        let is_reuse = matches!(self, Self::Reuse | Self::Copies);
+        let runner = |profile| {
+            let runner = Runner::build(shell, options, profile);
+            runner.map(|runner| runner.only(|workload| (workload == BOSS) == is_reuse))
+        };
         match self {
-            Self::Instructions => runner(Profile::Release)?.instructions(),
+            Self::Instructions | Self::Reuse => runner(Profile::Release)?.instructions(),
             Self::Debug => runner(Profile::Debug)?.instructions(),
             Self::Time => runner(Profile::Release)?.nanoseconds(),
             Self::Size => Ok(runner(Profile::Release)?.sizes()),
-            Self::Code => firmware::code_sizes(shell, options, &runner(Profile::Release)?.entries),
+            Self::Code | Self::Copies => {
+                firmware::code_sizes(shell, options, &runner(Profile::Release)?.entries)
+            }
             Self::Check => compiling::check(shell, options),
             Self::Regions => compiling::regions(shell),
             Self::Cold => compiling::cold(shell, options),

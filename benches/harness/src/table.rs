@@ -7,6 +7,9 @@ use crate::OURS;
 /// The column of the hand-written code.
 pub const HAND: &str = "hand";
 
+/// The column of the chart that has its sub-machines written out.
+pub const WRITTEN_OUT: &str = "written_out";
+
 pub struct Table {
     decimals: usize,
     rows: Vec<String>,
@@ -65,8 +68,9 @@ impl Table {
             return "–".into();
         };
         let shown = format!("{figure:.*}", self.decimals);
-        match self.get(row, HAND) {
-            Some(hand) if column != HAND => format!("{shown} ({:.2}×)", figure / hand),
+        let baseline = if self.get(row, HAND).is_some() { HAND } else { WRITTEN_OUT };
+        match self.get(row, baseline) {
+            Some(base) if column != baseline => format!("{shown} ({:.2}×)", figure / base),
             _ => shown,
         }
     }
@@ -89,6 +93,8 @@ pub fn heading(column: &str) -> &str {
     match column {
         OURS => "`fsm!`",
         HAND => "by hand",
+        WRITTEN_OUT => "written out",
+        "one_use" => "`fsm!`, one use",
         "rust_fsm" => "rust-fsm",
         "sml" => "stateforward-sml",
         _ => column,

@@ -2,8 +2,8 @@
 
 use crate::OURS;
 use crate::compiling::{BUILD, CHECK, LARGE, MEGABYTES, PLAIN, REGIONS, SMALL};
-use crate::section::{Results, Section};
-use crate::table::{HAND, Table, heading, markdown};
+use crate::section::{BOSS, Results, Section};
+use crate::table::{HAND, Table, WRITTEN_OUT, heading, markdown};
 
 /// One figure that a target bounds, and what it is the figure of.
 type Figure = (String, Option<f64>);
@@ -60,6 +60,12 @@ const TARGETS: &[Target] = &[
         section: Section::Debug,
         figures: |table| against_hand(table, table.rows()),
         meets: |ratio| ratio <= 2.0,
+    },
+    Target {
+        text: "Sub-machines: at most 1.15× the instructions written out",
+        section: Section::Reuse,
+        figures: |table| vec![(BOSS.into(), table.ratio(BOSS, WRITTEN_OUT))],
+        meets: |ratio| ratio <= 1.15,
     },
     Target {
         text: "`cargo check`: at most 1× statig",

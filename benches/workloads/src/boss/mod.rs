@@ -1,8 +1,11 @@
 //! A boss with five attacks of one kind: frames of about 16 ms, hits, and a few parries.
 //!
-//! [`fsm`] uses one sub-machine five times, and [`written_out`] is the same chart with the attack pasted.
+//! [`fsm`] uses one sub-machine five times, and [`written_out`] is the same chart with the attack
+//! pasted. [`one_use`] shows what the four further uses add.
 
+mod attack;
 pub mod fsm;
+pub mod one_use;
 pub mod written_out;
 
 use core::iter::repeat_with;

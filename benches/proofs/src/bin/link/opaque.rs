@@ -6,6 +6,8 @@ use core::time::Duration;
 use fsm_proofs::pump::{Board, BusError};
 use fsm_runtime::Millis;
 
+use crate::boss::Zone;
+use crate::boss::minions::Kind;
 use crate::geometry::Vec2;
 use crate::mqtt::{Fault, Link, Packet};
 use crate::tank::Cover;
@@ -128,6 +130,33 @@ impl crate::tank::Vehicle for Opaque {
         fire_machine_gun();
         start_smoking();
         explode();
+    }
+}
+
+impl crate::boss::Fighter for Opaque {
+    senses! {
+        position() -> Vec2;
+        radius() -> f32;
+        hero_distance() -> f32;
+        hero_direction() -> Vec2;
+        touches_hero() -> bool;
+        faces_wall(Vec2) -> bool;
+    }
+    actions! {
+        walk(velocity: Vec2, dt: Duration);
+        warn(zone: Option<Zone>);
+        strike(zone: Zone, damage: u32);
+        ram(damage: u32);
+        shoot(degrees: f32);
+    }
+}
+
+impl crate::boss::boss::Master for Opaque {
+    senses! {
+        minions() -> u8;
+    }
+    actions! {
+        summon(kinds: &[Kind]);
     }
 }
 
