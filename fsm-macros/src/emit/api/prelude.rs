@@ -103,7 +103,6 @@ fn can(signatures: &Signatures) -> TokenStream {
 fn dyn_machine(signatures: &Signatures) -> TokenStream {
     let chart = signatures.chart;
     let runtime = signatures.names.runtime;
-    let state = &signatures.names.state_enum;
     let (context_type, parameters) = nameable_context(chart);
     let mut parameters = with_event_lifetimes(signatures, parameters);
     let lent = signatures.arguments(Level::Context);
@@ -135,7 +134,7 @@ fn dyn_machine(signatures: &Signatures) -> TokenStream {
         #header {
             #[inline] fn step(&mut self, __event: #event, #context) -> #outcome { #step }
             #[inline] fn tick(&mut self, __dt: #time, #context) -> #outcome { Self::tick(self, #dt, #lent) }
-            #[inline] fn state_name(&self) -> &'static ::core::primitive::str { #state::name(Self::state(self)) }
+            #[inline] fn state_name(&self) -> &'static ::core::primitive::str { Self::state(self).name() }
             #[inline] fn is_done(&self) -> ::core::primitive::bool { Self::is_done(self) }
             #[inline] fn next_timeout(&self) -> ::core::option::Option<#time> { #next_timeout }
         }
