@@ -271,3 +271,40 @@ fn an_observer_hears_each_refusal_once() {
     let texts = ["on Pair(n, _) | Pair(_, n) if n == *level", "on Pair(..) if *level > 5"];
     assert_eq!(heard.0, [texts[0], texts[1], "after 1s if *level > 5"]);
 }
+
+#[test]
+fn can_gives_a_let_the_type_that_the_rest_of_its_rule_does() {
+    fsm! {
+        async machine Pump {
+            context log: Vec<u8>;
+            error: ();
+            events<'a> { Dose(&'a str), Note(String), Limit(&'a str), Wide(u16), Again(&'a str) }
+
+            state Idle {
+                let limit: i8 = 0;
+                on Dose(text) if let Ok(n) = text.parse() => Dosing(n);
+                on Note(mut text) if let Ok(n) = text.parse() do {
+                    text.clear();
+                    log.push(later(Ok::<_, ()>(n)).await?);
+                }
+                on Limit(text) if let Ok(mut n) = text.parse() do { std::mem::swap(limit, &mut n) }
+                on Again(text) if let Ok(n) = text.parse() do raise!(Wide(n));
+                on Wide(_) if *limit < 0 do log.clear();
+            }
+            state Dosing(left: u32) { on Wide(_) if *left > 0 => Idle; }
+        }
+    }
+
+    use PumpEvent::*;
+    let mut log = Vec::new();
+    let mut pump = block_on(Pump::start(&mut log)).unwrap();
+    let answers = |text: &str| {
+        [Dose(text), Note(text.into()), Limit(text), Again(text)].map(|it| pump.can(&it, &log))
+    };
+    assert_eq!(answers("-1"), [false, false, true, false]);
+    assert_eq!(answers("200"), [true, true, false, true]);
+    assert_eq!(answers("300"), [true, false, false, true]);
+    assert_eq!(answers("70000"), [true, false, false, false]);
+    block_on(pump.step(Note("200".into()), &mut log)).unwrap();
+    assert_eq!(log, [200]);
+}

@@ -20,8 +20,8 @@ pub const TRAPS: [Trap; 9] = [
     },
     Trap {
         rules: [
-            "on A if let Ok(n) = probe.wide().try_into().map(|n: u8| n) => S4 do fits(n, 0_u8);",
-            "on A if let Ok(n) = probe.wide().try_into().map(|n: u16| n) => S7 do fits(n, 0_u16);",
+            "on A if let Ok(n) = probe.wide().try_into() => S4 do fits(n, 0_u8);",
+            "on A if let Ok(n) = probe.wide().try_into() => S7 do fits(n, 0_u16);",
         ],
         swap: ["let Ok(n) = probe.wide().try_into()", "probe.flag(0) && let n = 0"],
     },

@@ -87,7 +87,7 @@ impl<'a> Peek<'a> {
             let Some(pattern) = signatures.events.qualify_public(&written.tokens) else { continue };
             let is_enabled = all([
                 self.operations.is_running(rule),
-                code.guard_to_peek(rule),
+                self.guard(rule, written, &pattern),
                 self.operations.is_wanted(rule),
             ]);
             let is_ignore = chart[rule].response == Response::Ignore;
@@ -114,6 +114,28 @@ impl<'a> Peek<'a> {
         end_plain(&mut plain, &mut arms);
         append(&mut matches, match_some(&quote!(*__event), arms));
         matches
+    }
+
+    /// A rule's guard, which leaves nothing behind.
+    fn guard(&self, rule: RuleId, written: &Pattern, pattern: &TokenStream) -> Option<TokenStream> {
+        let Operations { code, names, .. } = self.operations;
+        let guard = code.guard(rule)?;
+        let carriers = code.let_carriers(&[rule]);
+        let Some(inference) = code.infer_lets(rule) else {
+            return Some(if carriers.is_empty() { guard } else { quote!({ #carriers #guard }) });
+        };
+        let private = &names.private;
+        let uses = uses(written);
+        let inference = match_some(
+            &quote!(#private::unreached(__event)),
+            quote!(#pattern => { #uses #inference }),
+        );
+        Some(quote!({
+            #carriers
+            let __is_enabled = #guard;
+            '__inferred: { if true && { break '__inferred } { #inference } }
+            __is_enabled
+        }))
     }
 
     /// An arm for a pattern that may reach through a `&mut` in the event, which can't be done behind a

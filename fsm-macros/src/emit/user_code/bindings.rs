@@ -20,6 +20,17 @@ pub fn pack(bindings: &[&Binding]) -> TokenStream {
     some(quote!((#(#names,)*)))
 }
 
+/// The pattern for what [`pack`] makes, and a use of each variable in it.
+pub(super) fn unpacking(bindings: &[&Binding]) -> (TokenStream, TokenStream) {
+    let mut names = TokenStream::new();
+    let mut uses = TokenStream::new();
+    for Binding { ident, is_mut, .. } in bindings {
+        append(&mut names, if *is_mut { quote!(mut #ident,) } else { quote!(#ident,) });
+        append(&mut uses, mark_used(ident, Mention::Possible).unwrap_or_default());
+    }
+    (some(quote!((#names))), uses)
+}
+
 /// The variable in which a guard's `let`s leave their bindings.
 pub fn let_carrier(rule: RuleId) -> Ident {
     format_ident!("__found_{}", rule.0)
@@ -51,13 +62,7 @@ impl UserCode<'_> {
         if bindings.is_empty() {
             return None;
         }
-        let mut names = TokenStream::new();
-        let mut uses = TokenStream::new();
-        for Binding { ident, is_mut, .. } in bindings {
-            append(&mut names, if *is_mut { quote!(mut #ident,) } else { quote!(#ident,) });
-            append(&mut uses, mark_used(ident, Mention::Possible).unwrap_or_default());
-        }
-        let pattern = some(quote!((#names)));
+        let (pattern, uses) = unpacking(bindings);
         let taken = take(carrier);
         let unreachable = self.signatures.unreachable(Body::Step);
         Some(quote!(let #pattern = #taken else { #unreachable }; #uses))

@@ -1,11 +1,11 @@
 //! Guards, as `bool` expressions.
 
-use fsm_core::chart::{Code, Condition, GuardId, Mention, RuleId, StateId};
+use fsm_core::chart::{Code, Condition, GuardId, RuleId, StateId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::scope::span_of;
-use super::{UserCode, let_carrier, mark_used, pack};
+use super::{UserCode, let_carrier, pack};
 use crate::emit::events::without_mut;
 use crate::emit::rust::{append, near};
 use crate::emit::storage::Access;
@@ -66,29 +66,16 @@ impl UserCode<'_> {
         format_ident!("__guard_{}", self.storage.layout.stems.guards[guard.0])
     }
 
+    /// The guard, and its arms' guards and scores.
     fn inline_guard(&self, id: RuleId) -> Option<TokenStream> {
+        let rule = &self.chart[id];
         let carried = self.chart.used_let_bindings(id);
         let keep = (!carried.is_empty()).then(|| {
             let carrier = let_carrier(id);
             let packed = pack(&carried);
             quote!({ #carrier = #packed; true })
         });
-        self.guard_then(id, keep)
-    }
-
-    /// A rule's guard, for where the rule will not fire. It leaves nothing behind.
-    pub fn guard_to_peek(&self, id: RuleId) -> Option<TokenStream> {
-        let carried = self.chart.used_let_bindings(id);
-        let uses = carried.iter().map(|binding| mark_used(&binding.ident, Mention::Possible));
-        let guard =
-            self.guard_then(id, (!carried.is_empty()).then(|| quote!({ #(#uses)* true })))?;
-        Some(self.declare_choice(id).map_or_else(|| guard.clone(), |it| quote!({ #it #guard })))
-    }
-
-    /// The guard, its arms' guards and scores, and `last`.
-    fn guard_then(&self, id: RuleId, last: Option<TokenStream>) -> Option<TokenStream> {
-        let rule = &self.chart[id];
-        let then = all(last.into_iter().chain(self.has_arm(id)).collect());
+        let then = all(keep.into_iter().chain(self.has_arm(id)).collect());
         let Some(guard) = &rule.guard else { return then };
         Some(self.enclosed_condition(&guard.condition, rule.source, then))
     }

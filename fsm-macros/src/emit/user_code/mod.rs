@@ -5,6 +5,7 @@ mod blocks;
 mod built_ins;
 mod choices;
 mod guards;
+mod inference;
 mod outline;
 mod scope;
 mod sending;
