@@ -271,15 +271,20 @@ impl Flashlight {
 }
 impl Flashlight {
     #[inline]
-    fn __start<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
-        led: &mut impl Led,
-        __observer: &mut __O,
-    ) -> Self {
+    fn __create(led: &mut impl Led) -> Self {
         let __timers = &mut [::core::primitive::u32::MAX; 2];
         let mut __machine = Self {
             __state: __FlashlightTop::Off,
             __timers: *__timers,
         };
+        __machine
+    }
+    #[inline]
+    fn __start<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
+        led: &mut impl Led,
+        __observer: &mut __O,
+    ) -> Self {
+        let mut __machine = Self::__create(led);
         __O::started(__observer, &__machine);
         Self::__enter(&mut __machine, led, __observer);
         __machine
@@ -486,6 +491,24 @@ impl Flashlight {
         fsm_runtime::Outcome::Ignored
     }
     #[inline]
+    fn __entries_in_state(&mut self, led: &mut impl Led) {
+        match self.__state {
+            __FlashlightTop::Off => {
+                Self::__entry_off(self, led);
+            }
+            __FlashlightTop::On => {
+                Self::__entry_on(self, led);
+            }
+            __FlashlightTop::Lit => {
+                Self::__entry_lit(self, led);
+            }
+            __FlashlightTop::Dark => {
+                Self::__entry_dark(self, led);
+            }
+            _ => {}
+        }
+    }
+    #[inline]
     fn __entry_off(&mut self, led: &mut impl Led) {
         led.set_lit(false);
     }
@@ -500,6 +523,294 @@ impl Flashlight {
     #[inline]
     fn __entry_dark(&mut self, led: &mut impl Led) {
         led.set_lit(false);
+    }
+    #[doc(hidden)]
+    #[inline]
+    pub fn __arguments() -> () {
+        ()
+    }
+    #[doc(hidden)]
+    #[inline]
+    pub fn __offer_of(
+        __event: FlashlightEvent,
+    ) -> fsm_runtime::__private::Input<FlashlightEvent, fsm_runtime::Millis> {
+        fsm_runtime::__private::Input::of_event(__event)
+    }
+    #[doc(hidden)]
+    #[inline]
+    pub fn __make(
+        (): (),
+        led: &mut impl Led,
+    ) -> fsm_runtime::__private::Now<
+        ::core::result::Result<Self, ::core::convert::Infallible>,
+    > {
+        fsm_runtime::__private::Now({ ::core::result::Result::Ok(Self::__create(led)) })
+    }
+    #[doc(hidden)]
+    #[inline]
+    pub fn __serve<
+        const __REQUEST: ::core::primitive::u8,
+        __O: fsm_runtime::__private::ObserverAdapter<Self>,
+    >(
+        &mut self,
+        __input: fsm_runtime::__private::Input<FlashlightEvent, fsm_runtime::Millis>,
+        led: &mut impl Led,
+        __tally: &mut fsm_runtime::__private::Tally,
+        __marks: &mut <Self as fsm_runtime::__private::SubMachine>::Marks,
+        __observer: &mut __O,
+    ) -> fsm_runtime::__private::Now<
+        ::core::result::Result<fsm_runtime::Outcome, ::core::convert::Infallible>,
+    > {
+        fsm_runtime::__private::Now({
+            let __earlier = if __REQUEST == fsm_runtime::__private::request::OFFER {
+                fsm_runtime::__private::Tally::set_aside(__tally)
+            } else {
+                (fsm_runtime::Outcome::Ignored, false)
+            };
+            let __served = fsm_runtime::__private::scoped(|| -> () {
+                let __input = { __input };
+                match __REQUEST {
+                    fsm_runtime::__private::request::ENTER => {
+                        if __input.is_new {
+                            __O::started(__observer, self);
+                        }
+                        Self::__entries_in_state(self, led);
+                    }
+                    fsm_runtime::__private::request::OFFER => {
+                        if let ::core::option::Option::Some(__event) = __input.event {
+                            match Self::__step(self, __event, led, __observer) {
+                                fsm_runtime::Outcome::Ignored => {}
+                                __stepped => {
+                                    {
+                                        let __counted = __stepped;
+                                        fsm_runtime::__private::Tally::count(__tally, __counted);
+                                    }
+                                    if fsm_runtime::__private::Tally::is_stopped(__tally) {
+                                        return;
+                                    }
+                                }
+                            }
+                        }
+                    }
+                    fsm_runtime::__private::request::TIMER => {
+                        let __span: ::core::primitive::u32 = 0;
+                        let (mut __due, mut __wait) = (
+                            ::core::option::Option::None,
+                            __span,
+                        );
+                        match self.__state {
+                            __FlashlightTop::On => {
+                                if self.__timers[0] <= __wait {
+                                    __due = ::core::option::Option::Some(0);
+                                    __wait = self.__timers[0];
+                                }
+                            }
+                            __FlashlightTop::Lit | __FlashlightTop::Dark => {
+                                if self.__timers[1] <= __wait {
+                                    __due = ::core::option::Option::Some(1);
+                                    __wait = self.__timers[1];
+                                }
+                                if self.__timers[0] <= __wait {
+                                    __due = ::core::option::Option::Some(0);
+                                    __wait = self.__timers[0];
+                                }
+                            }
+                            _ => {}
+                        }
+                        if let ::core::option::Option::Some(__slot) = __due {
+                            {
+                                let __counted = Self::__on_timer(
+                                    self,
+                                    __slot,
+                                    led,
+                                    __observer,
+                                );
+                                fsm_runtime::__private::Tally::count(__tally, __counted);
+                            }
+                        }
+                    }
+                    _ => {}
+                }
+            });
+            if __REQUEST == fsm_runtime::__private::request::STOP {
+                __O::stopped(__observer);
+            }
+            let __outcome = fsm_runtime::__private::Tally::take_back(__tally, __earlier);
+            ::core::result::Result::Ok(__outcome)
+        })
+    }
+    #[doc(hidden)]
+    #[inline]
+    pub fn __pick(
+        &self,
+        __event: &FlashlightEvent,
+        led: &impl Led,
+    ) -> fsm_runtime::__private::Picked {
+        use fsm_runtime::__private::Picked as __Picked;
+        '__lane_0: {
+            match self.__state {
+                __FlashlightTop::Off => {
+                    match *__event {
+                        FlashlightEvent::Click => break '__lane_0 __Picked::Other,
+                        _ => {}
+                    }
+                }
+                __FlashlightTop::On => {
+                    match *__event {
+                        FlashlightEvent::Click => break '__lane_0 __Picked::Other,
+                        _ => {}
+                    }
+                }
+                __FlashlightTop::Lit | __FlashlightTop::Dark => {
+                    match *__event {
+                        FlashlightEvent::Click => break '__lane_0 __Picked::Other,
+                        _ => {}
+                    }
+                }
+                _ => {}
+            }
+            __Picked::Nothing
+        }
+    }
+    #[doc(hidden)]
+    #[inline]
+    pub fn __is_idle(
+        &self,
+        __span: ::core::primitive::u32,
+        led: &impl Led,
+    ) -> ::core::primitive::bool {
+        match self.__state {
+            __FlashlightTop::On => {
+                if self.__timers[0] <= __span {
+                    return false;
+                }
+            }
+            __FlashlightTop::Lit | __FlashlightTop::Dark => {
+                if self.__timers[0] <= __span {
+                    return false;
+                }
+                if self.__timers[1] <= __span {
+                    return false;
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+    #[doc(hidden)]
+    #[inline]
+    pub fn __leaves(
+        &self,
+    ) -> <Self as fsm_runtime::__private::Lanes<FlashlightState>>::Leaves {
+        <Self as fsm_runtime::__private::Lanes<FlashlightState>>::leaves(self)
+    }
+}
+#[doc(hidden)]
+#[automatically_derived]
+impl fsm_runtime::__private::SubMachine for Flashlight {
+    type Calls = fsm_runtime::__private::Blocking;
+    type Counts = fsm_runtime::Millis;
+    type Failure = fsm_runtime::__private::CannotFail;
+    type Marks = ();
+    const SETTLES: ::core::primitive::bool = false;
+    #[inline]
+    fn due(&self) -> ::core::option::Option<::core::primitive::u32> {
+        {
+            let __running = Self::__running(self);
+            fsm_runtime::__private::least::<
+                ::core::primitive::u32,
+                2,
+            >([__running[0], __running[1]])
+        }
+    }
+    #[inline]
+    fn pass(&mut self, __span: ::core::primitive::u32) {
+        self.__timers[0] = ::core::primitive::u32::wrapping_sub(
+            self.__timers[0],
+            __span,
+        );
+        self.__timers[1] = ::core::primitive::u32::wrapping_sub(
+            self.__timers[1],
+            __span,
+        );
+    }
+}
+#[doc(hidden)]
+#[automatically_derived]
+impl<__Context0: Led> fsm_runtime::__private::RunsWith<__Context0> for Flashlight {
+    type Lending = fsm_runtime::__private::Whole;
+}
+#[automatically_derived]
+impl<__Context0: Led> fsm_runtime::prelude::ShutDown<__Context0, ()> for Flashlight {
+    #[inline]
+    fn shut_down(self, led: &mut __Context0) {
+        let mut __machine = self;
+        let __tally = &mut fsm_runtime::__private::Tally::new(1000);
+        let __input = fsm_runtime::__private::Input::new(
+            ::core::default::Default::default(),
+            true,
+        );
+        let __marks = &mut { fsm_runtime::__private::Fresh::NEW };
+        let _ = Self::__serve::<
+            { fsm_runtime::__private::request::STOP },
+            _,
+        >(
+                &mut __machine,
+                __input,
+                led,
+                __tally,
+                __marks,
+                &mut fsm_runtime::__private::Unobserved,
+            )
+            .0;
+    }
+}
+#[automatically_derived]
+impl<__Context0: Led> fsm_runtime::prelude::Can<__Context0, FlashlightEvent>
+for Flashlight {
+    #[inline]
+    fn can(
+        &self,
+        __event: &FlashlightEvent,
+        led: &__Context0,
+    ) -> ::core::primitive::bool {
+        ::core::matches!(
+            Self::__pick(self, __event, led), fsm_runtime::__private::Picked::Other
+        )
+    }
+}
+#[automatically_derived]
+impl<
+    __Context0: Led,
+> fsm_runtime::prelude::DynMachine<__Context0, FlashlightEvent, fsm_runtime::Millis>
+for Flashlight {
+    #[inline]
+    fn step(
+        &mut self,
+        __event: FlashlightEvent,
+        led: &mut __Context0,
+    ) -> fsm_runtime::Outcome {
+        Self::step(self, __event, led)
+    }
+    #[inline]
+    fn tick(
+        &mut self,
+        __dt: fsm_runtime::Millis,
+        led: &mut __Context0,
+    ) -> fsm_runtime::Outcome {
+        Self::tick(self, __dt, led)
+    }
+    #[inline]
+    fn state_name(&self) -> &'static ::core::primitive::str {
+        <FlashlightState as fsm_runtime::State>::name(Self::state(self))
+    }
+    #[inline]
+    fn is_done(&self) -> ::core::primitive::bool {
+        Self::is_done(self)
+    }
+    #[inline]
+    fn next_timeout(&self) -> ::core::option::Option<fsm_runtime::Millis> {
+        Self::next_timeout(self)
     }
 }
 impl fsm_runtime::State for FlashlightState {}
@@ -536,9 +847,36 @@ impl fsm_runtime::Statechart for Flashlight {
     fn is_polling(&self) -> ::core::primitive::bool {
         Self::is_polling(self)
     }
+    const __TIMERS: &'static [(
+        &'static ::core::primitive::str,
+        ::core::primitive::u16,
+        ::core::primitive::u32,
+    )] = &[
+        ("after 30min", 1, 0),
+        ("after 30min", 2, 0),
+        ("after 100ms", 3, 1),
+        ("after 100ms", 4, 1),
+    ];
     #[inline]
-    fn __timers_mut(&mut self) -> &mut [::core::primitive::u32] {
-        &mut self.__timers
+    fn __time_left(
+        &self,
+        __place: ::core::primitive::usize,
+    ) -> ::core::option::Option<::core::primitive::u32> {
+        *<[_]>::get(&Self::__running(self), __place)?
+    }
+    const __PLACES: ::core::primitive::usize = 2;
+    #[inline]
+    fn __visit_timers(
+        &mut self,
+        __first: ::core::primitive::usize,
+        __visit: &mut impl fsm_runtime::__private::VisitTimer<::core::primitive::u32>,
+    ) {
+        fsm_runtime::__private::visit_timers(
+            Self::__running(self),
+            &mut self.__timers,
+            __first,
+            __visit,
+        );
     }
 }
 #[automatically_derived]

@@ -55,6 +55,10 @@ impl fmt::Display for InnerRule {
 pub struct Path<'a> {
     pub(crate) name: &'static str,
     /// For a host: its sub-machine's chart.
+    #[cfg_attr(
+        not(any(feature = "defmt", feature = "std", feature = "tracing")),
+        allow(dead_code)
+    )]
     pub(crate) hosted: Option<&'static Shape>,
     pub(crate) inner: Option<&'a Path<'a>>,
 }

@@ -34,8 +34,7 @@ impl Unsettled {
         }
         let now = machine.__backlog();
         let has_changed = self.before.replace(now).is_some_and(|before| before != now);
-        let will_tick =
-            machine.is_polling() || machine.next_timeout() == Some(M::Time::default());
+        let will_tick = machine.is_polling() || machine.next_timeout() == Some(M::Time::default());
         self.last = match self.last {
             _ if will_tick || now == Backlog::default() => Recheck::No,
             Recheck::No if has_changed || now.events > 0 => Recheck::Now,

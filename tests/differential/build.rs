@@ -32,7 +32,8 @@ fn machine(sketch: &Sketch, skipped: &[&str]) -> String {
         names => format!("__skip_passes({names})"),
     };
     let states = sketch.states.iter().enumerate();
-    let hosts: String = states.filter_map(|(id, it)| it.host.as_ref().map(|_| format!(", m{id}"))).collect();
+    let hosts: String =
+        states.filter_map(|(id, it)| it.host.as_ref().map(|_| format!(", m{id}"))).collect();
     format!("fsm_runtime::fsm! {{ {prefix} {sketch} }} describe!({}{hosts});", sketch.style.name)
 }
 
@@ -40,8 +41,10 @@ fn machine(sketch: &Sketch, skipped: &[&str]) -> String {
 fn case(seed: u64) -> String {
     let Family { sketches } = Family::new(seed);
     // A machine and those that it uses need not have had the same passes.
-    let skipped: Vec<_> = (0..sketches.len() as u64).map(|at| skipped_passes(seed + 4 * at)).collect();
-    let machines: String = sketches.iter().zip(&skipped).map(|(it, skipped)| machine(it, skipped)).collect();
+    let skipped: Vec<_> =
+        (0..sketches.len() as u64).map(|at| skipped_passes(seed + 4 * at)).collect();
+    let machines: String =
+        sketches.iter().zip(&skipped).map(|(it, skipped)| machine(it, skipped)).collect();
     let skipped: String = skipped.iter().map(|names| format!("&{names:?},")).collect();
     let style = &sketches[0].style;
     let event = &style.event_type;

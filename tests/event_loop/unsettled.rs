@@ -54,7 +54,8 @@ fn stored_events_behind_one_that_fails_come_back() {
 fn so_do_those_that_were_ready_before_the_loop_began() {
     let world = World::default();
     let mut link = Link::start(&mut &world).unwrap();
-    let results = traffic(&["bad", "a"]).into_iter().map(|(_, event)| link.step(event, &mut &world));
+    let results =
+        traffic(&["bad", "a"]).into_iter().map(|(_, event)| link.step(event, &mut &world));
     assert_eq!(results.filter(Result::is_err).count(), 1);
     world.drive(&mut link, [], MINUTE);
     assert_eq!(world.log(), [(0, "bad"), (0, "a")]);

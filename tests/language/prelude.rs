@@ -291,7 +291,7 @@ fn can_gives_a_let_the_type_that_the_rest_of_its_rule_does() {
                 on Again(text) if let Ok(n) = text.parse() do raise!(Wide(n));
                 on Wide(_) if *limit < 0 do log.clear();
             }
-            state Dosing(left: u32) { on Wide(_) if *left > 0 => Idle; }
+            state Dosing(left: u32) { on Wide(n) if *left > u32::from(n) => Idle; }
         }
     }
 

@@ -13,12 +13,6 @@ const JSON: &str = include_str!("fixtures/v2-nested.json");
 const POSTCARD: &[u8] = include_bytes!("fixtures/v2-nested.postcard");
 
 #[test]
-fn write_fixtures() {
-    std::fs::write("tests/saving/fixtures/v2-nested.json", serde_json::to_string_pretty(&stunned()).unwrap() + "\n").unwrap();
-    std::fs::write("tests/saving/fixtures/v2-nested.postcard", postcard::to_allocvec(&stunned()).unwrap()).unwrap();
-}
-
-#[test]
 fn the_files_load() {
     assert_eq!(serde_json::from_str::<Boss>(JSON).unwrap(), stunned());
     assert_eq!(postcard::from_bytes::<Boss>(POSTCARD).unwrap(), stunned());
@@ -163,5 +157,8 @@ fn a_machine_nested_by_hand_or_written_out_can_become_a_sub_machine() {
 
     let save = serde_json::to_string(&WrittenOut::start()).unwrap();
     let error = serde_json::from_str::<Bomb>(&save).unwrap_err().to_string();
-    assert!(error.contains("unknown state `Lit`") && error.contains("such as `Armed.fuse`"), "{error}");
+    assert!(
+        error.contains("unknown state `Lit`") && error.contains("such as `Armed.fuse`"),
+        "{error}"
+    );
 }

@@ -2,7 +2,8 @@
 
 use fsm_core::chart::{Chart, Response, Rule, StateId};
 use fsm_core::program::{
-    CodeId, Node, Op, Phase, Precedence, Program, Request, Settle, Source, Stage, Task, Tree, rules_of,
+    CodeId, Node, Op, Phase, Precedence, Program, Request, Settle, Source, Stage, Task, Tree,
+    rules_of,
 };
 
 use crate::compare;
@@ -119,7 +120,10 @@ const COMPOSED_MISTAKES: &[(&str, Mistake)] = &[
     }),
     ("a machine's `exit` doesn't run", |_, it| {
         remove(it, |op| {
-            matches!(op, Op::Run(CodeId::Exit(StateId::ROOT)) | Op::Attempt(CodeId::Exit(StateId::ROOT)))
+            matches!(
+                op,
+                Op::Run(CodeId::Exit(StateId::ROOT)) | Op::Attempt(CodeId::Exit(StateId::ROOT))
+            )
         });
     }),
     ("a stop hides its errors", |_, it| {
@@ -195,7 +199,9 @@ fn edit_list(ops: &mut Vec<Op>, change: &dyn Fn(&mut Vec<Op>)) {
             | Op::IfOpen(_, body)
             | Op::UnlessOpen(_, body)
             | Op::RunThen(_, body) => edit_list(body, change),
-            Op::IfActive(branches) | Op::IfStartingIn(branches) | Op::IfRemembered { children: branches, .. } => {
+            Op::IfActive(branches)
+            | Op::IfStartingIn(branches)
+            | Op::IfRemembered { children: branches, .. } => {
                 branches.iter_mut().for_each(|branch| edit_list(&mut branch.body, change));
             }
             Op::Restore { if_empty, otherwise, .. } => {
@@ -216,7 +222,8 @@ fn assert_found(mistakes: &[(&str, Mistake)], in_composed: bool) {
         let trial = Trial::new(case.seed);
         assert!(compare(case, &trial, &trial.lowered()).is_none(), "it differs without them");
         missed.retain(|(_, plant)| {
-            let programs = trial.programs(|subject, program| plant(&subject.machine.chart, program));
+            let programs =
+                trial.programs(|subject, program| plant(&subject.machine.chart, program));
             compare(case, &trial, &programs).is_none()
         });
     }

@@ -10,11 +10,7 @@ use crate::world::Line;
 const CONTEXT: usize = 40;
 
 /// Each trace comes with its name.
-pub fn difference(
-    trial: &Trial,
-    inputs: &[Input],
-    traces: [(&str, &[Line]); 2],
-) -> Option<String> {
+pub fn difference(trial: &Trial, inputs: &[Input], traces: [(&str, &[Line]); 2]) -> Option<String> {
     let [(_, first), (_, second)] = traces;
     let at = (0..first.len().max(second.len())).find(|&at| first.get(at) != second.get(at))?;
     let mut report = format!("seed {}:\n{}\ninputs:\n", trial.seed, trial.text);

@@ -11,8 +11,8 @@ use fsm_runtime::{Elapsed, Outcome, Overrun, Random};
 use crate::inputs::{Call, Event, Input};
 use crate::interpreted::Subject;
 use crate::sketch::{
-    Alternative, Argument, Arm, ChoiceKind, Clause, Code, Condition, Delay, ErrorPattern, Fault, Field, Raise, Request,
-    RequestKind, STOPPED, Trigger, Unit, Value, Weight,
+    Alternative, Argument, Arm, ChoiceKind, Clause, Code, Condition, Delay, ErrorPattern, Fault,
+    Field, Raise, Request, RequestKind, STOPPED, Trigger, Unit, Value, Weight,
 };
 use crate::trial::Trial;
 use crate::world::{Failure, Line, World, optional};
@@ -156,7 +156,12 @@ impl<'a> StandIn<'a> {
     }
 
     /// The part of a piece of code that comes after its `send!`.
-    fn finish(&mut self, code: &Code, number: u32, machine: &mut Handle<Event>) -> Result<(), Failure> {
+    fn finish(
+        &mut self,
+        code: &Code,
+        number: u32,
+        machine: &mut Handle<Event>,
+    ) -> Result<(), Failure> {
         code.raises.iter().filter_map(|it| it.event_for(number)).for_each(|it| machine.raise(it));
         for &request in &code.requests {
             if request.is_certain || number.is_multiple_of(2) {

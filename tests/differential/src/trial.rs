@@ -118,10 +118,12 @@ impl Trial {
                 Call::ShutDown => machine.take().unwrap().shut_down(user).map(|()| Line::ShutDown),
             };
             let mut lines = user.as_mut().world.log.take();
-            lines.push(ending.unwrap_or_else(|failure| match self.subjects[0].sketch.style.fault {
-                Some(Fault::Error) => Line::Error(failure),
-                _ => Line::Abandoned,
-            }));
+            lines.push(ending.unwrap_or_else(
+                |failure| match self.subjects[0].sketch.style.fault {
+                    Some(Fault::Error) => Line::Error(failure),
+                    _ => Line::Abandoned,
+                },
+            ));
             lines.extend(machine.as_ref().map(|run| Line::Status(self.status(run, 0))));
             lines
         })

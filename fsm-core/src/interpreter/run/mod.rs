@@ -248,7 +248,9 @@ impl<'a, E: Clone> Run<'a, E> {
                 call.event.take().map_or(Ok(false), |it| self.offer(it, call))
             }
             Next::Task(Task::Conditions) => self.take_step(Trigger::When, call),
-            Next::Task(Task::SubMachineConditions) => self.ask_each(Request::Conditions, call).map(|_| true),
+            Next::Task(Task::SubMachineConditions) => {
+                self.ask_each(Request::Conditions, call).map(|_| true)
+            }
             Next::Task(Task::Work) => self.work(call),
             Next::Task(&Task::Timers { settles_after_waiting }) => {
                 let due = self.next_due(call.timed()).filter(|&(left, _)| left <= call.span);

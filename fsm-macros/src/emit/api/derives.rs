@@ -2,7 +2,7 @@
 //! leftovers in its stores don't count, and a parameter that only names the context gets no bound.
 
 use fsm_core::chart::{Chart, Derive, Derived, FieldId, StateId};
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::saving::Saving;
@@ -30,6 +30,12 @@ pub fn derives(storage: &Storage) -> Vec<TokenStream> {
         }
     }
     items
+}
+
+/// An unmet bound is reported at its type only if the trait's path stands there too.
+fn eq_bound(ty: &[TokenTree]) -> TokenStream {
+    let span = ty.last().map_or_else(proc_macro2::Span::call_site, TokenTree::span);
+    quote_spanned!(span=> #(#ty)*: ::core::cmp::Eq)
 }
 
 impl Derives<'_> {
@@ -73,14 +79,16 @@ impl Derives<'_> {
                     .filter(|ty| !generics::mentions_generics(self.chart, ty));
                 vec![on_machine(
                     quote!(::core::cmp::Eq),
-                    concrete.map(|ty| quote!(#(#ty)*: ::core::cmp::Eq)).collect(),
+                    concrete.map(|ty| eq_bound(ty)).collect(),
                     quote!(),
                 )]
             }
             Derived::Copy => {
                 let name = quote_spanned!(span=> ::core::marker::Copy);
-                let slots =
-                    self.storage.private_slots().map(|slot| self.on_slot(slot, &name, &quote!()));
+                let slots = self
+                    .storage
+                    .private_slots()
+                    .map(|slot| self.on_slot(slot, &name, span, &quote!()));
                 slots.chain([on_machine(name.clone(), Vec::new(), quote!())]).collect()
             }
             Derived::Clone => {
@@ -88,7 +96,7 @@ impl Derives<'_> {
                 let slots = self
                     .storage
                     .private_slots()
-                    .map(|slot| self.on_slot(slot, &name, &self.clone_slot(slot)));
+                    .map(|slot| self.on_slot(slot, &name, span, &self.clone_slot(slot)));
                 slots.chain([on_machine(name.clone(), Vec::new(), self.clone_machine())]).collect()
             }
             Derived::Serialize => vec![Saving::new(self.storage).serialize(derive)],
@@ -96,8 +104,20 @@ impl Derives<'_> {
         }
     }
 
-    fn on_slot(&self, slot: SlotId, name: &TokenStream, items: &TokenStream) -> TokenStream {
-        let ty = self.storage.part_type(Part::Slot(slot));
+    /// A slot whose data lacks `Copy` is reported at its type, so that stands at the derive's `span`.
+    fn on_slot(
+        &self,
+        slot: SlotId,
+        name: &TokenStream,
+        span: proc_macro2::Span,
+        items: &TokenStream,
+    ) -> TokenStream {
+        let moved = |mut token: TokenTree| {
+            token.set_span(token.span().located_at(span));
+            token
+        };
+        let ty: TokenStream =
+            self.storage.part_type(Part::Slot(slot)).into_iter().map(moved).collect();
         let header = if self.storage.is_generic(slot) {
             generics::impl_header(
                 self.chart,

@@ -130,11 +130,12 @@ fn dyn_machine(signatures: &Signatures) -> TokenStream {
     let context = context_name(signatures);
     let context = quote!(#context: &mut #context_type);
     let outcome = signatures.outcome_type();
+    let state = &signatures.names.state_enum;
     quote! {
         #header {
             #[inline] fn step(&mut self, __event: #event, #context) -> #outcome { #step }
             #[inline] fn tick(&mut self, __dt: #time, #context) -> #outcome { Self::tick(self, #dt, #lent) }
-            #[inline] fn state_name(&self) -> &'static ::core::primitive::str { Self::state(self).name() }
+            #[inline] fn state_name(&self) -> &'static ::core::primitive::str { <#state as #runtime::State>::name(Self::state(self)) }
             #[inline] fn is_done(&self) -> ::core::primitive::bool { Self::is_done(self) }
             #[inline] fn next_timeout(&self) -> ::core::option::Option<#time> { #next_timeout }
         }

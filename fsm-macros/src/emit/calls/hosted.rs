@@ -42,10 +42,14 @@ impl Calls<'_> {
         let mut arms = TokenStream::new();
         for request in Request::ALL {
             let mut stages = self.stages(program.stages(Call::Hosted(request)), Caller::Generated);
-            if stages.is_empty() {
-                continue;
-            }
             match request {
+                // An observer hears of a start, even if no code runs in it.
+                Request::Enter if stages.is_empty() => {
+                    stages = quote!(if __input.is_new {
+                        __O::started(__observer, self);
+                    });
+                }
+                _ if stages.is_empty() => continue,
                 Request::Enter => {
                     let close_all = requests.marks.close_all();
                     stages = quote!(if __input.is_new { #close_all __O::started(__observer, self); } #stages);

@@ -8,7 +8,7 @@ use quote::quote;
 use super::prepare::Needs;
 use crate::emit::names::{Names, position};
 use crate::emit::requests::Requests;
-use crate::emit::rust::append;
+use crate::emit::rust::{append, number};
 use crate::emit::signatures::{Level, Signatures};
 use crate::emit::storage::Storage;
 use crate::emit::user_code::{OnError, UserCode};
@@ -61,6 +61,10 @@ impl<'a> Operations<'a> {
             }
             Op::IfActive(ref branches) => self.storage.if_active(branches, &|ops| self.print(ops)),
             Op::QueueDone(state) => self.queue_done(state),
+            Op::StopTimer(rule) => {
+                let spent = self.storage.layout.memory.spent.of(rule).map(number).into_iter();
+                quote!(#(self.__spent[#spent] = true;)*)
+            }
             // Those that make or write states are left to `Builder`.
             _ => self.print_recovery(op),
         }

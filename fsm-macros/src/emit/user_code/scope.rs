@@ -153,7 +153,8 @@ impl UserCode<'_> {
         // What the block only reads it would capture as `&T`, which is `Send` only if `T` is `Sync`.
         let context = self.chart.signature.context.iter().filter(|_| code.context.is_some());
         // Without a `send!`, a sub-machine is lent as `&`.
-        let is_mutable = |field| !code.sends.is_empty() || self.chart.sub_machine_in(field).is_none();
+        let is_mutable =
+            |field| !code.sends.is_empty() || self.chart.sub_machine_in(field).is_none();
         let fields = code.fields.iter().filter(|it| is_mutable(it.0));
         let fields = fields.map(|&(field, _)| &self.chart[field].ident);
         let references = context.map(|context| &context.name).chain(fields);

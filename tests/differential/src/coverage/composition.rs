@@ -54,7 +54,9 @@ impl<'a> Witness<'a> {
                 (Line::Ran(..), Call::ShutDown) => "exit in shut_down",
                 (Line::Error(_), Call::ShutDown) => "failing shut_down",
                 (Line::Suspended, Call::ShutDown) => "async shut_down",
-                (Line::Inside(path, _), _) if path.matches('/').count() > 1 => "notice from two deep",
+                (Line::Inside(path, _), _) if path.matches('/').count() > 1 => {
+                    "notice from two deep"
+                }
                 _ => continue,
             };
             witness.note(feature);
@@ -109,7 +111,10 @@ impl<'a> Witness<'a> {
             (Trigger::Done, _) => {
                 self.note_if(source.host.is_some(), "done of a host");
                 let has_host = source.children.iter().any(|&it| states[it].host.is_some());
-                self.note_if(source.kind == Kind::Parallel && has_host, "done of regions with a host");
+                self.note_if(
+                    source.kind == Kind::Parallel && has_host,
+                    "done of regions with a host",
+                );
             }
             (Trigger::Catch(_), _) if self.failed_in != part => {
                 let has_catch = self.trial.subject_of(self.failed_in).machine.chart.has_catch();
@@ -218,10 +223,16 @@ impl UserCode for Witness<'_> {
         self.stand_in.delay(id, view)
     }
 
-    fn run(&mut self, id: CodeId, block: usize, machine: &mut Handle<Event>) -> Result<(), Failure> {
+    fn run(
+        &mut self,
+        id: CodeId,
+        block: usize,
+        machine: &mut Handle<Event>,
+    ) -> Result<(), Failure> {
         let StandIn { subject, part, .. } = self.stand_in;
         let reads = subject.code(id).get(block).map_or(&[][..], |code| &code.reads);
-        let stood_still = |it: &Value| matches!(it, Value::Elapsed(it) if self.stood_still.contains(it));
+        let stood_still =
+            |it: &Value| matches!(it, Value::Elapsed(it) if self.stood_still.contains(it));
         self.note_if(part == 0 && reads.iter().any(stood_still), "elapsed! after a pause");
         let place = match id {
             CodeId::Exit(StateId::ROOT) => "machine exit",

@@ -56,7 +56,10 @@ impl<'a> Witness<'a> {
             stored: 0,
         };
         let trace = trial.trace_with(&trial.lowered(), inputs, &mut witness);
-        witness.note_if(inputs[0].call == Call::Start && !trace.contains(&Line::Started), "failed start");
+        witness.note_if(
+            inputs[0].call == Call::Start && !trace.contains(&Line::Started),
+            "failed start",
+        );
         trace.iter().for_each(|line| witness.line(line, inputs));
     }
 
@@ -230,7 +233,13 @@ impl UserCode for Witness<'_> {
         self.stand_in.has_arm(id, view)
     }
 
-    fn resume(&mut self, _: CodeId, _: usize, _: Sent, _: &mut Handle<Event>) -> Result<(), Failure> {
+    fn resume(
+        &mut self,
+        _: CodeId,
+        _: usize,
+        _: Sent,
+        _: &mut Handle<Event>,
+    ) -> Result<(), Failure> {
         unreachable!("a plain chart has no sub-machine")
     }
 

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::{
-    Alternative, Builder, Condition, Family, Fault, Host, Kind, PLAIN_SEEDS, Raise, Response, Shape, Sketch,
-    Style, Trigger, Value,
+    Alternative, Builder, Condition, Family, Fault, Host, Kind, PLAIN_SEEDS, Raise, Response,
+    Shape, Sketch, Style, Trigger, Value,
 };
 
 /// Each machine can use all that come after it.

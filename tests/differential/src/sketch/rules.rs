@@ -2,8 +2,8 @@
 
 use super::code::Scope;
 use super::{
-    Alternative, Arm, Builder, ChoiceKind, Clause, Condition, ErrorPattern, Kind, Response, Rule, Shape,
-    Trigger, Value, Weight,
+    Alternative, Arm, Builder, ChoiceKind, Clause, Condition, ErrorPattern, Kind, Response, Rule,
+    Shape, Trigger, Value, Weight,
 };
 
 impl Builder {

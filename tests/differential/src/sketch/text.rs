@@ -3,8 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{
-    Alternative, Argument, Arm, ChoiceKind, Clause, Code, Condition, Delay, ErrorPattern, Family, Fault, Field, Kind,
-    Raise, Request, RequestKind, Rule, STOPPED, Sketch, Target, Trigger, Unit, Value, Weight,
+    Alternative, Argument, Arm, ChoiceKind, Clause, Code, Condition, Delay, ErrorPattern, Family,
+    Fault, Field, Kind, Raise, Request, RequestKind, Rule, STOPPED, Sketch, Target, Trigger, Unit,
+    Value, Weight,
 };
 
 const EVENTS: &str =
@@ -257,7 +258,8 @@ impl Sketch {
         }
         if let (Some(send), Some(used)) = (code.send, &self.states[host].host) {
             let kind = &used.style.event_type;
-            text += &send.text(|it| format!("let o = send!(m{host}, {kind}::{it}); world.sent(o);"));
+            text +=
+                &send.text(|it| format!("let o = send!(m{host}, {kind}::{it}); world.sent(o);"));
         }
         for raise in &code.raises {
             text += &raise.text(|event| format!("raise!({event});"));
