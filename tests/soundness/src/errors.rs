@@ -8,7 +8,7 @@ use crate::{CASES, Case, Comparison, PROTOCOL, Tally, review};
 const RULE: &str = "a reported rule never fires";
 
 fn compare(case: &Case, tally: &mut Tally, is_denial: fn(&Diagnostic) -> bool) {
-    let runs = &Runs::past_errors(case);
+    let runs = &Runs::past_errors(case, 3);
     let mut machine = review("deny", case.items);
     machine.diagnostics.retain(is_denial);
     Comparison { items: case.items, runs, is_exact: false, seed: case.seed, tally }.lints(&machine);

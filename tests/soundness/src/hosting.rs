@@ -51,9 +51,14 @@ fsm_runtime::fsm! {
 const RULE: &str = "a reported rule never fires";
 const NEVER: &str = "a proved `never` holds";
 
+/// Each with its tries. They have few situations, in each of which a host upsets them only by luck.
+fn upset_by_host() -> impl Iterator<Item = (&'static Case, usize)> {
+    UPSET_BY_HOST.iter().map(|case| (case, 40))
+}
+
 /// Compares a chart in a host with its denials, and with its proofs under `attribute`.
 fn compare_in_host(
-    case: &Case,
+    (case, tries): (&Case, usize),
     tally: &mut Tally,
     attribute: &str,
     is_denial: fn(&Diagnostic) -> bool,
@@ -62,13 +67,13 @@ fn compare_in_host(
     let host = Case { is_opaque: true, start, ..*case };
     let mut machine = review("deny", case.items);
     machine.diagnostics.retain(is_denial);
-    let runs = &Runs::past_errors(&host);
+    let runs = &Runs::past_errors(&host, tries);
     let mut comparison =
         Comparison { items: case.items, runs, is_exact: false, seed: case.seed, tally };
     comparison.lints(&machine);
 
     // The formulas that count are those that only a host makes true.
-    let (runs, alone) = (&Runs::in_host(&host), &Runs::of(case, 2));
+    let (runs, alone) = (&Runs::in_host(&host, tries), &Runs::of(case, 2));
     let mut formulas = Formula::some_of(runs, case.seed);
     formulas.truncate(3);
     formulas.extend(Formula::only_in(runs, alone).into_iter().take(3));
@@ -84,7 +89,7 @@ fn compare_in_host(
 #[test]
 fn the_checks_agree_with_machines_that_are_used_by_another() {
     let mut tally = Tally::default();
-    for case in CASES.iter().chain(UPSET_BY_HOST) {
+    for case in CASES.iter().map(|case| (case, 3)).chain(upset_by_host()) {
         compare_in_host(
             case,
             &mut tally,
@@ -101,9 +106,9 @@ fn the_checks_agree_with_machines_that_are_used_by_another() {
 /// The control.
 #[test]
 fn a_review_that_overlooks_the_host_is_refuted() {
-    for case in UPSET_BY_HOST {
+    for (case, tries) in upset_by_host() {
         let mut tally = Tally::default();
-        compare_in_host(case, &mut tally, "", |_| true);
+        compare_in_host((case, tries), &mut tally, "", |_| true);
         for claim in [RULE, NEVER] {
             assert!(
                 tally.refuted.iter().any(|(kind, _)| *kind == claim),

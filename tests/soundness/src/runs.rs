@@ -264,16 +264,16 @@ impl Runs {
     }
 
     /// Errors part `entry` from `exit`, so these show only what is entered and what fires.
-    pub fn past_errors(case: &Case) -> Self {
-        let mut runs = Self::explore(case, 3, [0, 1, 2, 5, 11].map(Input::Tick).into(), true);
+    pub fn past_errors(case: &Case, tries: usize) -> Self {
+        let mut runs = Self::explore(case, tries, [0, 1, 2, 5, 11].map(Input::Tick).into(), true);
         runs.seen.moved_on = 0;
         runs.seen.settled.clear();
         runs
     }
 
     /// A host's reasons vary from call to call, so there is no use in many lengths of tick.
-    pub fn in_host(case: &Case) -> Self {
-        Self::explore(case, 3, [0, 1, 2, 5].map(Input::Tick).into(), false)
+    pub fn in_host(case: &Case, tries: usize) -> Self {
+        Self::explore(case, tries, [0, 1, 2, 5].map(Input::Tick).into(), false)
     }
 
     pub fn with_stalls(case: &Case, tries: usize) -> Self {
@@ -296,7 +296,7 @@ impl Runs {
         let events = [Event::A, Event::B, Event::C, Event::Next, Event::Sized(0), Event::Sized(1)];
         let inputs: Vec<_> = events.into_iter().map(Input::Step).chain(times).collect();
         let mut at = 0;
-        while at < runs.situations.len().min(SITUATIONS / tries / tries) {
+        while at < runs.situations.len().min((SITUATIONS / tries / tries).max(12)) {
             for &input in inputs.iter().cycle().take(tries * inputs.len()) {
                 let from = &runs.situations[at];
                 let mut probe = Probe::new(seeds.u64(..), from.active);
