@@ -16,15 +16,15 @@ fn can_follows_overriding_regions_and_ignore() {
             events { Ask, Pay, Wait, Shout, Leave }
             internal events { Nudge }
 
-            on Shout | Nudge do ();
+            on Shout | Nudge do {}
             on Leave => Gone;
             parallel state Serving {
                 state Front {
                     entry { raise!(Nudge) }
                     ignore Shout | Pay;
-                    on Ask if *is_open do ();
+                    on Ask if *is_open do {}
                 }
-                state Back { on Pay do (); defer Wait; }
+                state Back { on Pay do {} defer Wait; }
             }
             final state Gone;
         }
@@ -59,7 +59,7 @@ fn can_shows_guards_their_bindings_as_the_rules_do() {
             state Open {
                 on Owned(mut text) if text == "yes" do text.clear();
                 on Edit(ref mut text) if text.is_empty() do text.push('!');
-                on Pair(n, _) | Pair(_, n) if n == 3 do ();
+                on Pair(n, _) | Pair(_, n) if n == 3 do {}
                 on Lent(Some(n)) if *n > 1 do *n = 0;
                 on Deep(Some(Frame { kind, body: [first, ..] })) if kind == "data" && *first == 1 do {
                     *first = 2;
@@ -93,10 +93,10 @@ fn timers_lists_those_that_run() {
             events { Mute }
             time: Millis;
             timer alarm = 9s;
-            timeout alarm do ();
+            timeout alarm do {}
             on Mute do stop!(alarm);
 
-            state Heating { every 2s do (); after 5s => Cooling; }
+            state Heating { every 2s do {} after 5s => Cooling; }
             state Cooling { after 1s + 1s => Heating; }
         }
     }
@@ -253,9 +253,9 @@ fn an_observer_hears_each_refusal_once() {
             events { Pair(u8, u8) }
 
             state Shut {
-                on Pair(n, _) | Pair(_, n) if n == *level do ();
-                on Pair(..) if *level > 5 do ();
-                after 1s if *level > 5 do ();
+                on Pair(n, _) | Pair(_, n) if n == *level do {}
+                on Pair(..) if *level > 5 do {}
+                after 1s if *level > 5 do {}
                 when *level > 5 => Open;
             }
             final state Open;

@@ -152,7 +152,7 @@ const HOST: &str = "
             on Sized(1) if probe.flag(2) => reenter Using do Err(Failure::Refused)?;
             forward _;
             every 1 do if probe.flag(3) && probe.flag(4) { _ = send!(chart, probe.event()); };
-            catch Failure::Refused do ();
+            catch Failure::Refused do {}
             catch _ if probe.flag(5) do probe.has_handed_on_error = true;
         }
         state Holder {
@@ -164,7 +164,7 @@ const HOST: &str = "
 fn definition(name: &str, items: &str) -> String {
     format!(
         "fsm_runtime::fsm! {{
-            #[allow(fsm::all, dead_code, unreachable_patterns, unused_variables, nonstandard_style)]
+            #[allow(fsm::all, dead_code, unreachable_patterns, unused_variables, nonstandard_style, clippy::all)]
             #[derive(Clone, PartialEq, Eq, Hash)]
             #[fsm(deferred = 2)]
             machine {name} {{ {items} }}
@@ -215,8 +215,10 @@ fn main() {
         )
     };
     let (first, end): (u64, u64) = (first.parse().unwrap(), end.parse().unwrap());
-    let mut cases: String = (first..end).map(|seed| random(seed, false)).collect();
-    cases.extend((first..first + (end - first) / 3).map(|seed| random(seed, true)));
+    let plain = (first..end).map(|seed| random(seed, false));
+    let cases = plain.chain((first..first + (end - first) / 3).map(|seed| random(seed, true)));
+    // Clippy has nothing to say of these, and takes long to say it.
+    let cases: String = cases.map(|case| format!("#[cfg(not(clippy))] {case}")).collect();
     let composed = case(0, true, false, COMPOSED);
     let upset =
         UPSET_BY_HOST.map(|it| case(0, false, true, &AROUND_UPSET.replace('…', it))).concat();

@@ -66,6 +66,7 @@ pub struct Probe {
     pub has_handed_on_error: bool,
 }
 
+#[cfg_attr(clippy, allow(dead_code, reason = "the random charts are left out"))]
 impl Probe {
     fn new(seed: u64, active: Bits) -> Self {
         let mut rng = Rng::with_seed(seed);

@@ -19,7 +19,7 @@ fsm! {
         }
         state Choosing {
             entry { log.act(11) }
-            on Hit if log.0 % 5 == 0 => Attacking(600ms, 1);
+            on Hit if log.0.is_multiple_of(5) => Attacking(600ms, 1);
             on Hit if log.0 % 5 == 1 => Attacking(400ms, 2);
             on Hit if log.0 % 5 == 2 => Attacking(500ms, 3);
             on Hit if log.0 % 5 == 3 => Attacking(800ms, 4);

@@ -18,7 +18,7 @@ fsm! {
         }
         state Choosing {
             entry { log.act(11) }
-            on Hit if log.0 % 5 == 0 => Slam;
+            on Hit if log.0.is_multiple_of(5) => Slam;
             on Hit if log.0 % 5 == 1 => Sweep;
             on Hit if log.0 % 5 == 2 => Stomp;
             on Hit if log.0 % 5 == 3 => Charge;

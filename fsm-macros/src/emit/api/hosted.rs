@@ -63,8 +63,10 @@ pub fn hidden_methods(
         None => std::array::from_fn(|_| quote!(loop {})),
     };
     let hidden = quote!(#[doc(hidden)] #[inline] pub);
+    let as_tuple =
+        if fields.is_empty() { quote!({}) } else { quote!(-> (#(#types,)*) { (#(#arguments,)*) }) };
     let inputs = quote! {
-        #hidden fn __arguments(#(#arguments: #types),*) -> (#(#types,)*) { (#(#arguments,)*) }
+        #hidden fn __arguments(#(#arguments: #types),*) #as_tuple
 
         #hidden fn __offer_of<#(#lifetimes),*>(__event: #named_event) -> #private::Input<#named_event, #time> {
             #private::Input::of_event(__event)

@@ -92,7 +92,13 @@ impl<'a> Peek<'a> {
             ]);
             let is_ignore = chart[rule].response == Response::Ignore;
             let lints = code.lints_of_rule(rule);
-            if is_enabled.is_none() && written.bindings.is_empty() && !is_ignore && lints.is_empty()
+            // Clippy would have patterns with payloads joined in another way.
+            let is_flat = !written.tokens.iter().any(|it| matches!(it, TokenTree::Group(_)));
+            if is_enabled.is_none()
+                && is_flat
+                && written.bindings.is_empty()
+                && !is_ignore
+                && lints.is_empty()
             {
                 plain.push(pattern);
                 continue;
@@ -100,7 +106,8 @@ impl<'a> Peek<'a> {
             end_plain(&mut plain, &mut arms);
             let picked = if is_ignore { quote!(__Picked::Ignore) } else { quote!(__Picked::Other) };
             let is_enabled = is_enabled.into_iter();
-            let test = quote!(#(#is_enabled &&)* { break #label #picked });
+            let leave = leave(quote!(#label #picked));
+            let test = quote!(#(#is_enabled &&)* #leave);
             let uses = uses(written);
             if may_bind_through_reference(written) {
                 append(&mut matches, match_some(&quote!(*__event), std::mem::take(&mut arms)));
@@ -130,10 +137,11 @@ impl<'a> Peek<'a> {
             &quote!(#private::unreached(__event)),
             quote!(#pattern => { #uses #inference }),
         );
+        let leave = leave(quote!('__inferred));
         Some(quote!({
             #carriers
             let __is_enabled = #guard;
-            '__inferred: { if true && { break '__inferred } { #inference } }
+            '__inferred: { if true && #leave { #inference } }
             __is_enabled
         }))
     }
@@ -168,10 +176,11 @@ impl<'a> Peek<'a> {
         let names: Vec<_> = shown.iter().map(|binding| &binding.ident).collect();
         let types: Vec<_> = (0..shown.len()).map(|at| format_ident!("__type_{at}")).collect();
         let mut body = quote!(if #test {});
+        let leave = leave(quote!('__shown));
         for (name, ty) in names.iter().zip(&types) {
             let used = mark_used(name, Mention::Possible);
             body = quote!(match *#private::ShownAs::show(&#name, #ty) {
-                #name if { #used #body true } && { break '__shown } => {}
+                #name if { #used #body true } && #leave => {}
                 _ => {}
             });
         }
@@ -189,6 +198,11 @@ impl<'a> Peek<'a> {
             false
         } => {})
     }
+}
+
+/// A `break` as an operand of `&&`. Clippy reports one that stands alone in its block.
+fn leave(to: TokenStream) -> TokenStream {
+    quote!({ let __leaving: (); break #to })
 }
 
 fn uses(pattern: &Pattern) -> TokenStream {
