@@ -7,14 +7,14 @@
 #![no_main]
 #![allow(dead_code, reason = "nothing is called, so no event is ever made")]
 
-#[path = "../../../../../examples/boss/machines/mod.rs"]
-mod boss;
 #[cfg(any(feature = "panics", feature = "allocates"))]
 mod controls;
 #[path = "../../../../../examples/drone/machine.rs"]
 mod drone;
 #[path = "../../../../../examples/enemies/machines/mod.rs"]
 mod enemies;
+#[path = "../../../../../examples/boss/machines/mod.rs"]
+mod fight;
 #[path = "../../../../../examples/flashlight/machine.rs"]
 mod flashlight;
 #[path = "../../../../../examples/shared/geometry.rs"]
@@ -45,8 +45,8 @@ extern "C" fn _start() {
     keep!(flashlight::Flashlight, tank::Tank, enemies::player::Player);
     keep!(enemies::normal::Normal, enemies::shield::Shield);
     keep!(enemies::bomber::Bomber, enemies::brute::Brute);
-    keep!(boss::boss::Boss, boss::minions::Hound, boss::minions::Archer, boss::minions::Wisp);
-    black_box(boss::boss::Boss::next_timeout as fn(&_) -> _);
+    keep!(fight::boss::Boss, fight::minions::Hound, fight::minions::Archer, fight::minions::Wisp);
+    black_box(fight::boss::Boss::next_timeout as fn(&_) -> _);
     // A drone takes its bounds, and has no events.
     black_box(drone::Drone::start as fn(_, _, &mut Opaque) -> _);
     black_box(drone::Drone::tick as fn(&mut _, _, &mut Opaque) -> _);

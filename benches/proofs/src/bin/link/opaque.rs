@@ -6,8 +6,8 @@ use core::time::Duration;
 use fsm_proofs::pump::{Board, BusError};
 use fsm_runtime::Millis;
 
-use crate::boss::Zone;
-use crate::boss::minions::Kind;
+use crate::fight::Zone;
+use crate::fight::minions::Kind;
 use crate::geometry::Vec2;
 use crate::mqtt::{Fault, Link, Packet};
 use crate::tank::Cover;
@@ -133,7 +133,7 @@ impl crate::tank::Vehicle for Opaque {
     }
 }
 
-impl crate::boss::Fighter for Opaque {
+impl crate::fight::Fighter for Opaque {
     senses! {
         position() -> Vec2;
         radius() -> f32;
@@ -151,7 +151,7 @@ impl crate::boss::Fighter for Opaque {
     }
 }
 
-impl crate::boss::boss::Master for Opaque {
+impl crate::fight::boss::Master for Opaque {
     senses! {
         minions() -> u8;
     }
