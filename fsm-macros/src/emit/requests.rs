@@ -7,7 +7,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::marks::Marks;
 use super::names::{Names, position};
-use super::rust::{append, ident};
+use super::rust::{any, append, ident};
 use super::signatures::{Body, Level, Signatures};
 use super::storage::{Access, Storage};
 
@@ -249,6 +249,14 @@ impl<'a> Requests<'a> {
     pub fn can_settle(&self, id: SubMachineId) -> TokenStream {
         let sub_machine = self.storage.as_sub_machine(id);
         quote!(#sub_machine::SETTLES)
+    }
+
+    /// The same, of the machine itself or any of its sub-machines.
+    pub fn can_any_settle(&self) -> TokenStream {
+        if self.program.has_always() || self.program.deferred > 0 {
+            return quote!(true);
+        }
+        any(&Vec::from_iter(self.chart.sub_machine_ids().map(|id| self.can_settle(id))))
     }
 
     fn function_name(&self, id: SubMachineId) -> Ident {

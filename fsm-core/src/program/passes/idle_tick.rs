@@ -56,8 +56,8 @@ pub fn test_before_settling(_: &Chart, program: &mut Program) {
             let queued = match stage.task {
                 _ if stage.settle == Settle::No => continue,
                 _ if is_hosted && has_always && is_fallible => continue,
-                Task::Begin if has_tested && at == 1 => continue,
-                Task::Begin if at == 0 => false,
+                Task::Begin if has_tested && at == 1 && (has_always || stored) => continue,
+                Task::Begin if at == usize::from(has_tested) => false,
                 Task::Begin | Task::Work if may_be_misled => continue,
                 Task::Begin | Task::Work => has_queue,
                 // After a step, asking the `always` rules is as quick as testing them.

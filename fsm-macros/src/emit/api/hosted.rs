@@ -10,7 +10,7 @@ use super::contexts::nameable_context;
 use crate::emit::calls::HostedBodies;
 use crate::emit::names::position;
 use crate::emit::requests::Requests;
-use crate::emit::rust::{any, append, number};
+use crate::emit::rust::{append, number};
 use crate::emit::signatures::{Level, Signatures};
 use crate::emit::storage::Storage;
 use crate::emit::{generics, marks};
@@ -137,11 +137,7 @@ fn sub_machine(storage: &Storage, requests: &Requests) -> TokenStream {
     let counts =
         if chart.is_timeless() { quote!(#private::Timeless) } else { storage.names.time_type() };
     let calls = if chart.signature.is_async { quote!(Awaited) } else { quote!(Blocking) };
-    let mut settles: Vec<_> = chart.sub_machine_ids().map(|id| requests.can_settle(id)).collect();
-    if program.has_always() || program.deferred > 0 {
-        settles = vec![quote!(true)];
-    }
-    let settles = any(&settles);
+    let settles = requests.can_any_settle();
     let failure = match chart.signature.error {
         Some(_) => marks_items(storage, program),
         None => quote!(type Failure = #private::CannotFail; type Marks = ();),

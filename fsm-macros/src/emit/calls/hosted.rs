@@ -27,7 +27,7 @@ impl Calls<'_> {
             let is_any_stored = (program.deferred > 0)
                 .then(|| deferring::is_any_stored(self.operations))
                 .into_iter();
-            let tests = idle::tests_without_waiting(self.operations, tree);
+            let tests = idle::IdleTest::new(self.operations, tree).without_waiting();
             is_idle = quote!(#(if #is_any_stored { return false; })* #tests true);
         }
         let pick = quote!(use #private::Picked as __Picked; #picked);

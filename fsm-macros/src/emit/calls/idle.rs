@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::deferring;
 use super::timers::if_active_sharing;
-use crate::emit::rust::{append, number};
+use crate::emit::rust::{any, append, number};
 use crate::emit::step::Operations;
 use crate::layout::Store;
 
@@ -95,10 +95,10 @@ impl<'a> IdleTest<'a> {
         let Operations { names, storage, signatures, .. } = self.operations;
         let body = if self.counts_all_down {
             let places = storage.all_places(Store::Timers);
-            let each = places.iter().copied().map(number);
+            let is_due = self.is_any_place_due();
             let count_down = storage.count_down(&places, &quote!(__span));
             quote! {
-                let __is_due = #(self.__timers[#each] <= __span)||*;
+                let __is_due = #is_due;
                 #count_down
                 if __is_due { return false; }
             }
@@ -113,6 +113,20 @@ impl<'a> IdleTest<'a> {
         }
     }
 
+    fn is_any_place_due(&self) -> TokenStream {
+        let places = self.operations.storage.all_places(Store::Timers).into_iter().map(number);
+        any(&Vec::from_iter(places.map(|place| quote!(self.__timers[#place] <= __span))))
+    }
+
+    /// Returns `false` if a rule may fire within `__span`. A host then lets the time pass.
+    pub fn without_waiting(&self) -> TokenStream {
+        if !self.counts_all_down {
+            return tests(self.operations, StateId::ROOT, self.tree, false);
+        }
+        let is_due = self.is_any_place_due();
+        quote!(if #is_due { return false; })
+    }
+
     /// Gives back what the test has taken from the timers, in a tick that is not idle.
     pub fn undo(&self) -> Option<TokenStream> {
         let storage = self.operations.storage;
@@ -121,11 +135,6 @@ impl<'a> IdleTest<'a> {
             storage.update(Store::Timers, &places, &quote!(wrapping_add), &quote!(__span))
         })
     }
-}
-
-/// Returns `false` if one of the machine's rules may fire within `__span`.
-pub fn tests_without_waiting(operations: &Operations, tree: &[Node]) -> TokenStream {
-    tests(operations, StateId::ROOT, tree, false)
 }
 
 /// Returns `false` if one of these rules may fire. A timer is counted down only once every test has

@@ -54,13 +54,18 @@ pub fn functions(operations: &Operations) -> (TokenStream, HostedBodies) {
 impl Calls<'_> {
     /// The head of the private twin of a public call, which takes any observer.
     fn head(&self, name: &str, own: &TokenStream, returns: &TokenStream) -> TokenStream {
+        let head = self.plain_head(name, own, returns);
+        quote!(#[inline] #head)
+    }
+
+    fn plain_head(&self, name: &str, own: &TokenStream, returns: &TokenStream) -> TokenStream {
         let signatures = self.operations.signatures;
         let name = ident(name);
         let asyncness = signatures.asyncness();
         let context = signatures.context_parameter(None);
         let observer = signatures.observer_type();
         let returns = signatures.returns(returns);
-        quote!(#[inline] #asyncness fn #name<#observer>(#own #context __observer: &mut __O) #returns)
+        quote!(#asyncness fn #name<#observer>(#own #context __observer: &mut __O) #returns)
     }
 
     fn add_step(&mut self) {
@@ -95,20 +100,36 @@ impl Calls<'_> {
         let Operations { program, names, signatures, .. } = self.operations;
         let time = names.time_type();
         let private = &names.private;
-        let head =
-            self.head("__tick", &quote!(&mut self, __dt: #time,), &signatures.outcome_type());
+        let own = quote!(&mut self, __dt: #time,);
+        let head = self.head("__tick", &own, &signatures.outcome_type());
         let begin = self.outcome.begin();
+        let span = quote!(let mut __span = #private::Count::to_raw(__dt););
+        // A host keeps so much for a call that setting it up for the cold function would be most of an
+        // idle tick. So that function makes its own, and runs the later stages too.
+        if let [Stage { task: Task::SkipIfIdle { rules, stages }, .. }, later @ ..] =
+            &program.tick[..]
+            && signatures.has_sub_machines()
+        {
+            let idle = idle::IdleTest::new(self.operations, rules);
+            let (test, is_idle, undo) = (idle.function(), idle.call(), idle.undo());
+            let busy_head = self.plain_head("__busy_tick", &own, &signatures.outcome_type());
+            let all = self.stages_to_the_end(later);
+            let waited = timers::waited(self.operations, &self.outcome, &quote!(__span));
+            let rest = self.stages_to_the_end(&later[*stages..]);
+            let lent = signatures.arguments(Level::Context);
+            let awaiting = signatures.awaiting();
+            let busy = quote!(Self::__busy_tick(self, __dt, #lent __observer) #awaiting);
+            return append(
+                &mut self.functions,
+                quote! {
+                    #test
+                    #[cold] #busy_head { #begin #span #undo #all }
+                    #head { #span if #is_idle { #begin #waited #rest } else { #busy } }
+                },
+            );
+        }
         let stages = self.stages_to_the_end(&program.tick);
-        append(
-            &mut self.functions,
-            quote! {
-                #head {
-                    #begin
-                    let mut __span = #private::Count::to_raw(__dt);
-                    #stages
-                }
-            },
-        );
+        append(&mut self.functions, quote!(#head { #begin #span #stages }));
     }
 
     /// The stages, and then the call's result.

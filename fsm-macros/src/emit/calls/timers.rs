@@ -48,7 +48,17 @@ pub fn stage(
     let slot = some(quote!(__slot));
     let unless_due = quote!(let #slot = __due else { break };);
     let fire = fire_slot(operations, outcome);
-    if settles_after_waiting {
+    if settles_after_waiting && !chart.sub_machines.is_empty() {
+        // Where nothing could settle after the wait, what was found is still the first timer.
+        let can_settle = operations.requests.can_any_settle();
+        quote!(loop {
+            #search
+            let __has_waited = __wait > 0;
+            if __has_waited { #wait }
+            if !(__has_waited && (#can_settle)) { #unless_due #fire }
+            #then
+        })
+    } else if settles_after_waiting {
         quote!(loop { #search if __wait > 0 { #wait } else { #unless_due #fire } #then })
     } else {
         quote!(loop { #search #unless_due #wait #fire #then } #pass_rest)
