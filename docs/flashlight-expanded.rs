@@ -526,9 +526,7 @@ impl Flashlight {
     }
     #[doc(hidden)]
     #[inline]
-    pub fn __arguments() -> () {
-        ()
-    }
+    pub fn __arguments() {}
     #[doc(hidden)]
     #[inline]
     pub fn __offer_of(
@@ -679,21 +677,8 @@ impl Flashlight {
         __span: ::core::primitive::u32,
         led: &impl Led,
     ) -> ::core::primitive::bool {
-        match self.__state {
-            __FlashlightTop::On => {
-                if self.__timers[0] <= __span {
-                    return false;
-                }
-            }
-            __FlashlightTop::Lit | __FlashlightTop::Dark => {
-                if self.__timers[0] <= __span {
-                    return false;
-                }
-                if self.__timers[1] <= __span {
-                    return false;
-                }
-            }
-            _ => {}
+        if self.__timers[0] <= __span || self.__timers[1] <= __span {
+            return false;
         }
         true
     }
