@@ -849,19 +849,9 @@ impl fsm_runtime::Statechart for Flashlight {
     ) -> ::core::option::Option<::core::primitive::u32> {
         *<[_]>::get(&Self::__running(self), __place)?
     }
-    const __PLACES: ::core::primitive::usize = 2;
     #[inline]
-    fn __visit_timers(
-        &mut self,
-        __first: ::core::primitive::usize,
-        __visit: &mut impl fsm_runtime::__private::VisitTimer<::core::primitive::u32>,
-    ) {
-        fsm_runtime::__private::visit_timers(
-            Self::__running(self),
-            &mut self.__timers,
-            __first,
-            __visit,
-        );
+    fn __needs_replay(&self) -> ::core::primitive::bool {
+        true
     }
 }
 #[automatically_derived]

@@ -23,6 +23,10 @@ impl Hasher for Multiplier {
         self.0 = product as u64 ^ (product >> 64) as u64;
     }
 
+    fn write_i128(&mut self, word: i128) {
+        self.write_usize(word as usize);
+    }
+
     fn write_isize(&mut self, word: isize) {
         self.write_usize(word as usize);
     }

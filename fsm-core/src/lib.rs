@@ -23,6 +23,8 @@ pub mod tokens;
 use proc_macro2::TokenStream;
 
 use crate::chart::Chart;
+#[cfg(feature = "inspect")]
+pub use crate::checks::{counterexample, responses};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::lint::Level;
 use crate::plan::Plan;

@@ -13,10 +13,15 @@ pub enum Lint {
     UnusedGuard,
     RestartsParallel,
     UnprovedAsSubMachine,
+    VarOverflow,
+    SpentTimer,
+    NeverReleased,
+    UnusedTimer,
+    UnhandledEvent,
 }
 
 impl Lint {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 14] = [
         Self::UnreachableState,
         Self::DeadRule,
         Self::EndlessLoop,
@@ -26,6 +31,11 @@ impl Lint {
         Self::UnusedGuard,
         Self::RestartsParallel,
         Self::UnprovedAsSubMachine,
+        Self::VarOverflow,
+        Self::SpentTimer,
+        Self::NeverReleased,
+        Self::UnusedTimer,
+        Self::UnhandledEvent,
     ];
 
     pub fn name(self) -> &'static str {
@@ -39,13 +49,18 @@ impl Lint {
             Self::UnusedGuard => "unused_guard",
             Self::RestartsParallel => "restarts_parallel",
             Self::UnprovedAsSubMachine => "unproved_as_sub_machine",
+            Self::VarOverflow => "var_overflow",
+            Self::SpentTimer => "spent_timer",
+            Self::NeverReleased => "never_released",
+            Self::UnusedTimer => "unused_timer",
+            Self::UnhandledEvent => "unhandled_event",
         }
     }
 
     pub fn default_level(self) -> Level {
         match self {
             Self::UnreachableState | Self::DeadRule | Self::EndlessLoop => Level::Deny,
-            Self::UnprovedAsSubMachine => Level::Allow,
+            Self::UnprovedAsSubMachine | Self::UnhandledEvent => Level::Allow,
             _ => Level::Warn,
         }
     }

@@ -108,6 +108,43 @@ impl Logic {
         variables
     }
 
+    /// What is left of a formula once the variables that `value_of` knows are filled in.
+    pub fn restrict(
+        &mut self,
+        formula: Formula,
+        value_of: &mut dyn FnMut(usize) -> Option<bool>,
+        done: &mut Map<Formula, Formula>,
+    ) -> Formula {
+        if formula.is_constant() {
+            return formula;
+        }
+        let Decision { variable, yes, no } = self.decision(formula);
+        if let Some(value) = value_of(variable) {
+            return self.restrict(if value { yes } else { no }, value_of, done);
+        }
+        if let Some(&known) = done.get(&formula) {
+            return known;
+        }
+        let yes = self.restrict(yes, value_of, done);
+        let no = self.restrict(no, value_of, done);
+        let result = self.formula(Decision { variable, yes, no });
+        done.insert(formula, result);
+        result
+    }
+
+    /// Values of variables that make a formula true, if any do. It prefers false.
+    pub fn example(&self, mut formula: Formula) -> Vec<(usize, bool)> {
+        let mut values = Vec::new();
+        while !formula.is_constant() {
+            let Decision { variable, yes, no } = self.decision(formula);
+            let value = no == Formula::FALSE || yes == Formula::TRUE;
+            values.push((variable, value));
+            formula = if value { yes } else { no };
+        }
+        values.reverse();
+        values
+    }
+
     fn conjoin(&mut self, a: Formula, b: Formula, floor: usize) -> Option<Formula> {
         match (a.0, b.0) {
             (0, _) | (_, 1) => return Some(b),

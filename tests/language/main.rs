@@ -28,3 +28,4 @@ mod region_bindings;
 mod returns;
 mod sizes;
 mod sub_machines;
+mod vars;

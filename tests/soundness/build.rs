@@ -2,6 +2,8 @@
 
 #[path = "src/charts.rs"]
 mod charts;
+#[path = "src/claims/charts.rs"]
+mod claims;
 #[path = "src/traps.rs"]
 mod traps;
 
@@ -239,5 +241,7 @@ fn main() {
          const RACES: &[Case; 2] = &[{races}];
          const TRAPS: &[[Case; 2]] = &[{traps}];"
     );
-    fs::write(Path::new(&env::var_os("OUT_DIR").unwrap()).join("cases.rs"), code).unwrap();
+    let folder = env::var_os("OUT_DIR").unwrap();
+    fs::write(Path::new(&folder).join("cases.rs"), code).unwrap();
+    fs::write(Path::new(&folder).join("claims.rs"), claims::cases(first..end)).unwrap();
 }

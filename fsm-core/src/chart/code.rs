@@ -2,7 +2,9 @@
 
 use proc_macro2::{Group, Ident, Span, TokenTree};
 
-use super::{EventId, FieldId, GuardId, Send, StateId, TimerUse, TimerUseKind};
+use super::{
+    EventId, Expression, FieldId, GuardId, Send, StateId, Statement, TimerUse, TimerUseKind, VarId,
+};
 
 /// An expression, or the inside of a block.
 #[derive(Default)]
@@ -21,6 +23,12 @@ pub struct Code {
     pub actives: Vec<StateId>,
     /// In written order.
     pub timers: Vec<TimerUse>,
+    /// Those of its `set!`s, in written order.
+    pub sets: Vec<VarId>,
+    /// For an action that does more to the machine than fail.
+    pub statements: Vec<Statement>,
+    /// For a condition that reads a `var`, and for the first value of one.
+    pub value: Option<Expression>,
     pub uses_elapsed: bool,
     /// It has a time with a unit, such as `250ms`.
     pub has_unit_literal: bool,
@@ -35,6 +43,16 @@ impl Code {
     /// Whether it might return an error, in a machine that has errors.
     pub fn may_fail(&self) -> bool {
         self.has_return || self.may_jump
+    }
+
+    /// The `var`s that an action sets, or that the checks follow its statements by. In order.
+    pub fn followed_vars(&self) -> Vec<VarId> {
+        let mut vars = Vec::new();
+        Statement::each_expression(&self.statements, &mut |it| it.add_vars(&mut vars));
+        for &var in &self.sets {
+            crate::hash::insert_sorted(&mut vars, var);
+        }
+        vars
     }
 
     /// Whether its value can change as time passes.
@@ -56,23 +74,10 @@ pub struct Raise {
     /// `None` if the event is not written as a variant.
     pub event: Option<EventId>,
     pub span: Span,
-    pub certainty: Certainty,
+    /// It is a statement of its action, and nothing before it can end that or configure it away.
+    pub is_certain: bool,
     /// The event as written, whose payload may still leave the action.
     pub arguments: Group,
-}
-
-/// Whether an action that runs gets to a `raise!`, `start!` or `stop!` exactly once.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Certainty {
-    Certain,
-    /// Only an error can end the action before it.
-    UnlessFailed,
-    /// This comes before it, and may end the action: `return`, or a macro's name with its `!`.
-    Behind(String),
-    /// An attribute comes before it, and may configure it away.
-    Configurable,
-    /// It is no statement of the action itself.
-    Nested,
 }
 
 /// A name that an event pattern or a `let` guard binds.

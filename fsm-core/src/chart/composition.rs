@@ -34,7 +34,7 @@ pub struct Send {
 pub struct Pause {
     pub attributes: Attributes,
     pub keyword: Span,
-    /// Made of the same as an assertion's.
+    /// It has no code, nor have its named guards.
     pub formula: Guard,
 }
 

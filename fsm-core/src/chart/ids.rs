@@ -3,7 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use super::{
-    Chart, Event, Field, History, NamedGuard, NamedTimer, Rule, State, SubMachine, Target,
+    Assumption, Chart, Event, Field, History, NamedGuard, NamedTimer, Operation, Rule, State,
+    SubMachine, Target, Var,
 };
 
 macro_rules! ids {
@@ -41,6 +42,9 @@ ids! {
     /// Rules are numbered by state, and in written order within a state.
     RuleId: rules of Rule, all by rule_ids;
     FieldId: fields of Field, all by field_ids;
+    VarId: vars of Var, all by var_ids;
+    OperationId: operations of Operation, all by operation_ids;
+    AssumptionId: assumptions of Assumption, all by assumption_ids;
     GuardId: guards of NamedGuard, all by guard_ids;
     TimerId: timers of NamedTimer, all by timer_ids;
     /// In the order of their hosts.

@@ -1,5 +1,6 @@
 //! A machine with every name looked up: vectors and typed ids, in written order.
 
+mod assertion;
 mod attributes;
 mod code;
 mod composition;
@@ -7,26 +8,32 @@ mod ids;
 mod label;
 mod resolve;
 mod rule;
+mod statements;
 mod timer;
 mod uses;
+mod vars;
 
 use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
+pub use self::assertion::{Assertion, AssertionKind, TimeLimit};
 pub use self::attributes::{Attributes, Derive, Derived};
-pub use self::code::{Binding, Certainty, Code, Condition, Guard, Mention, Raise};
+pub use self::code::{Binding, Code, Condition, Guard, Mention, Raise};
 pub use self::composition::{Pause, Place, Send, SubMachine};
 pub use self::ids::{
-    EventId, FieldId, GuardId, HistoryId, RuleId, StateId, SubMachineId, TargetId, TimerId,
+    AssumptionId, EventId, FieldId, GuardId, HistoryId, OperationId, RuleId, StateId, SubMachineId,
+    TargetId, TimerId, VarId,
 };
 pub use self::resolve::unit_literal;
 pub(crate) use self::resolve::{resolve, unit_meant_by};
 pub use self::rule::{
     Alternative, Argument, Arm, Choice, ChoiceKind, Node, Pattern, Response, Rule, Target, Trigger,
 };
+pub use self::statements::{Assumption, Case, Leaving, Statement};
 pub use self::timer::{Delay, NamedTimer, Timer, TimerKind, TimerUse, TimerUseKind};
-use crate::diagnostic::{Diagnostic, Location};
+pub use self::vars::{Expression, Operation, Var, VarType};
+use crate::diagnostic::Diagnostic;
 
 pub struct Chart {
     pub signature: Signature,
@@ -35,6 +42,9 @@ pub struct Chart {
     pub histories: Vec<History>,
     pub rules: Vec<Rule>,
     pub fields: Vec<Field>,
+    pub vars: Vec<Var>,
+    pub operations: Vec<Operation>,
+    pub assumptions: Vec<Assumption>,
     pub guards: Vec<NamedGuard>,
     pub timers: Vec<NamedTimer>,
     pub sub_machines: Vec<SubMachine>,
@@ -189,6 +199,7 @@ pub struct Field {
     pub state: StateId,
     /// `None` for a parameter.
     pub initialiser: Option<Code>,
+    pub var: Option<VarId>,
 }
 
 pub struct NamedGuard {
@@ -197,39 +208,6 @@ pub struct NamedGuard {
     pub attributes: Attributes,
     pub state: StateId,
     pub guard: Guard,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AssertionKind {
-    Never,
-    Reachable,
-    Recoverable,
-}
-
-impl AssertionKind {
-    pub const ALL: [Self; 3] = [Self::Never, Self::Reachable, Self::Recoverable];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Never => "never",
-            Self::Reachable => "reachable",
-            Self::Recoverable => "recoverable",
-        }
-    }
-}
-
-pub struct Assertion {
-    pub kind: AssertionKind,
-    pub attributes: Attributes,
-    pub keyword: Span,
-    /// Made of `Not`, `All`, `Any`, `Active`, `Constant`, and `Named` guards made of the same.
-    pub formula: Guard,
-}
-
-impl Assertion {
-    pub fn location(&self) -> Location {
-        Location::from(self.keyword).to(&self.formula.tokens[..])
-    }
 }
 
 impl Chart {
@@ -367,19 +345,30 @@ impl Chart {
             && !self.states.iter().any(|state| state.is_timed || has_dt(state))
     }
 
+    /// Whether the first release may have accepted it, so that a sharper check can only warn.
+    pub fn may_be_of_first_release(&self) -> bool {
+        let is_new = |it: &Assertion| it.limit.is_some() || it.state != StateId::ROOT;
+        self.vars.is_empty()
+            && self.timers.is_empty()
+            && self.sub_machines.is_empty()
+            && self.signature.internal_events.is_none()
+            && !(self.has_catch() || self.has_defer() || self.assertions.iter().any(is_new))
+    }
+
     /// The top-level final states, which end the machine.
     pub fn endings(&self) -> impl Iterator<Item = StateId> + Clone {
         self.root().children.iter().copied().filter(|&child| self[child].is_final())
     }
 
+    /// The code of a state's `entry`, `exit` and `tick` blocks, and of its rules' `do`s.
+    pub fn actions_of(&self, state: StateId) -> impl Iterator<Item = &Code> {
+        let State { entry, exit, tick, rules, .. } = &self[state];
+        let hooks = entry.iter().chain(exit).chain(tick).map(|hook| &hook.code);
+        hooks.chain(rules.iter().filter_map(|&rule| self[rule].action.as_ref()))
+    }
+
     /// The code of every `entry`, `exit`, `tick` and `do`.
     pub fn actions(&self) -> impl Iterator<Item = &Code> {
-        let hooks = self
-            .states
-            .iter()
-            .flat_map(|state| state.entry.iter().chain(&state.exit).chain(&state.tick));
-        hooks
-            .map(|hook| &hook.code)
-            .chain(self.rules.iter().filter_map(|rule| rule.action.as_ref()))
+        self.state_ids().flat_map(|state| self.actions_of(state))
     }
 }

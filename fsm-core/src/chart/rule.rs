@@ -82,6 +82,7 @@ impl Rule {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "there are few, and the large variant is common")]
 pub enum Trigger {
     On(Pattern),
     Timer(Timer),
@@ -193,6 +194,7 @@ pub enum Node {
     History(HistoryId),
 }
 
+#[expect(clippy::large_enum_variant, reason = "there are few, and the large variant is common")]
 pub enum Argument {
     Value(Code),
     Move(FieldId, Span),

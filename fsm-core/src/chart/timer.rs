@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span};
 
-use super::{Certainty, Chart, Code, Rule, RuleId, StateId, TimerId};
+use super::{Chart, Code, Rule, RuleId, StateId, TimerId};
 
 pub struct Timer {
     pub kind: TimerKind,
@@ -50,6 +50,8 @@ pub struct NamedTimer {
     /// Whether a `start!` gives it a time of its own, and whether that might be zero.
     pub has_other_times: bool,
     pub may_start_at_zero: bool,
+    /// Whether any `remaining!` names it.
+    pub is_read: bool,
     /// Whether code that may run while states are being made reads it.
     pub is_read_on_entry: bool,
 }
@@ -59,8 +61,6 @@ pub struct TimerUse {
     pub timer: TimerId,
     pub kind: TimerUseKind,
     pub span: Span,
-    /// A way out of the action in its own time counts as before it.
-    pub certainty: Certainty,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,13 +7,16 @@ use std::cell::OnceCell;
 
 use proc_macro2::{Ident, TokenTree};
 
-use super::assertions::Verdict;
+use super::assertions::{Failure, Verdict};
 use super::model::{Guess, Trust};
 use super::{Survey, story};
 use crate::chart::Assertion;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::hash::Set;
 use crate::lint::Lint;
+
+/// After so many moves, a proof leaves the bindings to rustc without trying to do without them.
+const COSTLY: usize = 5_000;
 
 pub struct Doubts<'a> {
     likely: &'a Survey,
@@ -76,10 +79,14 @@ impl<'a> Doubts<'a> {
         false
     }
 
+    fn least_trust(&self) -> Trust {
+        if self.likely.moves > COSTLY { Trust::Bindings } else { Trust::Nothing }
+    }
+
     /// A pass with as few guesses as it can do with, or else the likely verdict.
     fn surest_verdict(&self, at: usize) -> &Verdict {
         let likely = &self.likely.verdicts[at];
-        for trust in [Trust::Nothing, Trust::Bindings] {
+        for trust in [self.least_trust(), Trust::Bindings] {
             if let Verdict::Passed { .. } = likely
                 && let Some((survey, _)) = self.other(trust)
                 && let Verdict::Passed { .. } = survey.verdicts[at]
@@ -96,11 +103,15 @@ impl<'a> Doubts<'a> {
             let survey = self.other(trust).map_or(self.likely, |(survey, _)| survey);
             match &survey.verdicts[at] {
                 Verdict::Passed { .. } => None,
-                Verdict::Failed(mistake) | Verdict::Undecided(mistake) => Some(mistake.clone()),
+                Verdict::Failed(Failure { mistake, .. }) | Verdict::Undecided(mistake) => {
+                    Some(mistake.clone())
+                }
             }
         };
         let Some(mut failure) = mistake(Trust::Likely) else {
-            mistake(Trust::Nothing)?;
+            if self.least_trust() == Trust::Nothing {
+                mistake(Trust::Nothing)?;
+            }
             if let Some(failure) = mistake(Trust::Bindings) {
                 return Some(self.unproved(assertion, Trust::Likely, failure));
             }

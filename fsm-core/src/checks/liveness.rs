@@ -4,10 +4,13 @@ use super::model::{Logic, Model};
 use super::obstacles::{self, Obstacle};
 use super::reach::Reach;
 use super::report::{Place, Reporter};
-use super::search::{Exhausted, Explorer, Graph, Mode, Slice, Status};
-use crate::chart::{Chart, RuleId, StateId, SubMachineId};
+use super::search::{Cause, Exhausted, Explorer, Graph, Mode, Query, Slice, Status};
+use crate::chart::{Chart, RuleId, StateId, SubMachineId, TimerKind};
 use crate::lint::{Level, Lint};
 use crate::plan::{Interior, Plan};
+
+/// With more `every`s that matter in one state, their phases are too many to follow.
+const PERIODS: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
@@ -86,17 +89,11 @@ impl Liveness {
 
     /// By rule: the timers that can make a difference to the states.
     pub fn effective_timers(&self, model: &Model) -> Vec<bool> {
-        let is_effective = |rule: RuleId| {
-            self.obstacles[rule.0].is_none()
-                && (model.has_target(rule)
-                    || !model.raises[rule.0].is_empty()
-                    || model.chart[rule].declared_timer().is_some()
-                    || model.chart[rule]
-                        .action
-                        .as_ref()
-                        .is_some_and(|it| model.acts_on_machine(it)))
-        };
-        model.chart.rule_ids().map(is_effective).collect()
+        model.chart.rule_ids().map(|rule| self.is_effective(model, rule)).collect()
+    }
+
+    fn is_effective(&self, model: &Model, rule: RuleId) -> bool {
+        self.obstacles[rule.0].is_none() && model.has_effect(rule, &|_| true)
     }
 
     /// Whether a timer that is left out for losing a tie could win it after a stall. Between rounds,
@@ -166,7 +163,7 @@ impl Liveness {
         }
         beside_moving_regions.iter().for_each(|state| self.moves_on[state.0] = Answer::Wanted);
         explorer.budget.0 /= 16;
-        let whole = explorer.slice(explorer.model.chart.lanes.iter().copied());
+        let whole = explorer.slice(&explorer.model.chart.lanes, &[]);
         if self.answer(explorer, &whole, followed).is_err() {
             beside_moving_regions.iter().for_each(|state| self.moves_on[state.0] = Answer::Yes);
         }
@@ -178,10 +175,12 @@ impl Liveness {
         slice: &Slice,
         followed: &[bool],
     ) -> Result<(), Exhausted> {
-        if !self.tour(explorer, slice, followed, Mode::Sampling)? {
-            self.tour(explorer, slice, followed, Mode::Touring)?;
-        }
-        Ok(())
+        explorer.with_or_without_vars(slice, &mut |explorer, slice| {
+            if !self.tour(explorer, slice, followed, Mode::Sampling)? {
+                self.tour(explorer, slice, followed, Mode::Touring)?;
+            }
+            Ok(())
+        })
     }
 
     fn wanted_of(&self, model: &Model, state: StateId) -> usize {
@@ -208,11 +207,33 @@ impl Liveness {
         let (model, chart) = (explorer.model, explorer.model.chart);
         let states = || chart.state_ids().filter(|&state| slice.has(chart, state));
         let mut wanted: usize = states().map(|state| self.wanted_of(model, state)).sum();
-        let mut search = explorer.search(slice, followed, mode)?;
+        let is_period = |id: RuleId| {
+            chart[id].timer().is_some_and(|it| it.kind == TimerKind::Every)
+                && slice.has(chart, chart[id].source)
+                && self.is_effective(model, id)
+        };
+        let mut any_length: Vec<_> = chart.rule_ids().map(is_period).collect();
+        if !chart
+            .state_ids()
+            .any(|state| chart[state].rules.iter().filter(|it| any_length[it.0]).count() > PERIODS)
+        {
+            any_length.clear();
+        }
+        let mut search = explorer
+            .search(Query { any_length: &any_length, ..Query::new(slice, followed, mode) })?;
         while let Some(node) = search.explore_next()? {
             wanted -= self.witness(model, &search.graph, node);
             if wanted == 0 {
                 return Ok(true);
+            }
+            // A timer that affects nothing has shown all that it can by firing once.
+            for edge in 0..search.graph.nodes[node].edges.len() {
+                if let Cause::Timer(timer) = search.graph.nodes[node].edges[edge].cause
+                    && self.fires[timer.0] == Answer::Yes
+                    && !model.has_effect(timer, &|var| slice.has_var(var))
+                {
+                    search.drop_timer(timer);
+                }
             }
         }
         if search.has_skipped {

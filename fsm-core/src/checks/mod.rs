@@ -7,7 +7,8 @@
 //! the order of timers, for errors that nothing catches, for `start_in` and for what a host can do.
 
 mod assertions;
-mod caveats;
+#[cfg(feature = "inspect")]
+pub mod counterexample;
 mod doubts;
 mod lints;
 mod liveness;
@@ -17,6 +18,8 @@ mod model;
 mod obstacles;
 mod reach;
 mod report;
+#[cfg(feature = "inspect")]
+pub mod responses;
 mod scope;
 mod search;
 mod story;
@@ -92,6 +95,8 @@ struct Survey {
     /// By assertion.
     verdicts: Vec<Verdict>,
     hosted: HostedProofs,
+    /// Those that its searches made.
+    moves: usize,
 }
 
 /// The lints are run only if there is a place for their `findings`.
@@ -122,8 +127,14 @@ fn survey(
         lints::restarts_of_parallel(&model, &liveness, &mut reporter);
         lints::unused_events(&model, &mut reporter);
         lints::unused_guards(chart, &liveness, &mut reporter);
+        lints::unused_timers(chart, &liveness, &mut reporter);
         verdicts = assertions::verdicts(&mut explorer, &liveness);
         if !is_stuck {
+            lints::endless_raises(&mut explorer, &liveness, &mut reporter);
+            lints::var_overflows(&mut explorer, &liveness, &mut reporter);
+            lints::spent_timers(&mut explorer, &liveness, &mut reporter);
+            lints::never_released(&mut explorer, &liveness, &mut reporter);
+            lints::unhandled_events(&mut explorer, &liveness, &mut reporter);
             if trust == Trust::Likely {
                 hosted = lints::unproved_as_sub_machine(&model, &verdicts, &mut reporter);
             }
@@ -134,5 +145,6 @@ fn survey(
     } else {
         verdicts = assertions::verdicts(&mut explorer, &liveness);
     }
-    Survey { guesses: model.guesses, verdicts, hosted }
+    let moves = explorer.moves;
+    Survey { guesses: model.guesses, verdicts, hosted, moves }
 }

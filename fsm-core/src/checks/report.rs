@@ -1,7 +1,7 @@
 //! Gives each finding the level that the chart's attributes ask for.
 
 use super::scope::Scope;
-use crate::chart::{Chart, EventId, GuardId, RuleId, StateId};
+use crate::chart::{Chart, EventId, GuardId, RuleId, StateId, TimerId};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Subject};
 use crate::hash::Set;
 use crate::lint::{Level, Lint, Setting};
@@ -13,6 +13,7 @@ pub enum Place {
     Rule(RuleId),
     Guard(GuardId),
     Event(EventId),
+    Timer(TimerId),
     /// By its position.
     Assertion(usize),
 }
@@ -32,7 +33,12 @@ impl<'a> Reporter<'a> {
     /// `Allow`, `Expect`, `Warn` or `Deny`.
     pub fn level(&self, lint: Lint, place: Place) -> Level {
         let scope = self.scope(place);
-        let mut levels = scope.settings().filter(|it| it.covers(lint)).map(|it| it.level);
+        // The first release's `fsm::all` could not name this lint.
+        let is_new = lint == Lint::SpentTimer && self.chart.may_be_of_first_release();
+        let level_of = |it: &Setting| {
+            if is_new && it.lint.is_none() { it.level.min(Level::Warn) } else { it.level }
+        };
+        let mut levels = scope.settings().filter(|it| it.covers(lint)).map(level_of);
         let level = match levels.next() {
             None => lint.default_level(),
             Some(Level::Deny | Level::Forbid) => Level::Deny,
@@ -153,8 +159,9 @@ impl<'a> Reporter<'a> {
                 Scope::inside(chart, chart[guard].state, &chart[guard].attributes)
             }
             Place::Assertion(at) => {
-                Scope::inside(chart, StateId::ROOT, &chart.assertions[at].attributes)
+                Scope::inside(chart, chart.assertions[at].state, &chart.assertions[at].attributes)
             }
+            Place::Timer(timer) => self.scope(Place::Rule(chart[timer].rule)),
             Place::Event(event) => Scope::of_event(chart, &chart[event]),
         }
     }
@@ -179,6 +186,7 @@ impl Place {
             Self::Rule(_) => "rule",
             Self::Guard(_) => "guard",
             Self::Event(_) => "event",
+            Self::Timer(_) => "timer",
             Self::Assertion(_) => "assertion",
         }
     }
@@ -187,7 +195,7 @@ impl Place {
         match self {
             Self::State(state) => Some(Subject::State(state)),
             Self::Rule(rule) => Some(Subject::Rule(rule)),
-            Self::Guard(_) | Self::Event(_) | Self::Assertion(_) => None,
+            Self::Guard(_) | Self::Event(_) | Self::Timer(_) | Self::Assertion(_) => None,
         }
     }
 }

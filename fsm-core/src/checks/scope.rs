@@ -40,7 +40,7 @@ impl<'a> Scope<'a> {
         all.extend(chart.events.iter().map(|it| Self::of_event(chart, it)));
         all.extend(chart.histories.iter().map(|it| inside(it.parent, &it.attributes)));
         all.extend(chart.fields.iter().map(|it| inside(it.state, &it.attributes)));
-        all.extend(chart.assertions.iter().map(|it| inside(StateId::ROOT, &it.attributes)));
+        all.extend(chart.assertions.iter().map(|it| inside(it.state, &it.attributes)));
         let lists = [false, true].map(|is_internal| events_attributes(chart, is_internal));
         all.extend(lists.into_iter().flatten().map(|it| inside(StateId::ROOT, it)));
         all.retain(|scope| !scope.own.settings.is_empty());

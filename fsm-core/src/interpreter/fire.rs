@@ -49,6 +49,11 @@ pub trait Effects {
         true
     }
 
+    /// Stands in for what a history remembers, by picking one of so many cases.
+    fn guess_memory(&mut self, _cases: usize) -> Option<usize> {
+        None
+    }
+
     /// False leaves a history empty.
     fn follows_history(&self, _history: HistoryId) -> bool {
         true
@@ -95,6 +100,12 @@ impl<'a> Interpreter<'a> {
     /// The states that the last step entered, in order. None, if it failed before its write.
     pub fn entered(&self) -> &[StateId] {
         if self.has_written { &self.made.active } else { &[] }
+    }
+
+    /// The states that the last step left, in order.
+    #[cfg(feature = "inspect")]
+    pub fn left(&self) -> &[StateId] {
+        if self.has_written { &self.left } else { &[] }
     }
 
     /// Makes the first states of a machine that has none, and enters them.
@@ -238,7 +249,7 @@ impl<'a> Interpreter<'a> {
         self.note_result(result, machine).map(|()| has_worked)
     }
 
-    pub(super) fn begin_step(&mut self, machine: &Configuration) {
+    pub fn begin_step(&mut self, machine: &Configuration) {
         self.has_written = false;
         self.has_kept_error = false;
         self.left.clear();
@@ -316,10 +327,14 @@ impl<'a> Interpreter<'a> {
                     body
                 }
                 Op::Restore { history, ref if_empty, ref otherwise } => {
-                    if self.made.memory[history.0] == 0 { if_empty } else { otherwise }
+                    let memory = effects.guess_memory(2).unwrap_or(self.made.memory[history.0]);
+                    if memory == 0 { if_empty } else { otherwise }
                 }
                 Op::IfRemembered { history, ref children, .. } => {
-                    branch_among(children, &self.memories[self.made.memory[history.0]])
+                    match effects.guess_memory(children.len()) {
+                        Some(child) => &children[child].body,
+                        None => branch_among(children, &self.memories[self.made.memory[history.0]]),
+                    }
                 }
                 Op::IfStartingIn(ref starts) => branch_among(starts, self.starting_in.as_slice()),
                 Op::IfOpen(state, ref body) if machine.is_open(state) => body,

@@ -5,9 +5,8 @@ use proc_macro2::{Delimiter, Ident, TokenTree};
 use super::cursor::Cursor;
 use super::tree::Header;
 use super::{Parsed, Parser};
-use crate::chart::AssertionKind;
 use crate::diagnostic::Diagnostic;
-use crate::{suggest, tokens};
+use crate::tokens;
 
 impl Parser {
     pub(super) fn header(&mut self, cursor: &mut Cursor, word: &str) -> Parsed<Header> {
@@ -18,7 +17,6 @@ impl Parser {
             {
                 return self.declared_events(cursor);
             }
-            "assert" => (Ok(assertion(cursor)?), ""),
             "context" => (self.context(cursor), "context name: Type;"),
             "events" => (typed(cursor).map(Header::ExistingEvents), "events: Enum;"),
             "time" => (typed(cursor).map(Header::Time), "time: Millis;"),
@@ -60,24 +58,4 @@ impl Parser {
 fn typed(cursor: &mut Cursor) -> Parsed<Vec<TokenTree>> {
     cursor.expect(":")?;
     cursor.ty()
-}
-
-fn assertion(cursor: &mut Cursor) -> Parsed<Header> {
-    let Some(kind) = AssertionKind::ALL.into_iter().find(|kind| cursor.eat_word(kind.word()))
-    else {
-        let written = cursor.peek().map(ToString::to_string).unwrap_or_default();
-        let help = match suggest::nearest(&written, AssertionKind::ALL.map(AssertionKind::word)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => {
-                "write, for example, `assert never active!(Firing) && active!(Stunned);`".to_owned()
-            }
-        };
-        let mistake = cursor.expected("`never`, `reachable` or `recoverable`");
-        // Or it would be read as the start of a rule.
-        if cursor.eat_word("always") {
-            return Err(mistake.help("say what never happens: `assert never !(…);`").into());
-        }
-        return Err(mistake.help(help).into());
-    };
-    Ok(Header::Assert(kind, cursor.expression("a formula over `active!(…)`")?))
 }

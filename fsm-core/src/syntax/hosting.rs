@@ -35,7 +35,7 @@ impl Parser {
         let place =
             if cursor.eat_word("with") { Some(cursor.expression("a place")?) } else { None };
         self.semicolon(cursor)?;
-        let field = Field { visibility, name, ty };
+        let field = Field { visibility, name, ty, is_var: false };
         Ok(Use { field, is_async, arguments: arguments.unwrap_or_default(), place })
     }
 }

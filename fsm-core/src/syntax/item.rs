@@ -10,11 +10,11 @@ use crate::diagnostic::Diagnostic;
 use crate::{limits, suggest, tokens};
 
 /// The commonest first.
-const KEYWORDS: [&str; 32] = [
+const KEYWORDS: [&str; 33] = [
     "on", "state", "when", "after", "every", "always", "done", "entry", "exit", "tick", "let",
     "guard", "parallel", "final", "history", "deep", "initial", "context", "events", "time",
     "error", "assert", "catch", "timer", "timeout", "ignore", "defer", "internal", "use",
-    "forward", "pause", "states",
+    "forward", "pause", "states", "var",
 ];
 
 /// Whether these tokens look like the start of an item, and not of Rust code.
@@ -68,7 +68,7 @@ impl Parser {
         let word = self.keyword(&keyword, cursor)?;
         cursor.skip(1);
         let word = self.after_needless_keyword(cursor, word);
-        if !visibility.is_empty() && !matches!(word, "let" | "use") {
+        if !visibility.is_empty() && !matches!(word, "let" | "var" | "use") {
             let mistake =
                 Diagnostic::error(&visibility[..], format!("`{word}` takes no visibility"));
             let help = "remove it: states and events are as visible as their machine";
@@ -100,9 +100,15 @@ impl Parser {
                 self.semicolon(cursor)?;
                 ItemKind::Initial(targets)
             }
-            "let" => {
-                let field = Field { visibility, ..self.field(cursor)? };
-                let value = self.definition(cursor, "a first value", "let name: Type = value;")?;
+            "assert" => {
+                let assertion = super::assertion::assertion(cursor)?;
+                self.semicolon(cursor)?;
+                ItemKind::Assert(assertion)
+            }
+            "let" | "var" => {
+                let field = Field { visibility, is_var: word == "var", ..self.field(cursor)? };
+                let form = format!("{word} name: Type = value;");
+                let value = self.definition(cursor, "a first value", &form)?;
                 ItemKind::Let(field, value)
             }
             "guard" => ItemKind::Guard(
@@ -298,6 +304,11 @@ impl Parser {
     }
 
     fn field(&mut self, cursor: &mut Cursor) -> Parsed<Field> {
+        if cursor.word() == "var" && matches!(cursor.rest().get(1), Some(TokenTree::Ident(_))) {
+            let message = "a parameter can't be a `var`, since the checks don't follow arguments";
+            let help = "declare it inside the state: `var name: Type = value;`";
+            return Err(Diagnostic::error(&cursor.rest()[..1], message).help(help).into());
+        }
         if cursor.eat_word("mut") {
             let mistake =
                 Diagnostic::error(cursor.previous_span(), "a state's data needs no `mut`");
@@ -316,7 +327,7 @@ impl Parser {
             let help = format!("write it as in a struct: `{form}`");
             return Err(Diagnostic::error(&name, message).help(help).into());
         }
-        Ok(Field { visibility: Vec::new(), name, ty: cursor.ty()? })
+        Ok(Field { visibility: Vec::new(), name, ty: cursor.ty()?, is_var: false })
     }
 
     /// `= expression;`
@@ -338,7 +349,7 @@ impl Parser {
     }
 }
 
-const ITEMS: &str = "an item starts with `state`, `on`, `when`, `after`, `every`, `always`, `done`, `timeout`, `catch`, `ignore`, `defer`, `forward`, `use`, `pause`, `entry`, `exit`, `tick`, `let`, `timer`, `guard`, `initial` or `history`";
+const ITEMS: &str = "an item starts with `state`, `on`, `when`, `after`, `every`, `always`, `done`, `timeout`, `catch`, `ignore`, `defer`, `forward`, `use`, `pause`, `entry`, `exit`, `tick`, `let`, `var`, `timer`, `guard`, `assert`, `initial` or `history`";
 
 const STATES: &str =
     "`states;` only carries attributes for the state enum: write each state as `state Name;`";

@@ -1,5 +1,6 @@
 //! Turns tokens into a syntax tree, going on at the next item after each mistake.
 
+mod assertion;
 mod brackets;
 pub mod conditional;
 mod cursor;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Group, Ident, Span, TokenTree};
+use proc_macro2::{Group, Ident, Literal, Span, TokenTree};
 
 use crate::chart::{AssertionKind, Choice, Response, StateKind};
 use crate::diagnostic::Location;
@@ -33,6 +33,7 @@ pub struct Field {
     pub visibility: Tokens,
     pub name: Ident,
     pub ty: Tokens,
+    pub is_var: bool,
 }
 
 pub struct Item {
@@ -55,6 +56,13 @@ pub enum ItemKind {
     Rule(Rule),
     Use(Use),
     Pause(Tokens),
+    Assert(Assertion),
+}
+
+pub struct Assertion {
+    pub kind: AssertionKind,
+    pub formula: Tokens,
+    pub limit: Option<Literal>,
 }
 
 pub struct Use {
@@ -73,7 +81,6 @@ pub enum Header {
     ExistingEvents(Tokens),
     Time(Tokens),
     Error(Tokens),
-    Assert(AssertionKind, Tokens),
     /// `states;`, which only carries attributes.
     States,
 }

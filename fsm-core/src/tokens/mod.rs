@@ -167,7 +167,8 @@ pub fn send_arguments<'a>(
     (name == "send").then(|| name_and_rest(arguments))?
 }
 
-fn name_and_rest(arguments: &[TokenTree]) -> Option<(&Ident, &[TokenTree])> {
+/// The arguments of a macro that takes a name, and perhaps more after a comma.
+pub fn name_and_rest(arguments: &[TokenTree]) -> Option<(&Ident, &[TokenTree])> {
     let arguments =
         if is_punct(arguments.last(), ',') { &arguments[..arguments.len() - 1] } else { arguments };
     match arguments {
@@ -189,4 +190,13 @@ pub fn is_grouping(group: &Group) -> bool {
 pub fn split_binder(alternative: &[TokenTree]) -> (&[TokenTree], &[TokenTree]) {
     let last_at = alternative.iter().rposition(|token| is_punct(Some(token), '@'));
     alternative.split_at(last_at.map_or(0, |at| at + 1))
+}
+
+/// Whether a name at any depth passes `test`, which also gets the tokens after it.
+pub fn has_name(code: &[TokenTree], test: &dyn Fn(&Ident, &[TokenTree]) -> bool) -> bool {
+    code.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Ident(name) => test(name, &code[at + 1..]),
+        TokenTree::Group(group) => has_name(&contents(group), test),
+        _ => false,
+    })
 }

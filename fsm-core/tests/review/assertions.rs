@@ -28,9 +28,9 @@ fn a_failed_never_tells_the_shortest_story() {
     );
     let story = "
   it starts in `Open` and `Still`
-  1. `after 2s => Shut` in `Open`
-  2. `when c.called() && active!(Shut) => Moving` in `Still`
-  3. `on Press => Open` in `Shut`
+  1. `after 2s => Shut` in `Open`, at 2s
+  2. `when c.called() && active!(Shut) => Moving` in `Still`, at 2s
+  3. `on Press => Open` in `Shut`, at 2s
   it is now in `Open` and `Moving`
 note: this assumes that the guards can turn out so";
     says(&text, story);
@@ -170,7 +170,7 @@ fn tank() -> &'static str {
 
 #[test]
 fn the_tank_passes_its_assertions() {
-    assert_eq!(tank().matches("assert never").count(), 3);
+    assert_eq!(tank().matches("assert never").count(), 4);
     source_gets(tank(), &[]);
 }
 

@@ -102,13 +102,13 @@ fn a_caught_after_is_spent_and_lets_a_later_one_fire() {
     gets_until_mended(chart, &["error dead_rule: after 2s"], ["c.f()", "c.f()?"]);
     let stuck = "assert recoverable active!(B); catch _ do c.log();
         state A { after 1s => B do c.f()?; } state B { on Go => A; }";
-    let text =
-        gets_until_mended(stuck, &["error: assert recoverable active!(B)"], ["do c.log()", "=> A"]);
+    let expected = ["warning spent_timer: after 1s", "error: assert recoverable active!(B)"];
+    let text = gets_until_mended(stuck, &expected, ["do c.log()", "=> A"]);
     says(
         &text,
         "it starts in `A`
-  1. `after 1s => B` in `A`, up to an error
-  2. code of `A` fails, and `catch _` in `M` takes the error
+  1. `after 1s => B` in `A`, up to an error, at 1s
+  2. code of `A` fails, and `catch _` in `M` takes the error, at 1s
   it is now in `A`",
     );
     says(&text, "is taken to be able to fail");

@@ -26,35 +26,25 @@ fn tripping(action: &str) -> String {
 }
 
 #[test]
-fn a_start_that_is_taken_as_skipped_is_named_with_its_cause() {
+fn what_lets_a_start_be_skipped_is_named() {
     let causes = [
-        ("println!(); start!(t, 1s)", "`println!` comes before it", "move it to the start"),
-        ("if c.ok { return } start!(t, 1s)", "`return` comes before it", "move it to the start"),
-        ("#[cfg(test)] c.log(); start!(t, 1s)", "an attribute comes", "move it to the start"),
-        (
-            "if c.ok { start!(t, 1s) } else { start!(t, 2s) }",
-            "the checks don't follow",
-            "`start!(t, if",
-        ),
+        ("println!(); start!(t, 1s)", "takes `println!` in the `entry` of `W` to end the action"),
+        ("if c.ok { return } start!(t, 1s)", "`c.ok` in the `entry` of `W` is true"),
+        ("#[cfg(test)] start!(t, 1s);", "in the `entry` of `W` removes its statement"),
+        ("for _ in c.all { start!(t, 1s) }", "any number of times, or not at all"),
     ];
-    for (entry, why, help) in causes {
-        let text = gets(&waiting(entry), LOST);
-        says(
-            &text,
-            &format!("takes the `start!` of `t` in the `entry` of `W` as skipped, since {why}"),
-        );
-        says(&text, help);
-        assert_eq!(text.matches("as skipped").count(), 1, "{text}");
-        assert!(!text.contains("add a rule"), "{text}");
+    for (entry, why) in causes {
+        says(&gets(&waiting(entry), LOST), why);
     }
     gets(&waiting("start!(t, 1s); println!();"), &[]);
     gets(&waiting("start!(t, if c.ok { 1s } else { 2s })"), &[]);
+    gets(&waiting("if c.ok { start!(t, 1s) } else { start!(t, 2s) }"), &[]);
 }
 
 #[test]
 fn so_is_one_at_the_start_and_so_is_a_stop() {
     let first = waiting("println!(); start!(t, 1s)") + "initial W;";
-    says(&gets(&first, LOST), "the `start!` of `t` in the `entry` of `W` as skipped");
+    says(&gets(&first, LOST), "`println!` in the `entry` of `W` to end the action");
     let chart = "assert never active!(Late) && active!(Got);
         parallel state P {
             timer t = 1s; on Reset => P;
@@ -66,16 +56,18 @@ fn so_is_one_at_the_start_and_so_is_a_stop() {
         }";
     let expected = ["error: assert never active!(Late) && active!(Got)"];
     let text = gets_until_mended(chart, &expected, ["dbg!(1); stop!(t);", "stop!(t); dbg!(1);"]);
-    says(&text, "the `stop!` of `t` in the action of `on Ack if active!(Waiting)` in `Asking`");
+    says(&text, "`dbg!` in the action of `on Ack if active!(Waiting)` in `Asking`");
 }
 
 #[test]
 fn a_raise_that_is_taken_as_skipped_is_named() {
     for name in ["println", "format"] {
         let text = gets(&tripping(&format!("{name}!(); raise!(Tripped);")), OVERLAP);
-        let place = "`raise!(Tripped)` in the action of `on Hot` in `Normal`";
-        says(&text, &format!("{place} as skipped, since `{name}!` comes before it"));
-        says(&text, "help: if it is always meant to run, move it to the start of its action");
+        says(&text, &format!("`{name}!` in the action of `on Hot` in `Normal` to end the action"));
+        says(
+            &text,
+            "help: if the statements after it are always meant to run, move them before it",
+        );
         gets(&tripping(&format!("raise!(Tripped); {name}!();")), &[]);
     }
 }
@@ -87,14 +79,14 @@ fn a_raise_that_is_taken_as_repeated_is_named() {
             on Reset => P;
             state L { state Zero { on Up => One; } state One { on Up => Two; } state Two; }
             state R {
-                state Fresh { on Go => Fine do { dbg!(1); raise!(Up); } }
+                state Fresh { on Go => Fine do c.each(|| raise!(Up)); }
                 state Fine { on Go => Twice do raise!(Up); }
                 state Twice;
             }
         }";
     let expected = ["error: assert never active!(Two) && active!(Fine)"];
-    let mend = ["dbg!(1); raise!(Up);", "raise!(Up); dbg!(1);"];
-    says(&gets_until_mended(chart, &expected, mend), "as repeated, since `dbg!` comes before it");
+    let mend = ["c.each(|| raise!(Up))", "{ dbg!(1); raise!(Up) }"];
+    says(&gets_until_mended(chart, &expected, mend), "happen any number of times");
 }
 
 #[test]
@@ -103,17 +95,12 @@ fn a_question_mark_skips_a_statement_only_by_failing() {
     gets(&failing, &[]);
     let text = gets(&format!("catch _ do (); {failing}"), LOST);
     says(&text, "1. `on Go => W` in `Idle`, up to an error\n  2. code of `W` fails, and `catch _`");
-    says(&text, "as skipped, since the error can come before it");
 
     let failing = format!("error: E; {}", tripping("c.io()?; raise!(Tripped);"));
     gets(&failing, &[]);
     gets(&format!("catch _ do (); {failing}"), &[]);
     let text = gets(&format!("catch _ => Over; {failing}"), OVERLAP);
     says(&text, "up to an error");
-    says(
-        &text,
-        "`raise!(Tripped)` in the action of `on Hot` in `Normal` as skipped, since the error",
-    );
 }
 
 #[test]
@@ -162,7 +149,7 @@ fn a_never_of_an_unreachable_state_names_the_idiom_that_works() {
         says(&text, "put `#[expect(fsm::unreachable_state)]` on `Bad`");
     }
     gets(&chart("expect"), &[]);
-    let entered = chart("expect").replace("= 1s", "= 3s").replace("timeout t => A;", "");
+    let entered = chart("expect").replace("timer t = 1s; timeout t => A;", "");
     says(&gets(&entered, &["warning: unreachable_state", "warning: dead_rule"]), "finds nothing");
 }
 

@@ -24,7 +24,7 @@ fn an_after_without_an_arm_to_take_is_spent() {
     let chart = |choice| {
         format!("assert recoverable active!(B); state A {{ after 1s => {choice}; }} {OTHERS}")
     };
-    let expected = ["error: assert recoverable active!(B)"];
+    let expected = ["warning spent_timer: after 1s", "error: assert recoverable active!(B)"];
     let text = gets_until_mended(
         &chart("choose { c.hunger => B, c.fear => C }"),
         &expected,

@@ -20,12 +20,12 @@ fn an_internal_event_comes_only_from_a_raise() {
 fn a_wildcard_takes_no_internal_event() {
     for wildcard in ["on _ => A;", "ignore _;", "defer _;"] {
         let own = format!(
-            "internal events {{ Up }} state A {{ on Go do raise!(Up); {wildcard} on Up => A; }}"
+            "internal events {{ Up }} #[allow(fsm::never_released)] state A {{ on Go do raise!(Up); {wildcard} on Up => A; }}"
         );
         gets(&own, &[]);
         gets(&own.replace("internal events { Up }", ""), &["error dead_rule: on Up"]);
         let inner = format!(
-            "internal events {{ Up }} on Up => A; state A {{ on Go do raise!(Up); {wildcard} }}"
+            "internal events {{ Up }} on Up => A; #[allow(fsm::never_released)] state A {{ on Go do raise!(Up); {wildcard} }}"
         );
         gets(&inner, &[]);
     }
@@ -38,7 +38,7 @@ fn ignore_and_defer_are_rules_like_any_other() {
     for word in ["ignore", "defer"] {
         let chart = |rules: &str| {
             format!(
-                "machine M {{ context c: C; events {{ Go, Stop }} {} }}",
+                "#[allow(fsm::never_released)] machine M {{ context c: C; events {{ Go, Stop }} {} }}",
                 rules.replace("WORD", word)
             )
         };
@@ -132,7 +132,7 @@ fn a_story_tells_of_the_deferral() {
 fn a_deferral_that_never_ends_leaves_the_machine_settled() {
     gets(
         "assert recoverable active!(A); state A { defer Job; on Go => B; } state B { defer Job; on Go => A; }",
-        &[],
+        &["warning never_released: defer Job"; 2],
     );
 }
 
@@ -151,7 +151,7 @@ fn deferring_many_kinds_stays_within_the_budget() {
     let states = each(24, |n| format!("state S{n} {{ on E{n} => S{}; }}", (n + 1) % 24));
     let chart = format!(
         "assert never active!(Busy) && active!(S3);
-         state Busy {{ on Ready => Open; defer _; }}
+         state Busy {{ on Ready => Open; #[allow(fsm::never_released)] defer _; }}
          state Open {{ on Pause => Busy; {states} }}"
     );
     gets(&chart, &[]);

@@ -63,7 +63,7 @@ fn only_guards_of_one_trigger_hide_each_other() {
     gets("state A { on _ if c.a() => A; on Go if c.a() => A; }", &[hidden]);
     gets("state A { on Go if c.a() => A; on Go | Stop if c.a() => A; }", &[]);
     gets("state A { on Go(1) if c.a() => A; on Go(2) if c.a() => A; }", &[]);
-    gets("state A { after 1s if c.a() => A; after 2s if c.a() => A; }", &[]);
+    gets("state A { after 1s if c.a() => A; after 2s if c.a() => A; on Go => A; }", &[]);
 }
 
 #[test]

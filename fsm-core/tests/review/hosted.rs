@@ -59,7 +59,7 @@ fn a_never_is_proved_for_a_sub_machine_when_that_is_asked_for() {
     gets(&lift("when true"), &[]);
     source_gets(&format!("#[deny(fsm::all)] {}", machine(&lift("when true"))), &[]);
     let text = gets(&format!("{ASK} {}", lift("when true")), &unproved);
-    says(&text, "1. `after 1s => Closing` in `Open`\n  2. `on Go => Open` in `Closing` and");
+    says(&text, "1. `after 1s => Closing` in `Open`, at 1s\n  2. `on Go => Open` in `Closing` and");
     gets(&format!("{ASK} {}", lift("always")), &[]);
 }
 

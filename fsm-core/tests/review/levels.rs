@@ -15,6 +15,11 @@ fn slip(lint: Lint) -> &'static str {
         Lint::UnusedEvent => "state A { on Go => A; }",
         Lint::UnusedGuard => "#[] guard idle = c.a; state A { on Go => A; }",
         Lint::RestartsParallel => "parallel state P { state L { #[] on Go => R; } state R; }",
+        Lint::VarOverflow => "var n: u8 = 0; state A { #[] on Go => A do set!(n, *n - 1); }",
+        Lint::SpentTimer => "var n: u8 = 0; state A { #[] after 1s if c.a => A; on Go do c.f(); }",
+        Lint::NeverReleased => "state A { #[] defer Go; after 1s => A; }",
+        Lint::UnusedTimer => "state A { #[] timer t = 1s; on Go => A; }",
+        Lint::UnhandledEvent => "state A { on Go => B; } #[] state B { after 1s => A; }",
         Lint::UnprovedAsSubMachine => {
             "#[] assert never active!(C) && active!(X);
              parallel state P {

@@ -27,7 +27,9 @@ fn each_lint_has_an_example_and_its_mend() {
 
 #[test]
 fn the_story_is_the_one_that_the_compiler_tells() {
-    let blocks = blocks_after("## Assertions");
-    says(&on(&blocks[0])[0].text(), &blocks[1]);
-    source_gets(&blocks[2], &[]);
+    for heading in ["## A first proof", "### Reading a counterexample"] {
+        let blocks = blocks_after(heading);
+        says(&on(&blocks[0])[0].text(), &blocks[1]);
+        source_gets(&blocks[2], &[]);
+    }
 }

@@ -24,7 +24,7 @@ fn the_last_start_or_stop_counts() {
         "stop!(t); start!(t, 1s);",
         "start!(t, 1s); if c.ok { stop!(t); }",
         "start!(t, 1s); if c.ok { return } stop!(t);",
-        "let mut later = || start!(t, 1s); stop!(t); later();",
+        "stop!(t); let mut later = || start!(t, 1s); later();",
     ];
     for action in running {
         gets(&chart(action), &[]);
@@ -40,7 +40,7 @@ fn a_timer_dies_with_its_state() {
 #[test]
 fn a_timer_needs_no_timeout() {
     gets("state A { timer rest = 1s; on Go if remaining!(rest).is_none() => A; }", &[]);
-    gets("state A { timer idle; on Go => A; }", &[]);
+    gets("state A { timer idle; on Go => A; }", &["warning unused_timer: idle"]);
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_proof_takes_in_the_region_that_starts_the_timer() {
         }";
     let expected = ["error: assert never active!(Late) && active!(Early)"];
     let text = gets_until_mended(chart, &expected, ["1ms", "2s"]);
-    says(&text, "1. `on Hurry` in `R`\n  2. `timeout t => Late` in `Waiting`");
+    says(&text, "1. `on Hurry` in `R`, at 0s\n  2. `timeout t => Late` in `Waiting`");
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn a_timeout_that_no_rule_takes_is_gone() {
         state A { timer t = 1s; timeout t if c.ok => B; } state B { on Go => A; }";
     let text = gets_until_mended(
         chart,
-        &["error: assert recoverable active!(B)"],
+        &["warning spent_timer: timeout t if c.ok", "error: assert recoverable active!(B)"],
         ["=> B;", "=> B; timeout t do start!(t);"],
     );
     says(&text, "1. `timer t = 1s` in `A` is due, and no rule takes it");
@@ -124,7 +124,13 @@ fn remaining_is_one_condition_for_each_timer() {
         ["timer t = 2ms;", ""],
     );
     let theirs = chart.replace("timer t = 2ms;", "").replace("remaining!(t)", "remaining!(fuel)");
-    says(&gets(&theirs, &["warning: assert never active!(L1) && active!(R2)"]), "rests on a guess");
+    says(
+        &gets(
+            &theirs,
+            &["warning unused_timer: t", "warning: assert never active!(L1) && active!(R2)"],
+        ),
+        "rests on a guess",
+    );
 }
 
 #[test]

@@ -18,6 +18,7 @@ type Tokens = Vec<TokenTree>;
 const SNIPPETS: &str = "\
     machine|async|state|parallel state|final state|deep history H;|history|initial|let|guard|entry|\
     exit|tick|on|when|after|every|always|done|do|if|reenter|random|move|assert never|context|\
+    var n: u8 = 0;|set!(n, *n + 1)|for at most 1s|for at least|assert|*n|/|%|-|\
     assert recoverable|events|time: Ticks;|error: E;|self|Self|_|r#type|Größe|pub(crate)|where|\
     active!|raise!|elapsed!()|return|.await|=>|->|=|==|<|>|>>|<<|+|&&|!|?|#|#!|@|$|:|::|;|,|.|..|\
     ..=|&|*|'a|()|{}|[]|0s|0|1e400s|0x1f|99999999999999999999999999h|\"{x}\"|b'\\xff'|\

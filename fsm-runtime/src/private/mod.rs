@@ -16,6 +16,7 @@ mod relay;
 pub mod save;
 mod tally;
 mod timers;
+mod var;
 
 pub use choosing::{best, draw, draw_among};
 pub use configuration::{Lanes, List, Tables, active, contains, is_at, is_in, parent};
@@ -35,6 +36,7 @@ pub use recovery::{Marker, Recover, Recovery, Unmarked};
 pub use relay::{Relay, Shape};
 pub use tally::Tally;
 pub use timers::{Count, earliest, least};
+pub use var::Var;
 
 pub use crate::__fsm_if_serde as if_serde;
 

@@ -30,7 +30,8 @@ impl Resolver<'_> {
             if field.visibility.is_empty() {
                 continue;
             }
-            let methods = [field.name.clone(), format!("{}_mut", field.name)];
+            let mut methods = vec![field.name.clone()];
+            methods.extend(field.var.is_none().then(|| format!("{}_mut", field.name)));
             let clash = methods.iter().find_map(|method| match owners.get(method) {
                 Some(&other) => {
                     let other = &self.chart[other];
@@ -54,7 +55,7 @@ impl Resolver<'_> {
                 );
                 self.chart[id].visibility = Default::default();
             } else {
-                owners.extend(methods.map(|method| (method, id)));
+                owners.extend(methods.into_iter().map(|method| (method, id)));
             }
         }
     }

@@ -5,7 +5,7 @@ use proc_macro2::{Group, Ident};
 use super::Resolver;
 use super::code::{Role, Scope};
 use crate::chart::{FieldId, GuardId, HistoryId, Hook, StateId, SubMachineId, TimerId};
-use crate::syntax::tree::{self, Header, Item, ItemKind, Tokens};
+use crate::syntax::tree::{self, Item, ItemKind, Tokens};
 use crate::tokens::plain_name;
 
 /// What is left of a state's items once its names are declared.
@@ -29,7 +29,12 @@ impl Resolver<'_> {
                     Pending::Initialiser(field, value) => {
                         let scope =
                             Scope { before: Some(field), ..Scope::new(state, Role::Initialiser) };
-                        self.chart[field].initialiser = Some(self.code(value, &scope));
+                        let mut code = self.code(value, &scope);
+                        if let Some(var) = self.chart[field].var.filter(|_| !code.may_fail()) {
+                            code.value =
+                                Some(self.expression(&code.tokens, self.chart[var].ty, &scope));
+                        }
+                        self.chart[field].initialiser = Some(code);
                     }
                     Pending::Guard(id, condition) => {
                         self.chart[id].guard = self.guard(condition, state, None)
@@ -39,11 +44,11 @@ impl Resolver<'_> {
                     }
                     Pending::Default(history, targets) => self.history_default(history, targets),
                     Pending::Item(Item {
-                        kind: ItemKind::Header(Header::Assert(kind, formula)),
+                        kind: ItemKind::Assert(written),
                         attributes,
                         keyword,
                     }) => {
-                        assertions.push((kind, formula, attributes, keyword));
+                        assertions.push((state, written, attributes, keyword));
                     }
                     Pending::Item(Item { kind: ItemKind::Pause(formula), attributes, keyword }) => {
                         pauses.push((state, formula, attributes, keyword));
@@ -62,8 +67,8 @@ impl Resolver<'_> {
             self.pause(state, formula, &attributes, &keyword);
         }
         self.finish_pauses();
-        for (kind, formula, attributes, keyword) in assertions {
-            self.assertion(kind, formula, &attributes, &keyword);
+        for (state, written, attributes, keyword) in assertions {
+            self.assertion(state, written, &attributes, &keyword);
         }
     }
 
@@ -95,6 +100,7 @@ impl Resolver<'_> {
             | ItemKind::Let(..)
             | ItemKind::Use(_)
             | ItemKind::Pause(_)
+            | ItemKind::Assert(_)
             | ItemKind::Guard(..) => {}
         }
     }
@@ -106,6 +112,7 @@ impl Resolver<'_> {
         code: Tokens,
         attributes: &[Group],
     ) -> Hook {
+        parameter.iter().for_each(|name| self.check_name_against_vars(name, scope.state));
         let bindings: Vec<_> = parameter.iter().map(plain_name).collect();
         let code = self.code(code, &Scope { bindings: &bindings, ..*scope });
         Hook { attributes: self.attributes(attributes), parameter, code }

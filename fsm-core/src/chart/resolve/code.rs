@@ -7,9 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, TokenTree};
 
 use super::misuses::FirstUse;
 use super::{Resolver, delay};
-use crate::chart::{
-    Certainty, Code, FieldId, Mention, Node, Raise, Send, StateId, TimerUse, TimerUseKind,
-};
+use crate::chart::{Code, FieldId, Mention, Node, Raise, Send, StateId, TimerUse, TimerUseKind};
 use crate::tokens::{self, is_punct, macro_arguments};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,20 +51,6 @@ struct Scan {
     has_bars: bool,
     /// After `let`, `for` or `match`, a name may be a new one.
     has_patterns: bool,
-    /// The first thing that may end the code other than by an error.
-    way_out: Option<String>,
-}
-
-impl Scan {
-    fn certainty(&self, is_statement: bool) -> Certainty {
-        match &self.way_out {
-            _ if !is_statement => Certainty::Nested,
-            Some(way_out) => Certainty::Behind(way_out.clone()),
-            None if self.has_attributes => Certainty::Configurable,
-            None if self.code.may_fail() => Certainty::UnlessFailed,
-            None => Certainty::Certain,
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +80,9 @@ impl Resolver<'_> {
         }
         self.offer_similar_fields(&names, scope, &mut code);
         code.fields.sort();
+        if scope.role == Role::Action {
+            code.statements = self.statements(&tokens, &code, scope);
+        }
         code.tokens = tokens;
         self.chart.has_unit_literal |= code.has_unit_literal;
         self.chart[scope.state].is_timed |= code.uses_elapsed;
@@ -198,10 +185,12 @@ impl Resolver<'_> {
                         let is_statement = place.is_top && starts_statement;
                         if !in_path && !self.chart.timers.is_empty() {
                             let inside = Place { is_top: false, ..place };
-                            if self.timer_use(&tokens[at - 3..], is_statement, scope, inside, scan)
-                            {
+                            if self.timer_use(&tokens[at - 3..], scope, inside, scan) {
                                 continue;
                             }
+                        }
+                        if !in_path && self.set(name, arguments, scope, place, scan) {
+                            continue;
                         }
                         if !in_path && self.send(name, arguments, is_statement, scope, place, scan)
                         {
@@ -210,7 +199,6 @@ impl Resolver<'_> {
                         let is_ours =
                             !in_path && self.intrinsic(name, arguments, scope, is_statement, scan);
                         if !is_ours {
-                            scan.way_out.get_or_insert_with(|| format!("{name}!"));
                             scan.code.may_jump = true;
                             scan.code.may_await = true;
                         }
@@ -242,7 +230,6 @@ impl Resolver<'_> {
             (is_punct(last, ':') && is_punct(second_last, ':')) || tokens::operator(after) == "::";
         match ident.to_string().as_str() {
             word @ ("return" | "break" | "continue" | "loop") => {
-                scan.way_out.get_or_insert_with(|| word.to_owned());
                 scan.code.has_return |= word == "return";
                 scan.code.may_jump |= word != "return";
             }
@@ -265,6 +252,9 @@ impl Resolver<'_> {
             }
             _ if is_member || in_path || tokens::operator(after) == ":" => {}
             _ => {
+                if !(self.chart.vars.is_empty() || place.in_macro || scan.has_items) {
+                    self.check_var_mention(ident, before, after, scope);
+                }
                 let looks_used = tokens::operator(after) == "." || is_punct(last, '*');
                 let is_certain =
                     looks_used && !place.in_macro && !scan.has_attributes && !scan.has_items;
@@ -318,7 +308,6 @@ impl Resolver<'_> {
     fn timer_use(
         &mut self,
         call: &[TokenTree],
-        is_statement: bool,
         scope: &Scope,
         inside: Place,
         scan: &mut Scan,
@@ -330,17 +319,27 @@ impl Resolver<'_> {
         let Some((timer, kind)) = self.timer_macro(name, &arguments, after, scope) else {
             return false;
         };
-        let at = scan.code.timers.len();
-        scan.code.timers.push(TimerUse {
-            timer,
-            kind,
-            span: name.span(),
-            certainty: Certainty::Nested,
-        });
+        scan.code.timers.push(TimerUse { timer, kind, span: name.span() });
         if kind == TimerUseKind::Start(None) {
             self.scan(&arguments[1..], scope, inside, scan);
         }
-        scan.code.timers[at].certainty = scan.certainty(is_statement);
+        true
+    }
+
+    /// Takes in a `set!`; false for any other macro.
+    fn set(
+        &mut self,
+        name: &Ident,
+        brackets: &Group,
+        scope: &Scope,
+        place: Place,
+        scan: &mut Scan,
+    ) -> bool {
+        let arguments = tokens::contents(brackets);
+        let Some((var, value)) = self.set_macro(name, &arguments, scope) else { return false };
+        scan.code.sets.push(var);
+        scan.names.insert(self.chart[self.chart[var].field].name.clone(), Mention::Possible);
+        self.scan(value, scope, Place { is_top: false, ..place }, scan);
         true
     }
 
@@ -390,8 +389,8 @@ impl Resolver<'_> {
                 // Under a `#[cfg]`, only rustc knows whether the event has to exist.
                 let is_left_to_rustc = scan.has_attributes && self.raises_unknown_event(arguments);
                 let event = if is_left_to_rustc { None } else { self.raised_event(name, arguments) };
-                let certainty = scan.certainty(is_statement);
-                scan.code.raises.push(Raise { event, span: name.span(), certainty, arguments: arguments.clone() });
+                let is_certain = is_statement && !scan.code.may_fail() && !scan.has_attributes;
+                scan.code.raises.push(Raise { event, span: name.span(), is_certain, arguments: arguments.clone() });
             }
             "raise" => self.error(name, "`raise!` can only be used in an action", "move it to `do`, `entry`, `exit` or `tick`"),
             "elapsed" if arguments.stream().is_empty() => scan.code.uses_elapsed = true,

@@ -1,11 +1,11 @@
 //! Takes guards apart at `!`, `&&` and `||`, and finds the named guards in them.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use super::Resolver;
 use super::code::{Role, Scope};
 use super::patterns::collect_bindings;
-use crate::chart::{Assertion, AssertionKind, Binding, Condition, Guard, GuardId, StateId};
+use crate::chart::{Binding, Code, Condition, Expression, Guard, GuardId, StateId, VarType};
 use crate::tokens::pieces::{self, Joint, JointKind};
 use crate::{limits, suggest, tokens};
 
@@ -37,6 +37,7 @@ impl Resolver<'_> {
         let names = event_bindings.unwrap_or(&[]).to_vec();
         let mut reading = Reading { state, is_of_rule, names, bindings: Vec::new(), lets: 0 };
         let condition = self.condition(&tokens, true, &mut reading);
+        self.check_bindings_against_vars(&reading.bindings, state);
         Guard { tokens, condition, bindings: reading.bindings }
     }
 
@@ -148,7 +149,13 @@ impl Resolver<'_> {
     }
 
     fn opaque(&mut self, tokens: &[TokenTree], reading: &Reading) -> Condition {
-        Condition::Opaque(self.code(tokens.to_vec(), &reading.scope()))
+        let mut code = self.code(tokens.to_vec(), &reading.scope());
+        if code.fields.iter().any(|&(field, _)| self.chart[field].var.is_some()) && !code.may_fail()
+        {
+            let value = self.expression(tokens, VarType::Bool, &reading.scope());
+            code.value = Some(value).filter(Expression::reads_var);
+        }
+        Condition::Opaque(code)
     }
 
     fn let_condition(
@@ -283,44 +290,28 @@ impl Resolver<'_> {
         0
     }
 
-    pub(super) fn assertion(
-        &mut self,
-        kind: AssertionKind,
-        formula: Vec<TokenTree>,
-        attributes: &[Group],
-        keyword: &Ident,
-    ) {
-        let attributes = self.docs_and_lints(attributes);
-        let message = "an assertion is checked at compile time, so it can only speak of states";
-        let help = "join `active!(State)`s with `!`, `&&` and `||`; for a fact about data, use `assert!` in an action";
-        if let Some(formula) = self.formula(formula, StateId::ROOT, message, help) {
-            let keyword = keyword.span();
-            self.chart.assertions.push(Assertion { kind, attributes, keyword, formula });
-        }
-    }
-
-    /// A guard that speaks only of states. Any other is reported in these words.
+    /// A guard in which all code `is_allowed`. Any other is reported in these words.
     pub(super) fn formula(
         &mut self,
         tokens: Vec<TokenTree>,
         state: StateId,
-        message: &str,
-        help: &str,
+        is_allowed: fn(&Code) -> bool,
+        [message, help]: [&str; 2],
     ) -> Option<Guard> {
         let had_errors = self.diagnostics.has_errors();
         let formula = self.guard(tokens, state, None);
         let mut seen = crate::hash::Set::default();
         let mut open = vec![&formula.condition];
-        let mut is_about_states = true;
+        let mut is_valid = true;
         while let Some(condition) = open.pop() {
-            is_about_states &= condition.code().is_empty();
+            is_valid &= condition.code().into_iter().all(is_allowed);
             let used = used_guards(condition).into_iter().filter(|&guard| seen.insert(guard));
             open.extend(used.map(|guard| &self.chart[guard].guard.condition));
         }
-        if !is_about_states && (had_errors || !self.diagnostics.has_errors()) {
+        if !is_valid && (had_errors || !self.diagnostics.has_errors()) {
             self.error(&formula.tokens[..], message, help);
         }
-        is_about_states.then_some(formula)
+        is_valid.then_some(formula)
     }
 }
 

@@ -10,7 +10,6 @@ use crate::syntax::tree::Header;
 use crate::{suggest, tokens};
 
 impl Resolver<'_> {
-    /// Takes in any header but an assertion.
     pub(super) fn header(&mut self, header: Header, keyword: &Ident, attributes: &[Group]) {
         let signature = &self.chart.signature;
         let is_repeated = match &header {
@@ -20,7 +19,6 @@ impl Resolver<'_> {
             Header::Time(_) => signature.time_as_written.is_some(),
             Header::Error(_) => signature.error.is_some(),
             Header::States => signature.state_attributes.is_some(),
-            Header::Assert(..) => false,
         };
         if is_repeated {
             if let Header::DeclaredEvents(_, variants) | Header::InternalEvents(_, variants) =
@@ -61,10 +59,7 @@ impl Resolver<'_> {
             }
             Header::Time(ty) => self.time(ty),
             Header::Error(ty) => self.chart.signature.error = Some(ty),
-            Header::DeclaredEvents(..)
-            | Header::InternalEvents(..)
-            | Header::States
-            | Header::Assert(..) => {}
+            Header::DeclaredEvents(..) | Header::InternalEvents(..) | Header::States => {}
         }
     }
 

@@ -2,11 +2,13 @@
 //! comes back is always legal.
 
 mod accessors;
+mod assertions;
 mod attributes;
 mod bodies;
 mod code;
 mod deferring;
 mod delay;
+mod expressions;
 mod guards;
 mod headers;
 mod hosting;
@@ -15,9 +17,12 @@ mod patterns;
 mod pausing;
 mod payloads;
 mod rules;
+mod shapes;
+mod statements;
 mod states;
 mod targets;
 mod timers;
+mod vars;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
@@ -69,6 +74,9 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
         histories: Vec::new(),
         rules: Vec::new(),
         fields: Vec::new(),
+        vars: Vec::new(),
+        operations: Vec::new(),
+        assumptions: Vec::new(),
         guards: Vec::new(),
         timers: Vec::new(),
         sub_machines: Vec::new(),
@@ -96,6 +104,7 @@ pub fn resolve(machine: tree::Machine, diagnostics: &mut Diagnostics) -> Chart {
     let attributes = resolver.machine_attributes(&machine.attributes);
     let mut bodies = Vec::new();
     resolver.declare_state(machine.root, attributes, None, &mut bodies);
+    resolver.check_fields_against_vars();
     resolver.define(bodies);
     resolver.check_accessors();
     resolver.chart

@@ -25,7 +25,7 @@ impl Resolver<'_> {
         }
         let message = "`pause` can only speak of states";
         let help = "join `active!(State)`s with `!`, `&&` and `||`; to pause on data, let a `when` in another region enter a state, and name that";
-        let formula = self.formula(formula, state, message, help);
+        let formula = self.formula(formula, state, |_| false, [message, help]);
         self.chart[state].pause =
             formula.map(|formula| Pause { attributes, keyword: keyword.span(), formula });
     }

@@ -39,6 +39,7 @@ impl Resolver<'_> {
             if response == Response::Defer {
                 self.defer(pattern);
             }
+            self.check_bindings_against_vars(&pattern.bindings, source);
             bindings.extend(pattern.bindings.iter().map(|binding| binding.name.clone()));
         }
         let guard = written.guard.map(|guard| self.guard(guard, source, Some(&bindings)));

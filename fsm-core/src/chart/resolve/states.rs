@@ -10,7 +10,7 @@ use crate::chart::{
     Node, State, StateId, StateKind,
 };
 use crate::diagnostic::Diagnostic;
-use crate::syntax::tree::{self, Header, Item, ItemKind};
+use crate::syntax::tree::{self, Item, ItemKind};
 use crate::tokens::plain_name;
 
 impl Resolver<'_> {
@@ -128,7 +128,10 @@ impl Resolver<'_> {
         bodies: &mut Vec<Vec<Pending>>,
     ) -> Option<Pending> {
         let Item { attributes, keyword, kind } = item;
-        let fits_final = matches!(kind, ItemKind::Let(..) | ItemKind::Entry(_) | ItemKind::Exit(_));
+        let fits_final = matches!(
+            kind,
+            ItemKind::Let(..) | ItemKind::Entry(_) | ItemKind::Exit(_) | ItemKind::Assert(_)
+        );
         if self.chart[state].is_final() && !fits_final {
             let name = &self.chart[state].name;
             let mistake = Diagnostic::error(
@@ -178,13 +181,6 @@ impl Resolver<'_> {
                         format!("`{keyword}` belongs to the machine, not to a state"),
                         help,
                     );
-                }
-                if matches!(header, Header::Assert(..)) {
-                    return Some(Pending::Item(Item {
-                        attributes,
-                        keyword,
-                        kind: ItemKind::Header(header),
-                    }));
                 }
                 self.header(header, &keyword, &attributes);
                 None
@@ -252,8 +248,12 @@ impl Resolver<'_> {
             ty: field.ty,
             state,
             initialiser,
+            var: None,
         });
         self.chart[state].fields.push(id);
+        if field.is_var {
+            self.declare_var(id);
+        }
         Some(id)
     }
 

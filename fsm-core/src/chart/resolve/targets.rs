@@ -109,6 +109,10 @@ impl Resolver<'_> {
                 format!("`{name}` is a sub-machine, which ends with its state"),
                 format!("pass on what is needed of it, such as `{name}.state()`"),
             ),
+            Some(field) if self.chart[field].var.is_some() => (
+                format!("`{name}` is a `var`, which can't be moved"),
+                format!("write `*{name}` to copy it"),
+            ),
             Some(field) => return Some(Argument::Move(field, ident.span())),
             None if self.was_skipped(&name) || self.diagnostics.is_full() => return None,
             None => {

@@ -38,6 +38,7 @@ impl Resolver<'_> {
             has_time,
             has_other_times: false,
             may_start_at_zero: false,
+            is_read: false,
             is_read_on_entry: false,
         });
         Some(id)
@@ -143,6 +144,7 @@ impl Resolver<'_> {
             }
             _ => TimerUseKind::Remaining,
         };
+        self.chart[timer].is_read |= kind.only_reads();
         self.chart[timer].is_read_on_entry |=
             matches!(scope.role, Role::Initialiser | Role::Delay | Role::Argument);
         if let TimerUseKind::Start(time) = kind {

@@ -2,11 +2,11 @@
 
 use super::shadowed_guard;
 use crate::chart::{Chart, Code, Condition, Hook, RuleId, StateId, Trigger};
-use crate::checks::caveats::{self, Caveat};
 use crate::checks::liveness::{Answer, Liveness};
-use crate::checks::model::{Model, TriggerKind};
+use crate::checks::model::{Model, TriggerKind, mentions};
 use crate::checks::obstacles::{Obstacle, can_finish, is_active_with};
 use crate::checks::report::{Place, Reporter};
+use crate::checks::story::caveats::{self, Caveat};
 use crate::checks::story::{list, rule_in_state};
 use crate::diagnostic::Diagnostic;
 use crate::lint::Lint;
@@ -262,7 +262,12 @@ fn explain_by_rivals(model: &Model, liveness: &Liveness, rule: RuleId) -> (Strin
         _ => {}
     }
     if chart[rule].guard.is_some() {
-        causes.push("its guard is false".to_owned());
+        let vars = chart[rule].guard.iter().flat_map(|guard| mentions(chart, guard).vars);
+        let vars = list(vars.map(|var| format!("`{}`", chart[chart[var].field].name)), "and");
+        causes.push(match &*vars {
+            "" => "its guard is false".to_owned(),
+            _ => format!("its guard is false for every value of {vars} that comes up"),
+        });
     }
     if chart[rule].arms.iter().any(|arm| arm.guard.is_some()) {
         causes.push("it has no arm to take".to_owned());

@@ -5,7 +5,7 @@ use crate::checks::liveness::Liveness;
 use crate::checks::loops;
 use crate::checks::model::Model;
 use crate::checks::report::{Place, Reporter};
-use crate::checks::search::Explorer;
+use crate::checks::search::{Explorer, Slice};
 use crate::checks::story;
 use crate::diagnostic::Diagnostic;
 use crate::hash::Set;
@@ -37,7 +37,10 @@ pub fn endless_loops(
     while let Some(slice) = explorer.slice_for_some(|state| {
         open.binary_search_by_key(&state, |&rule| chart[rule].source).is_ok()
     }) {
-        let Ok(cycles) = loops::find(explorer, &slice, &followed) else { break };
+        let mut find = |explorer: &mut Explorer, slice: &Slice| {
+            loops::find(explorer, slice, &followed, &|it| loops::is_instant(model, it))
+        };
+        let Ok(cycles) = explorer.with_or_without_vars(&slice, &mut find) else { break };
         open.retain(|&rule| !slice.has(chart, chart[rule].source));
         for cycle in cycles {
             // Allowing any of its rules allows the loop.
@@ -54,6 +57,40 @@ pub fn endless_loops(
     }
     super::unchecked(chart, [(LINT, open.into_iter().map(Place::Rule).collect())], reporter);
     is_error
+}
+
+/// Loops of raised events only warn, since they end in an overrun, and a release has accepted them.
+pub fn endless_raises(explorer: &mut Explorer, liveness: &Liveness, reporter: &mut Reporter) {
+    let (model, chart) = (explorer.model, explorer.model.chart);
+    let mut open = loops::raising_in_turn(model, liveness);
+    if open.is_empty() {
+        return;
+    }
+    explorer.begin_lint();
+    explorer.budget.0 /= 4;
+    let followed = liveness.effective_timers(model);
+    let mut reported = Set::default();
+    while let Some(slice) = explorer.slice_for_some(|state| {
+        open.binary_search_by_key(&state, |&rule| chart[rule].source).is_ok()
+    }) {
+        let Ok(cycles) =
+            loops::find(explorer, &slice, &followed, &|it| open.binary_search(&it).is_ok())
+        else {
+            break;
+        };
+        open.retain(|&rule| !slice.has(chart, chart[rule].source));
+        for cycle in cycles {
+            let rules = cycle.iter().map(|&arm| model.plan[arm].rule);
+            let leniency = |&rule: &RuleId| (reporter.level(LINT, Place::Rule(rule)) as u8, rule);
+            if !rules.clone().any(|rule| loops::is_instant(model, rule))
+                && let Some(rule) = rules.min_by_key(leniency).filter(|&rule| reported.insert(rule))
+            {
+                let help = "add a guard that ends the loop, or raise the event from a timer";
+                reporter
+                    .advise(LINT, Place::Rule(rule), || describe(model, rule, &cycle).help(help));
+            }
+        }
+    }
 }
 
 fn describe(model: &Model, rule: RuleId, cycle: &[TransitionId]) -> Diagnostic {

@@ -2,19 +2,27 @@
 
 mod dead_rule;
 mod endless_loop;
+mod never_released;
 mod restarts_parallel;
 mod shadowed_guard;
+mod spent_timer;
 mod states;
+mod unhandled_event;
 mod unproved;
 mod unused;
+mod var_overflow;
 
 pub use self::dead_rule::dead_rules;
-pub use self::endless_loop::endless_loops;
+pub use self::endless_loop::{endless_loops, endless_raises};
+pub use self::never_released::never_released;
 pub use self::restarts_parallel::restarts_of_parallel;
 pub use self::shadowed_guard::shadows;
+pub use self::spent_timer::spent_timers;
 pub use self::states::{dead_ends, unreachable_states};
+pub use self::unhandled_event::unhandled_events;
 pub use self::unproved::{HostedProofs, unproved_as_sub_machine};
-pub use self::unused::{unused_events, unused_guards};
+pub use self::unused::{unused_events, unused_guards, unused_timers};
+pub use self::var_overflow::var_overflows;
 use super::liveness::{Answer, Liveness};
 use super::report::{Place, Reporter};
 use super::story;
@@ -52,7 +60,7 @@ fn unchecked(
         let names = places.iter().filter_map(|&place| match place {
             Place::State(state) => Some(format!("`{}`", chart[state].name)),
             Place::Rule(rule) => Some(story::rule_in_state(chart, rule)),
-            Place::Guard(_) | Place::Event(_) | Place::Assertion(_) => None,
+            Place::Guard(_) | Place::Event(_) | Place::Timer(_) | Place::Assertion(_) => None,
         });
         if !places.is_empty() {
             let names = story::list(names, "and");

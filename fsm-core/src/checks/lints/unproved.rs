@@ -1,7 +1,7 @@
 //! `unproved_as_sub_machine`.
 
 use crate::chart::AssertionKind;
-use crate::checks::assertions::{self, Verdict};
+use crate::checks::assertions::{self, Failure, Verdict};
 use crate::checks::liveness::Liveness;
 use crate::checks::model::{Logic, Model, Trust};
 use crate::checks::report::{Place, Reporter};
@@ -41,7 +41,7 @@ pub fn unproved_as_sub_machine(
                     proofs.rest_on_bindings |= trust == Trust::Bindings;
                 }
                 _ if trust == Trust::Nothing => open.push(at),
-                Verdict::Failed(failure) | Verdict::Undecided(failure) => {
+                Verdict::Failed(Failure { mistake: failure, .. }) | Verdict::Undecided(failure) => {
                     reporter.report(LINT, Place::Assertion(at), || describe(failure));
                 }
             }

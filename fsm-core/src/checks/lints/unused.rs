@@ -1,11 +1,11 @@
-//! `unused_event` and `unused_guard`.
+//! `unused_event`, `unused_guard` and `unused_timer`.
 
-use crate::chart::{Chart, Condition, Rule};
+use crate::chart::{Chart, Condition, Rule, Trigger};
 use crate::checks::liveness::{Answer, Liveness};
 use crate::checks::model::{ANY_EVENT, Model, TriggerKind};
 use crate::checks::report::{Place, Reporter};
 use crate::diagnostic::Diagnostic;
-use crate::lint::Lint;
+use crate::lint::{Level, Lint};
 
 pub fn unused_events(model: &Model, reporter: &mut Reporter) {
     let chart = model.chart;
@@ -59,6 +59,42 @@ pub fn unused_guards(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter
                 Diagnostic::error(&guard.ident, format!("the guard `{name}` is never used"))
                     .help(format!("use it in a rule, as in `when {name} => …`, or remove it"))
             });
+        }
+    }
+}
+
+pub fn unused_timers(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter) {
+    let mut is_heeded: Vec<_> = chart.timers.iter().map(|timer| timer.is_read).collect();
+    // The report on a dead `timeout` says why it is.
+    let mut is_reported = vec![false; chart.timers.len()];
+    for rule in chart.rule_ids().filter(|_| !chart.timers.is_empty()) {
+        if let Trigger::Timeout(timer) = chart[rule].trigger {
+            is_heeded[timer.0] = true;
+            is_reported[timer.0] |=
+                reporter.level(Lint::DeadRule, Place::Rule(rule)) != Level::Allow;
+        }
+    }
+    for (id, timer) in chart.timer_ids().zip(&chart.timers) {
+        let name = &timer.name;
+        let (what, help) = if !timer.has_time && !timer.has_other_times {
+            (
+                "is never started",
+                format!("declare it with a time, or write `start!({name}, time)` in an action"),
+            )
+        } else if !is_heeded[id.0] {
+            (
+                "runs out unnoticed",
+                format!(
+                    "add a `timeout {name}` rule, read `remaining!({name})`, or remove the timer"
+                ),
+            )
+        } else {
+            continue;
+        };
+        if liveness.is_entered[timer.state.0] != Answer::No && !is_reported[id.0] {
+            let describe =
+                || Diagnostic::error(&timer.ident, format!("the timer `{name}` {what}")).help(help);
+            reporter.report(Lint::UnusedTimer, Place::Timer(id), describe);
         }
     }
 }

@@ -10,7 +10,8 @@ use super::guesses::{self, Claim, Guess, Guesses, Trust};
 use super::payloads::{self, Demand};
 use super::queue::{self, ANY_EVENT, EventKind, Queued};
 use crate::chart::{
-    Alternative, Chart, Code, Condition, Guard, GuardId, Mention, Response, Rule, StateId,
+    Alternative, Chart, Code, Condition, Expression, Guard, GuardId, Mention, Raise, Response,
+    Rule, StateId,
 };
 use crate::hash::Map;
 use crate::logic::{Formula, Logic};
@@ -28,6 +29,10 @@ pub struct Variables<'c> {
     /// Code, with what its names mean; `None` for a pattern.
     pub opaque: Vec<Option<(&'c [TokenTree], String)>>,
     pub active: Vec<StateId>,
+    /// The opaque ones that are a `let`.
+    pub lets: Map<usize, &'c Condition>,
+    /// The opaque ones that the values of `var`s can decide.
+    pub tests: Map<usize, &'c Expression>,
 }
 
 /// What decides whether a rule is picked, apart from its trigger and from pauses.
@@ -45,6 +50,7 @@ pub struct Translator<'c, 'l> {
     logic: &'l mut Logic,
     pub variables: Variables<'c>,
     pub guesses: Guesses,
+    pub raises: Map<*const Raise, (EventKind, bool)>,
     /// A `random` in a region draws from the context before the later regions ask their guards.
     draws_in_region: bool,
     by_meaning: Map<String, Known>,
@@ -108,7 +114,12 @@ impl<'c, 'l> Translator<'c, 'l> {
             chart,
             logic,
             variables: Variables::default(),
-            guesses: Guesses { trust, met: Vec::new() },
+            guesses: Guesses {
+                trust,
+                met: Vec::new(),
+                spares_first_release: chart.may_be_of_first_release(),
+            },
+            raises: Map::default(),
             draws_in_region: chart.rules.iter().any(draws),
             by_meaning: Map::default(),
             cuts: cuts(chart),
@@ -197,7 +208,11 @@ impl<'c, 'l> Translator<'c, 'l> {
     }
 
     pub fn raised_by(&mut self, action: &Code) -> Vec<Queued> {
-        queue::raised_by(self.chart, action, false, &mut self.guesses)
+        for raise in &action.raises {
+            self.raises
+                .insert(raise, queue::of_raise(self.chart, raise, action, &mut self.guesses));
+        }
+        queue::raised_by(self.chart, action, &mut self.guesses)
     }
 
     /// The kind of event that `alternative` is for, and when one matches it and passes `guard`.
@@ -302,6 +317,7 @@ impl<'c, 'l> Translator<'c, 'l> {
                     if scope.names.len() > bound { guesses::one_type(value) } else { None };
                 let lane = self.lane_of(value, scope, &meaning);
                 let formula = self.opaque(meaning, None, lane, inferred.or(doubt));
+                self.variables.lets.insert(self.logic.decision(formula).variable, condition);
                 let _ = write!(scope.binders, "{formula:?}");
                 if self.matches_all(pattern) { Formula::TRUE } else { formula }
             }
@@ -310,7 +326,11 @@ impl<'c, 'l> Translator<'c, 'l> {
                 let mut meaning = names.clone();
                 spell(&code.tokens, &mut meaning);
                 let lane = self.lane_of(code, scope, &meaning);
-                self.opaque(meaning, Some((&code.tokens, names)), lane, scope.doubt(code))
+                let formula =
+                    self.opaque(meaning, Some((&code.tokens, names)), lane, scope.doubt(code));
+                let variable = self.logic.decision(formula).variable;
+                self.variables.tests.extend(code.value.as_ref().map(|value| (variable, value)));
+                formula
             }
         })
     }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use proc_macro2::{Ident, TokenTree};
 
 use crate::chart::{Chart, Code, EventId, Mention, Raise};
-use crate::tokens::{self, is_punct};
+use crate::tokens::{self, has_name, is_punct};
 
 /// Which guesses a model relies on. In place of any other, it lets anything happen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +27,7 @@ pub enum Claim {
     HasOneValue,
     IgnoresDraw,
     NeverReturns,
-    MayBeSkipped,
+    MayRepeat,
 }
 
 #[derive(Clone)]
@@ -52,7 +52,9 @@ impl Guess {
             Claim::HasOneValue => "keeps its value while rules are picked",
             Claim::IgnoresDraw => "is not changed by the draw of another region's `random`",
             Claim::NeverReturns => "doesn't `return`",
-            Claim::MayBeSkipped => "may not be raised after a `?`, even if nothing fails",
+            Claim::MayRepeat => {
+                "may be raised any number of times, since it stands in a branch, or after a `?`, a `return` or a macro"
+            }
         };
         format!("that `{}` {claim}", tokens::print(&self.subject))
     }
@@ -62,6 +64,8 @@ impl Guess {
 pub struct Guesses {
     pub trust: Trust,
     pub met: Vec<Guess>,
+    /// Whether the first release may have accepted the chart.
+    pub spares_first_release: bool,
 }
 
 impl Guesses {
@@ -100,10 +104,10 @@ pub fn never_returns(code: &[TokenTree], whole: &Code) -> Option<Guess> {
     Some(Guess { needs, claim: Claim::NeverReturns, subject: code.to_vec() })
 }
 
-/// About a `raise!` after a `?`. This is never so, but charts without `catch` have compiled by it.
-pub fn skipped(raise: &Raise) -> Guess {
+/// About a `raise!` that is not certain. This is seldom so, but charts have compiled by it.
+pub fn unsure_raise(raise: &Raise) -> Guess {
     let subject = tokens::contents(&raise.arguments);
-    Guess { needs: Trust::Everything, claim: Claim::MayBeSkipped, subject }
+    Guess { needs: Trust::Everything, claim: Claim::MayRepeat, subject }
 }
 
 /// About a condition that seems to read a clock, an atomic, a pin or dice, or that hides its code.
@@ -195,13 +199,4 @@ fn reads_only_timers(code: &Code) -> bool {
 
 fn is_among(name: &Ident, words: &[&str]) -> bool {
     words.contains(&name.to_string().as_str())
-}
-
-/// Whether a name at any depth passes `test`, which also gets the tokens after it.
-fn has_name(code: &[TokenTree], test: &dyn Fn(&Ident, &[TokenTree]) -> bool) -> bool {
-    code.iter().enumerate().any(|(at, token)| match token {
-        TokenTree::Ident(name) => test(name, &code[at + 1..]),
-        TokenTree::Group(group) => has_name(&tokens::contents(group), test),
-        _ => false,
-    })
 }

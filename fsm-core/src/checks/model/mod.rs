@@ -6,17 +6,18 @@ mod conditions;
 mod guesses;
 mod payloads;
 pub mod queue;
+mod values;
 
 pub use self::conditions::{Conditions, Variables, spell};
 use self::conditions::{FIRST_ACTIVE, Translator};
-use self::guesses::Guesses;
 pub use self::guesses::{Guess, Trust};
 pub use self::queue::{ANY_EVENT, EventKind, Queued};
+pub use self::values::{Evaluator, Values};
 use crate::chart::{
-    Argument, Chart, Code, Condition, EventType, Guard, HistoryId, Hook, Node, Response, RuleId,
-    StateId, TimeKind, TimerId, TimerUseKind, Trigger,
+    Argument, Chart, Code, Condition, EventType, Expression, Guard, HistoryId, Hook, Node, Raise,
+    Response, RuleId, StateId, TimeKind, TimerId, TimerUseKind, Trigger, VarId,
 };
-use crate::hash::Set;
+use crate::hash::{Map, Set};
 use crate::interpreter::is_among;
 pub use crate::logic::{Formula, Logic};
 use crate::plan::{Change, Interior, Plan};
@@ -87,14 +88,20 @@ pub struct Model<'c> {
     pub paused: Vec<Formula>,
     /// By rule.
     pub raises: Vec<Vec<Queued>>,
+    /// By named timer.
+    has_timeout: Vec<bool>,
     /// By history.
     pub recall: Vec<Recall>,
     /// By assertion; `None` for a formula that is too large.
     pub claims: Vec<Option<Formula>>,
     pub event_kinds: usize,
+    /// Of the literal times that timers are started with, apart from zero.
+    pub shortest_delay: u64,
     pub variables: Variables<'c>,
     pub guesses: Vec<Guess>,
-    trust: Trust,
+    by_raise: Map<*const Raise, (EventKind, bool)>,
+    /// Whether a `raise!` that is not certain may happen any number of times, as the first release had it.
+    pub blurs_raises: bool,
     /// Whether timers may fire late, as after a stall of the event loop.
     pub has_stalls: bool,
     /// Whether runs go on after a call has returned an error.
@@ -115,7 +122,7 @@ impl<'c> Model<'c> {
     ) -> Self {
         let mut translator = Translator::new(chart, trust, logic);
         let assertions = chart.assertions.iter();
-        let claims = assertions.map(|it| translator.standalone(&it.formula, StateId::ROOT));
+        let claims = assertions.map(|it| translator.standalone(&it.formula, it.state));
         let claims = claims.collect();
         let conditions: Vec<_> =
             chart.rules.iter().map(|it| translator.conditions_of(it)).collect();
@@ -134,6 +141,13 @@ impl<'c> Model<'c> {
         let event_kinds = chart.events.len() + usize::from(is_open);
         let (recall, variables) = (recall(chart, plan), translator.variables);
         let guesses = translator.guesses.met;
+        let by_raise = translator.raises;
+        let mut has_timeout = vec![false; chart.timers.len()];
+        for rule in &chart.rules {
+            if let Trigger::Timeout(timer) = rule.trigger {
+                has_timeout[timer.0] = true;
+            }
+        }
         Self {
             chart,
             plan,
@@ -142,12 +156,15 @@ impl<'c> Model<'c> {
             conditions,
             paused,
             raises,
+            has_timeout,
             recall,
             claims,
             event_kinds,
+            shortest_delay: shortest_delay(chart),
             variables,
             guesses,
-            trust,
+            by_raise,
+            blurs_raises: trust == Trust::Everything && chart.may_be_of_first_release(),
             has_stalls: false,
             survives_errors: false,
             is_hosted: false,
@@ -160,6 +177,12 @@ impl<'c> Model<'c> {
         let state = &self.states[self.chart[rule].source.0];
         let at = rule.0 - self.chart[self.chart[rule].source].rules[0].0;
         &state.handlers[state.first_handlers[at]..state.first_handlers[at + 1]]
+    }
+
+    /// The state's own handlers that an event is offered to.
+    pub fn asked(&self, state: StateId, kind: EventKind) -> impl Iterator<Item = &Handler> {
+        let trigger = self.trigger_of(kind);
+        self.states[state.0].handlers.iter().filter(move |it| it.trigger.covers(trigger))
     }
 
     /// What each arm with a target does.
@@ -209,15 +232,24 @@ impl<'c> Model<'c> {
         blocks.iter().map(|block| &block.code).collect()
     }
 
-    /// What an action has added to the queue by the time that it fails.
-    pub fn raised_before_failing(&self, action: &Code) -> Vec<Queued> {
-        let mut guesses = Guesses { trust: self.trust, met: Vec::new() };
-        queue::raised_by(self.chart, action, true, &mut guesses)
+    /// The kind of event, and whether the action is sure to get past its payload.
+    pub fn raised(&self, raise: &Raise) -> (EventKind, bool) {
+        self.by_raise[&std::ptr::from_ref(raise)]
     }
 
-    /// Whether running the code can matter to the states, other than by what it raises.
-    pub fn acts_on_machine(&self, code: &Code) -> bool {
+    /// Whether a timer's rule can matter to the states, or to a `var` that `is_followed`.
+    pub fn has_effect(&self, timer: RuleId, is_followed: &dyn Fn(VarId) -> bool) -> bool {
+        let rule = &self.chart[timer];
+        rule.has_target()
+            || !self.raises[timer.0].is_empty()
+            || rule.declared_timer().is_some_and(|it| self.has_timeout[it.0])
+            || rule.action.as_ref().is_some_and(|it| self.acts_on_machine(it, is_followed))
+    }
+
+    /// The same of code, apart from what it raises.
+    pub fn acts_on_machine(&self, code: &Code, is_followed: &dyn Fn(VarId) -> bool) -> bool {
         code.timers.iter().any(|it| !it.kind.only_reads())
+            || code.sets.iter().any(|&it| is_followed(it))
             || (self.follows_errors() && code.may_fail())
     }
 
@@ -263,8 +295,49 @@ impl<'c> Model<'c> {
         variables.map(|it| (self.variables.active[it - FIRST_ACTIVE], it)).collect()
     }
 
-    /// What is left of a formula once the active states are known.
-    pub fn given(&self, logic: &Logic, mut formula: Formula, active: &[StateId]) -> Formula {
+    /// Whether neither the states nor the `var`s have a say in a formula.
+    pub fn is_opaque(&self, logic: &Logic, formula: Formula) -> bool {
+        self.reads(logic, formula).is_empty() && self.tests_in(logic, formula).is_empty()
+    }
+
+    /// The conditions on `var`s in a formula.
+    pub fn tests_in(&self, logic: &Logic, formula: Formula) -> Vec<&'c Expression> {
+        let tests = &self.variables.tests;
+        let variables = if tests.is_empty() { Vec::new() } else { logic.variables(formula, 0) };
+        variables.iter().filter_map(|it| tests.get(it).copied()).collect()
+    }
+
+    /// What is left of a formula once the active states and the `var`s are known. A condition on a
+    /// `var` whose state is not active is false.
+    pub fn given(
+        &self,
+        logic: &mut Logic,
+        formula: Formula,
+        active: &[StateId],
+        values: &Values,
+    ) -> Formula {
+        let formula = self.given_states(logic, formula, active);
+        if formula.is_constant() || self.variables.tests.is_empty() {
+            return formula;
+        }
+        let chart = self.chart;
+        let is_absent = |var: VarId| !is_among(active, chart[chart[var].field].state);
+        let mut value_of = |variable| {
+            let test = self.variables.tests.get(&variable)?;
+            let mut lacks_var = false;
+            test.each_part(&mut |it| {
+                lacks_var |= matches!(*it, Expression::Var(var) if is_absent(var))
+            });
+            if lacks_var {
+                Some(false)
+            } else {
+                Evaluator::new(chart, active, values).is_true(test)
+            }
+        };
+        logic.restrict(formula, &mut value_of, &mut Map::default())
+    }
+
+    fn given_states(&self, logic: &Logic, mut formula: Formula, active: &[StateId]) -> Formula {
         loop {
             let decision = logic.decision(formula);
             if decision.variable < FIRST_ACTIVE {
@@ -276,19 +349,30 @@ impl<'c> Model<'c> {
     }
 }
 
-/// The states in a formula's `active!`s, and in those of its named guards.
-pub fn named_states(chart: &Chart, formula: &Guard) -> Vec<StateId> {
-    let (mut open, mut seen, mut states) = (vec![formula], Set::default(), Vec::new());
+/// What a formula speaks of, also through its named guards. Both lists are in order.
+pub struct Mentions {
+    pub states: Vec<StateId>,
+    pub vars: Vec<VarId>,
+}
+
+pub fn mentions(chart: &Chart, formula: &Guard) -> Mentions {
+    let (mut open, mut seen) = (vec![formula], Set::default());
+    let mut states = Vec::new();
+    let mut vars = Vec::new();
     while let Some(guard) = open.pop() {
         guard.condition.each_atom(&mut |atom| match atom {
             Condition::Active(state, _) => states.push(*state),
             Condition::Named(named) if seen.insert(*named) => open.push(&chart[*named].guard),
+            Condition::Opaque(code) => {
+                states.extend(&code.actives);
+                code.value.iter().for_each(|value| value.add_vars(&mut vars));
+            }
             _ => {}
         });
     }
     states.sort();
     states.dedup();
-    states
+    Mentions { states, vars }
 }
 
 fn trigger_of(chart: &Chart, kind: EventKind) -> TriggerKind {
@@ -340,6 +424,17 @@ fn behaviour(
     }
     behaviour.first_handlers.push(behaviour.handlers.len());
     behaviour
+}
+
+fn shortest_delay(chart: &Chart) -> u64 {
+    let mut delays: Vec<_> =
+        chart.rules.iter().filter_map(|it| it.timer()?.delay.literal()).collect();
+    for used in chart.actions().flat_map(|action| &action.timers) {
+        if let TimerUseKind::Start(Some(time)) = used.kind {
+            delays.push(time);
+        }
+    }
+    delays.into_iter().filter(|&it| it > 0).min().unwrap_or(u64::MAX)
 }
 
 fn recall(chart: &Chart, plan: &Plan) -> Vec<Recall> {

@@ -1,7 +1,7 @@
 //! The queue of raised events, as far as a chart shows what is in it.
 
 use super::guesses::{self, Guesses};
-use crate::chart::{Certainty, Chart, Code, EventId, StateId};
+use crate::chart::{Chart, Code, EventId, Raise, StateId};
 use crate::tokens;
 
 /// An event's position in the chart, or one past the last for the variants that it never names.
@@ -12,12 +12,23 @@ pub const ANY_EVENT: EventKind = usize::MAX;
 pub enum Queued {
     Event(EventKind),
     Done(StateId),
-    /// Any number of these, in any order: what a `raise!` under an `if` or in a loop leaves.
+    /// Any number of these, in any order: what a `raise!` in a loop leaves.
     Perhaps(Vec<EventKind>),
     /// Any number of any events and `done`s.
     Unknown,
     /// The queue has overflowed, so the run is no longer covered.
     Overflow,
+}
+
+impl Queued {
+    /// The events that it names.
+    pub fn kinds(&self) -> &[EventKind] {
+        match self {
+            Self::Event(kind) => std::slice::from_ref(kind),
+            Self::Perhaps(kinds) => kinds,
+            _ => &[],
+        }
+    }
 }
 
 /// How many uncertain stretches are told apart. They take no room, so nothing else bounds them.
@@ -28,33 +39,29 @@ pub fn kind_of(chart: &Chart, event: EventId, guesses: &mut Guesses) -> EventKin
     if guesses.allow(guesses::variant(chart, event)) { event.0 } else { ANY_EVENT }
 }
 
-/// What an action adds to the queue. One that `has_failed` may have ended at any way to fail.
-pub fn raised_by(
+/// The kind of event, and whether the action is sure to get past its payload.
+pub fn of_raise(
     chart: &Chart,
+    raise: &Raise,
     action: &Code,
-    has_failed: bool,
     guesses: &mut Guesses,
-) -> Vec<Queued> {
+) -> (EventKind, bool) {
+    let kind = raise.event.map_or(ANY_EVENT, |event| kind_of(chart, event, guesses));
+    (kind, guesses.allow(guesses::never_returns(&tokens::contents(&raise.arguments), action)))
+}
+
+/// All that an action may add to the queue, with only its certain `raise!`s in order.
+pub fn raised_by(chart: &Chart, action: &Code, guesses: &mut Guesses) -> Vec<Queued> {
     let (mut certain, mut perhaps) = (Vec::new(), Vec::new());
     for raise in &action.raises {
-        let kind = raise.event.map_or(ANY_EVENT, |event| kind_of(chart, event, guesses));
-        let completes = || guesses::never_returns(&tokens::contents(&raise.arguments), action);
-        let is_reached = match raise.certainty {
-            Certainty::Certain => true,
-            Certainty::UnlessFailed if !has_failed => {
-                chart.has_catch() || !guesses.allow(Some(guesses::skipped(raise)))
-            }
-            _ => false,
-        };
-        if is_reached && guesses.allow(completes()) {
-            certain.push(kind);
-        } else {
-            perhaps.push(kind);
+        let (kind, completes) = of_raise(chart, raise, action, guesses);
+        if !raise.is_certain && guesses.spares_first_release {
+            guesses.met.push(guesses::unsure_raise(raise));
         }
+        if raise.is_certain && completes { certain.push(kind) } else { perhaps.push(kind) }
     }
     perhaps.sort_unstable();
     perhaps.dedup();
-    // A closure can raise later than where it is written, so these may come between any two.
     let perhaps = (!perhaps.is_empty()).then_some(Queued::Perhaps(perhaps));
     let mut raised = Vec::from_iter(perhaps.clone());
     for event in certain {

@@ -1,26 +1,24 @@
 //! The user's code, as far as the checks can see into it.
-//!
-//! Where code can go several ways, as by failing, the step is taken again for each way.
 
-use proc_macro2::TokenTree;
-
+use super::actions::Action;
+use super::ways::Ways;
 use super::{Premise, Slice};
-use crate::chart::{
-    Certainty, Code, Delay, HistoryId, Raise, RuleId, State, StateId, SubMachineId, TimerUseKind,
-};
-use crate::checks::model::{Model, Queued, Recall, queue};
+use crate::chart::{Delay, Expression, HistoryId, RuleId, State, StateId, SubMachineId, VarId};
+use crate::checks::model::{Model, Queued, Recall, Values, queue};
 use crate::interpreter::{Configuration, Effects, Failed};
 use crate::program::{CodeId, Request};
-use crate::tokens;
 
 pub struct Abstraction<'a> {
     pub model: &'a Model<'a>,
-    slice: &'a Slice,
+    pub slice: &'a Slice,
     /// By rule: the timers that the search follows.
-    followed: &'a [bool],
+    pub followed: Vec<bool>,
+    /// Whether a history may bring back any of its states, in place of those that it remembers.
+    pub forgets_histories: bool,
     pub queue: Vec<Queued>,
-    /// Events raised, as a measure of work.
-    pub raised: usize,
+    pub values: Values,
+    /// The events raised and the statements run.
+    pub work: usize,
     /// Whether the run can go on after an error in this step.
     pub may_fail: bool,
     pub ways: Ways,
@@ -33,49 +31,19 @@ pub struct Abstraction<'a> {
     started: Vec<(usize, Option<u64>)>,
     /// What waits for the next commit.
     starting: Vec<RuleId>,
-}
-
-/// Goes through every combination of the ways that one step can go.
-#[derive(Default)]
-pub struct Ways {
-    /// For each choice so far: the way taken, and how many there are.
-    choices: Vec<(usize, usize)>,
-    next: usize,
-}
-
-impl Ways {
-    pub fn choose(&mut self, count: usize) -> usize {
-        if count < 2 {
-            return 0;
-        }
-        if self.next == self.choices.len() {
-            self.choices.push((0, count));
-        }
-        self.next += 1;
-        self.choices[self.next - 1].0
-    }
-
-    /// Moves on to the next combination, if there is one.
-    pub fn advance(&mut self) -> bool {
-        self.next = 0;
-        while let Some((taken, count)) = self.choices.pop() {
-            if taken + 1 < count {
-                self.choices.push((taken + 1, count));
-                return true;
-            }
-        }
-        false
-    }
+    first_values: Vec<(VarId, Option<i128>)>,
 }
 
 impl<'a> Abstraction<'a> {
-    pub fn new(model: &'a Model<'a>, slice: &'a Slice, followed: &'a [bool]) -> Self {
+    pub fn new(model: &'a Model<'a>, slice: &'a Slice, followed: &[bool]) -> Self {
         Self {
             model,
             slice,
-            followed,
+            followed: followed.to_vec(),
+            forgets_histories: false,
             queue: Vec::new(),
-            raised: 0,
+            values: Values::default(),
+            work: 0,
             may_fail: false,
             ways: Ways::default(),
             premises: Vec::new(),
@@ -83,12 +51,14 @@ impl<'a> Abstraction<'a> {
             step: 0,
             started: vec![(0, None); followed.len()],
             starting: Vec::new(),
+            first_values: Vec::new(),
         }
     }
 
     pub fn begin_step(&mut self) {
         self.step += 1;
         self.starting.clear();
+        self.first_values.clear();
         self.premises.clear();
         self.may_fail = self.model.follows_errors();
     }
@@ -100,81 +70,80 @@ impl<'a> Abstraction<'a> {
     }
 
     fn raise(&mut self, mut raised: &[Queued]) {
-        self.raised += raised.len();
+        self.work += raised.len();
         while let [entry, rest @ ..] = raised {
             queue::push(&mut self.queue, entry, self.model.program.queue.events);
             raised = rest;
         }
     }
 
-    /// What the code's `pieces` have raised by the time that one of them fails.
-    fn raised_before_failing(&self, pieces: &[&Code], raised: &[Queued]) -> Vec<Queued> {
-        let mut before = Vec::new();
-        let mut may_be_skipped = false;
-        for piece in pieces {
-            let may_not_complete =
-                |raise: &Raise| has_token(&tokens::contents(&raise.arguments), &may_leave);
-            if piece.raises.iter().any(|raise| may_be_skipped || may_not_complete(raise)) {
-                return some_of(raised);
-            }
-            if !piece.raises.is_empty() {
-                before.extend(self.model.raised_before_failing(piece));
-            }
-            may_be_skipped |= piece.may_fail();
-        }
-        before
+    pub fn chooses_failure(&mut self) -> bool {
+        self.may_fail && self.ways.choose(2) == 1
     }
 
-    /// Only the last `start!` or `stop!` of a timer that runs has any effect. One in a closure may run
-    /// later than where it is written.
-    fn set_timers(&mut self, piece: Piece, machine: &mut Configuration) {
-        let chart = self.model.chart;
-        let Piece { code, has_failed, .. } = piece;
-        let mut uses: Vec<_> =
-            (0..code.timers.len()).filter(|&at| !code.timers[at].kind.only_reads()).collect();
-        while let Some(timer) = uses.first().map(|&first| code.timers[first].timer) {
-            let mut last_certain = None;
-            let mut unsure = Vec::new();
-            for &at in uses.iter().filter(|&&at| code.timers[at].timer == timer) {
-                let is_certain = match code.timers[at].certainty {
-                    Certainty::Certain => true,
-                    Certainty::UnlessFailed => !has_failed,
-                    _ => false,
-                };
-                if is_certain && !piece.may_be_skipped {
-                    last_certain = Some(at);
-                    if !unsure.is_empty() && !has_token(&code.tokens, &may_put_off) {
-                        unsure.clear();
-                    }
-                } else {
-                    unsure.push(at);
-                }
-            }
-            uses.retain(|&at| code.timers[at].timer != timer);
-            let last = unsure.get(self.ways.choose(unsure.len() + 1)).copied().or(last_certain);
-            // Of two in branches, one is expected to run in place of the other.
-            let is_nested = |at: usize| code.timers[at].certainty == Certainty::Nested;
-            for at in unsure {
-                if last.is_none_or(|last| last < at && !(is_nested(last) && is_nested(at))) {
-                    let (code, piece) = (piece.of, piece.position);
-                    self.premises.push(Premise::SkipsTimerUse { code, piece, at, has_failed });
-                }
-            }
-            let rule = chart[timer].rule;
-            let time = match last.map(|at| code.timers[at].kind) {
-                Some(TimerUseKind::Restart) => chart.declared_delay(timer).literal(),
-                Some(TimerUseKind::Start(time)) => time,
-                Some(_) => {
-                    machine.stop_timer(rule);
-                    continue;
-                }
-                None => continue,
-            };
-            if self.followed[rule.0] {
-                self.started[rule.0] = (self.step, time);
-                machine.start_timer(rule);
+    /// A `start!`.
+    pub fn restart(&mut self, timer: RuleId, time: Option<u64>, machine: &mut Configuration) {
+        if self.followed[timer.0] {
+            self.started[timer.0] = (self.step, time);
+            machine.start_timer(timer);
+        }
+    }
+
+    /// With `runs_all`, an error ends only its own block.
+    fn run_blocks(
+        &mut self,
+        id: CodeId,
+        runs_all: bool,
+        machine: &mut Configuration,
+    ) -> Result<(), Failed> {
+        let model = self.model;
+        let (state, blurred) = match id {
+            CodeId::Entry(state) => (state, &model.states[state.0].on_entry[..]),
+            CodeId::Exit(state) => (state, &model.states[state.0].on_exit[..]),
+            CodeId::Tick(state) => (state, &model.states[state.0].on_tick[..]),
+            CodeId::Action(rule) => (StateId::ROOT, &model.raises[rule.0][..]),
+            CodeId::Ask(id, request) => return self.ask(id, request, machine),
+            _ => (StateId::ROOT, &[][..]),
+        };
+        let has_data = !(model.chart.timers.is_empty() && model.chart.vars.is_empty());
+        let can_matter = self.may_fail || has_data || self.finishes_in_steps || !blurred.is_empty();
+        if !can_matter || !self.follows_state(state) {
+            return Ok(());
+        }
+        if model.blurs_raises {
+            self.raise(blurred);
+            return Ok(());
+        }
+        let mut raised = Vec::new();
+        let mut result = Ok(());
+        for code in model.pieces(id) {
+            if result.is_ok() || runs_all {
+                result = Action { effects: self, machine, id, code, raised: &mut raised }
+                    .run()
+                    .and(result);
             }
         }
+        self.raise_and_send(id, &raised, machine);
+        result
+    }
+
+    /// A first value is computed from those of the states being made, and takes effect with them.
+    fn make_var(&mut self, var: VarId, machine: &mut Configuration) {
+        let field = self.model.chart[var].field;
+        let Some(code) = &self.model.chart[field].initialiser else { return };
+        let old = self.values.clone();
+        self.first_values.iter().for_each(|&(var, value)| self.values.set(var, value));
+        let mut action = Action {
+            effects: self,
+            machine,
+            id: CodeId::Let(field),
+            code,
+            raised: &mut Vec::new(),
+        };
+        let value =
+            action.new_value(var, code.value.as_ref().unwrap_or(&Expression::Unknown), None);
+        self.first_values.push((var, value));
+        self.values = old;
     }
 
     /// Whether the sub-machine's end is still to come, and can matter.
@@ -208,7 +177,7 @@ impl<'a> Abstraction<'a> {
         if has_turn && self.may_finish(id, machine) && self.ways.choose(2) == 1 {
             self.finish(id, machine);
         }
-        if self.may_fail && self.ways.choose(2) == 1 {
+        if self.chooses_failure() {
             self.premises.push(Premise::Fails(id));
             return Err(Failed);
         }
@@ -231,16 +200,7 @@ impl<'a> Abstraction<'a> {
     }
 
     /// The `done` that a `send!` brings may come anywhere among the events that the code raises.
-    fn raise_and_send(
-        &mut self,
-        code: CodeId,
-        mut raised: &[Queued],
-        has_failed: bool,
-        machine: &mut Configuration,
-    ) {
-        if raised.iter().any(|it| matches!(it, Queued::Perhaps(_))) {
-            self.premises.push(Premise::UnsureRaises { code, has_failed });
-        }
+    fn raise_and_send(&mut self, code: CodeId, mut raised: &[Queued], machine: &mut Configuration) {
         if let Some(id) = self.receiver(code, machine)
             && let Some(before) = self.ways.choose(raised.len() + 2).checked_sub(1)
         {
@@ -253,52 +213,18 @@ impl<'a> Abstraction<'a> {
     }
 }
 
-/// One block of some code, as it runs.
-#[derive(Clone, Copy)]
-struct Piece<'a> {
-    of: CodeId,
-    position: usize,
-    code: &'a Code,
-    /// This block or another has.
-    has_failed: bool,
-    /// An earlier block may be the one that failed.
-    may_be_skipped: bool,
-}
-
 impl Effects for Abstraction<'_> {
     fn run(&mut self, code: CodeId, machine: &mut Configuration) -> Result<(), Failed> {
-        let model = self.model;
-        let (state, raised) = match code {
-            CodeId::Entry(state) => (state, &model.states[state.0].on_entry[..]),
-            CodeId::Exit(state) => (state, &model.states[state.0].on_exit[..]),
-            CodeId::Tick(state) => (state, &model.states[state.0].on_tick[..]),
-            CodeId::Action(rule) => (StateId::ROOT, &model.raises[rule.0][..]),
-            CodeId::Ask(id, request) => return self.ask(id, request, machine),
-            _ => (StateId::ROOT, &[][..]),
-        };
-        if self.may_fail || !model.chart.timers.is_empty() {
-            let pieces = if self.follows_state(state) { model.pieces(code) } else { Vec::new() };
-            let may_fail = self.may_fail && pieces.iter().any(|code| code.may_fail());
-            let has_failed = may_fail && self.ways.choose(2) == 1;
-            // What a block does before its first way out is certain, unless an earlier block failed.
-            let mut may_be_skipped = false;
-            for (position, &piece) in pieces.iter().enumerate() {
-                self.set_timers(
-                    Piece { of: code, position, code: piece, has_failed, may_be_skipped },
-                    machine,
-                );
-                may_be_skipped |= has_failed && piece.may_fail();
-            }
-            if has_failed {
-                let raised = self.raised_before_failing(&pieces, raised);
-                self.raise_and_send(code, &raised, true, machine);
-                return Err(Failed);
-            }
+        if let CodeId::Let(field) = code
+            && let Some(var) = self.model.chart[field].var.filter(|&it| self.slice.has_var(it))
+        {
+            self.make_var(var, machine);
         }
-        if (self.finishes_in_steps || !raised.is_empty()) && self.follows_state(state) {
-            self.raise_and_send(code, raised, false, machine);
-        }
-        Ok(())
+        self.run_blocks(code, false, machine)
+    }
+
+    fn attempt(&mut self, code: CodeId, machine: &mut Configuration) -> Result<(), Failed> {
+        self.run_blocks(code, true, machine)
     }
 
     fn queue_done(&mut self, state: StateId) {
@@ -316,6 +242,9 @@ impl Effects for Abstraction<'_> {
     }
 
     fn commit(&mut self) {
+        while let Some((var, value)) = self.first_values.pop() {
+            self.values.set(var, value);
+        }
         while let Some(timer) = self.starting.pop() {
             let time = self.model.chart[timer].timer().and_then(|timer| timer.delay.literal());
             self.started[timer.0] = (self.step, time);
@@ -326,25 +255,16 @@ impl Effects for Abstraction<'_> {
         self.slice.has(self.model.chart, state)
     }
 
-    fn follows_history(&self, history: HistoryId) -> bool {
-        self.model.recall[history.0] != Recall::Never
+    fn guess_memory(&mut self, cases: usize) -> Option<usize> {
+        self.forgets_histories.then(|| {
+            self.premises.push(Premise::GuessesMemory);
+            self.ways.choose(cases)
+        })
     }
-}
 
-/// Any number of the events that are `raised`, in any order.
-fn some_of(raised: &[Queued]) -> Vec<Queued> {
-    let mut kinds = Vec::new();
-    for entry in raised {
-        let own = match entry {
-            Queued::Event(kind) => std::slice::from_ref(kind),
-            Queued::Perhaps(kinds) => kinds,
-            _ => &[],
-        };
-        for &kind in own {
-            crate::hash::insert_sorted(&mut kinds, kind);
-        }
+    fn follows_history(&self, history: HistoryId) -> bool {
+        !self.forgets_histories && self.model.recall[history.0] != Recall::Never
     }
-    Vec::from_iter((!kinds.is_empty()).then_some(Queued::Perhaps(kinds)))
 }
 
 /// Whether a sub-machine that finishes within a step can lead anywhere that it can't by finishing as
@@ -356,22 +276,4 @@ fn finishes_in_steps(model: &Model) -> bool {
         && (model.program.queue.events > 0
             || chart.has_pause()
             || chart.states.iter().any(is_ending))
-}
-
-/// Whether it may begin code that runs elsewhere than where it is written.
-fn may_put_off(token: &TokenTree) -> bool {
-    tokens::is_punct(Some(token), '|')
-        || ["async", "macro_rules"].iter().any(|word| tokens::is_word(Some(token), word))
-}
-
-fn may_leave(token: &TokenTree) -> bool {
-    ['?', '!'].iter().any(|&mark| tokens::is_punct(Some(token), mark))
-        || tokens::is_word(Some(token), "return")
-}
-
-fn has_token(code: &[TokenTree], test: &dyn Fn(&TokenTree) -> bool) -> bool {
-    code.iter().any(|token| match token {
-        TokenTree::Group(group) => has_token(&tokens::contents(group), test),
-        token => test(token),
-    })
 }

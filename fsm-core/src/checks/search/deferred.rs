@@ -33,6 +33,10 @@ impl Store {
         Self { room, followed }
     }
 
+    pub fn blur(&mut self) {
+        self.followed = 0;
+    }
+
     /// A full store drops the new event.
     pub fn add(self, deferred: &mut Vec<Queued>, kind: EventKind) {
         let count = deferred.len();
@@ -63,7 +67,7 @@ impl Search<'_> {
         // That spares the search every subset of them.
         let (mut filled, mut stored) = (from.situation.clone(), Vec::new());
         for kind in kinds {
-            let choices = self.pick(from.situation, Cause::Event(kind))?.choices;
+            let choices = self.pick(from, Cause::Event(kind))?.choices;
             let (storing, others): (Vec<_>, _) = choices
                 .into_iter()
                 .partition(|it| !is_followed && program.response(&it.picked) == Response::Defer);
@@ -116,11 +120,15 @@ impl Search<'_> {
         next: Position,
     ) -> Result<bool, Exhausted> {
         let program = self.model.program;
-        let choices = self.pick(from.situation, Cause::Released(kind))?.with_nothing();
+        let choices = self.pick(from, Cause::Released(kind))?.with_nothing();
         let (keeping, choices): (Vec<_>, _) =
             choices.into_iter().partition(|it| program.response(&it.picked) == Response::Defer);
         let can_stay = !keeping.is_empty();
-        self.graph.nodes[from.node].keeping.extend(keeping.into_iter().flat_map(|it| it.picked));
+        if self.listed.is_none() {
+            self.graph.nodes[from.node]
+                .keeping
+                .extend(keeping.into_iter().flat_map(|it| it.picked));
+        }
         self.follow(from, Cause::Released(kind), choices, next)?;
         Ok(can_stay)
     }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use super::repeats::Repeat;
 use super::situation::Situation;
-use super::zone::Zone;
-use crate::chart::{RuleId, StateId, SubMachineId};
+use super::zone::{Deadline, Zone};
+use crate::chart::{AssumptionId, OperationId, RuleId, StateId, SubMachineId};
 use crate::checks::model::{EventKind, Formula};
 use crate::plan::TransitionId;
 use crate::program::CodeId;
@@ -21,12 +22,20 @@ pub struct Node {
     pub situation: Rc<Situation>,
     /// `None` in a search that ignores how long timers take.
     pub(super) zone: Option<Zone>,
-    /// No timer's deadline was blurred on the way here, by its many phases or by a pause.
+    /// All of its zone can happen: no deadline was blurred on the way here, by many phases or by a pause.
     pub is_exact: bool,
     pub status: Status,
     pub edges: Vec<Edge>,
     /// The rules that are picked to keep a stored event waiting, which takes no step.
     pub keeping: Vec<TransitionId>,
+    /// The operations that overflow in the guards that are asked here.
+    pub overflows: Vec<OperationId>,
+    /// The cycle that has led here, if it can go on many times.
+    pub(super) repeat: Option<Box<Repeat>>,
+    /// A repeat leads here, so this one must have steps, and no repeat of its own.
+    pub(super) is_after_repeat: bool,
+    /// Where the deadlines come from, on the shortest known path.
+    pub(super) deadlines: Vec<Deadline>,
     /// The node and the edge by which the shortest known path arrives.
     pub(super) came_by: Option<(usize, usize)>,
     /// The notable steps on that path.
@@ -44,13 +53,18 @@ pub enum Status {
     Overrun,
 }
 
+#[derive(Clone, PartialEq, Eq)]
 pub struct Edge {
     pub to: usize,
     pub cause: Cause,
+    /// Whether time may pass before it.
+    pub has_waited: bool,
     pub fired: Vec<TransitionId>,
     /// What the opaque guards must be.
     pub assumed: Formula,
     pub premises: Vec<Premise>,
+    /// For `tick` blocks: whether they change a `var`.
+    pub sets_var: bool,
 }
 
 /// What a step takes code to do, where the checks can't see what it does.
@@ -58,18 +72,23 @@ pub struct Edge {
 pub enum Premise {
     Finishes(SubMachineId),
     Fails(SubMachineId),
-    /// The `start!` or `stop!` at this position in one of the code's pieces doesn't run.
-    SkipsTimerUse {
-        code: CodeId,
-        piece: usize,
-        at: usize,
-        has_failed: bool,
-    },
-    /// It is left open how often some of the code's `raise!`s run.
-    UnsureRaises {
-        code: CodeId,
-        has_failed: bool,
-    },
+    Assumes(CodeId, AssumptionId, Outcome),
+    /// The step can go too many ways, so each of the code's later effects may or may not happen.
+    SumsUp(CodeId),
+    /// The result is then unknown.
+    Overflows(CodeId, OperationId),
+    /// A history brings back states that it may not remember.
+    GuessesMemory,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Is(bool),
+    /// It ends its action, without an error.
+    Ends,
+    Fails,
+    /// What lies in it runs any number of times.
+    Repeats,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,18 +113,37 @@ pub enum Cause {
     When,
     /// A queue turns out to hold no more, or a call begins.
     Bookkeeping,
-}
-
-impl Node {
-    pub fn has_paused_timer(&self) -> bool {
-        self.zone.as_ref().is_some_and(Zone::has_paused_timer)
-    }
+    /// A stretch in which an assertion's formula is true begins, ends or reaches its time.
+    Stretch,
+    /// The node's cycle goes on any number of times.
+    Repeat,
+    /// It can't go on, since the deadline at this position has come.
+    EndOfRepeat(usize),
 }
 
 impl Edge {
+    pub(super) fn new(cause: Cause, has_waited: bool, assumed: Formula) -> Self {
+        Self {
+            to: 0,
+            cause,
+            has_waited,
+            fired: Vec::new(),
+            assumed,
+            premises: Vec::new(),
+            sets_var: false,
+        }
+    }
+
+    /// Whether the `next` edge is the same step, with another guess at what a history remembers.
+    pub(super) fn differs_only_by_memory(&self, next: &Self) -> bool {
+        next.premises.contains(&Premise::GuessesMemory)
+            && (self.cause, self.assumed, &self.fired) == (next.cause, next.assumed, &next.fired)
+    }
+
     /// Whether it is worth a line in the story of a run.
     pub fn is_notable(&self) -> bool {
         !self.fired.is_empty()
+            || self.sets_var
             || matches!(self.cause, Cause::Timer(_) | Cause::Reentry)
             || (!self.premises.is_empty()
                 && self.premises.iter().any(|it| matches!(it, Premise::Finishes(_))))
@@ -113,12 +151,12 @@ impl Edge {
 }
 
 impl Graph {
-    /// The shortest known way from the start: each node with the edge that leaves it.
-    pub fn path_to(&self, node: usize) -> Vec<(&Node, &Edge)> {
+    /// The shortest known way from the start: each node's position, with the edge that leaves it.
+    pub fn path_to(&self, node: usize) -> Vec<(usize, &Edge)> {
         let back =
             std::iter::successors(self.nodes[node].came_by, |&(it, _)| self.nodes[it].came_by);
         let mut path: Vec<_> =
-            back.map(|(node, edge)| (&self.nodes[node], &self.nodes[node].edges[edge])).collect();
+            back.map(|(node, edge)| (node, &self.nodes[node].edges[edge])).collect();
         path.reverse();
         path
     }
@@ -126,18 +164,50 @@ impl Graph {
     /// By node: whether some path of `usable` edges leads from it to a goal.
     pub fn leading_to(
         &self,
-        is_goal: impl Fn(&Node) -> bool,
-        usable: impl Fn(&Edge) -> bool,
+        is_goal: &mut dyn FnMut(&Node) -> bool,
+        usable: &dyn Fn(&Edge) -> bool,
     ) -> Vec<bool> {
-        let mut leads: Vec<_> = self.nodes.iter().map(is_goal).collect();
-        let mut sources = vec![Vec::new(); self.nodes.len()];
+        self.leading_by(self.nodes.iter().map(is_goal).collect(), usable, &|_, _| false)
+    }
+
+    /// The same, whatever the histories remember.
+    pub(super) fn surely_leading_to(
+        &self,
+        is_goal: Vec<bool>,
+        usable: &dyn Fn(&Edge) -> bool,
+    ) -> Vec<bool> {
+        self.leading_by(is_goal, usable, &Edge::differs_only_by_memory)
+    }
+
+    /// Edges that `go_together` with the one before them lead on only if they all do.
+    fn leading_by(
+        &self,
+        mut leads: Vec<bool>,
+        usable: &dyn Fn(&Edge) -> bool,
+        go_together: &dyn Fn(&Edge, &Edge) -> bool,
+    ) -> Vec<bool> {
+        // Each group's node, and how many of its edges are not yet known to lead on.
+        let mut groups = Vec::new();
+        let mut groups_into = vec![Vec::new(); self.nodes.len()];
         for (from, node) in self.nodes.iter().enumerate().filter(|&(at, _)| !leads[at]) {
-            node.edges.iter().filter(|it| usable(it)).for_each(|it| sources[it.to].push(from));
+            for (at, edge) in node.edges.iter().enumerate().filter(|it| usable(it.1)) {
+                if at == 0 || !go_together(&node.edges[at - 1], edge) {
+                    groups.push((from, 0));
+                }
+                let group = groups.len() - 1;
+                groups[group].1 += 1;
+                groups_into[edge.to].push(group);
+            }
         }
         let mut open: Vec<_> = (0..leads.len()).filter(|&node| leads[node]).collect();
         while let Some(node) = open.pop() {
-            let sources = sources[node].iter();
-            open.extend(sources.filter(|&&from| !std::mem::replace(&mut leads[from], true)));
+            for &group in &groups_into[node] {
+                let (from, unknown) = &mut groups[group];
+                *unknown -= 1;
+                if *unknown == 0 && !std::mem::replace(&mut leads[*from], true) {
+                    open.push(*from);
+                }
+            }
         }
         leads
     }

@@ -13,7 +13,7 @@ impl Search<'_> {
         let next = Position::RETURN;
         self.add_events(from, next)?;
         self.pass_time(from, true, next)?;
-        let picks = self.pick(from.situation, Cause::When)?;
+        let picks = self.pick(from, Cause::When)?;
         self.follow(from, Cause::When, picks.choices, next)?;
         if self.has_work {
             self.follow(from, Cause::Work, vec![NO_RULE], next)?;

@@ -4,26 +4,41 @@
 //! Where the chart has no opaque code and no deadline is blurred, every path is also a run.
 
 mod abstraction;
+mod actions;
+mod coarse;
 mod deferred;
 mod explorer;
 mod graph;
+mod guards;
 mod hosted;
 mod moves;
+mod nodes;
+mod recovery;
+mod repeats;
+mod replay;
 mod situation;
 mod slice;
+mod stretch;
+mod ways;
+#[cfg(feature = "inspect")]
+pub mod whole;
 mod zone;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-pub use self::explorer::Explorer;
-pub use self::graph::{Cause, Edge, Graph, Node, Premise, Status};
+pub use self::explorer::{Explorer, Found};
+pub use self::graph::{Cause, Edge, Graph, Node, Outcome, Premise, Status};
 use self::moves::Origin;
-use self::situation::{Situation, Stepper};
+pub use self::recovery::Recovery;
+pub use self::replay::{Part, Run, Step};
+pub use self::situation::Situation;
+use self::situation::Stepper;
 pub use self::slice::Slice;
+pub use self::stretch::{Stretch, Watch};
 use self::zone::{Deadline, Zone};
-use super::model::{Logic, Model};
-use crate::chart::{Rule, Trigger};
+use super::model::{Formula, Logic, Model};
+use crate::chart::{Rule, RuleId, Trigger};
 use crate::hash::Map;
 pub(super) use crate::interpreter::Exhausted;
 use crate::interpreter::{Budget, Choice, Next, Position};
@@ -41,18 +56,71 @@ pub enum Mode {
     Sampling,
 }
 
-/// A fast timer beside a slow one makes endless variations of one configuration. Past so many for
-/// one, or in all, the search blurs the deadlines: each may then be anywhere within its delay.
-const ZONES_EACH: usize = 48;
-const EXTRA_ZONES: usize = 1_500;
-/// So does a timer that repeats beside a paused one. Past so many, the pause may have lasted longer.
-const ZONES_IN_PAUSE: usize = 16;
+/// What a timed search may give up, each of which only adds runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    Exact,
+    /// It blurs the deadlines of a situation that comes up with too many of them.
+    Blurring,
+}
+
+/// What to search, and how.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub slice: &'a Slice,
+    /// By rule: the timers that matter.
+    pub followed: &'a [bool],
+    pub mode: Mode,
+    pub precision: Precision,
+    /// By rule: the timers that may take any time, whatever is written. Empty for none.
+    pub any_length: &'a [bool],
+    /// A history may bring back any of its states.
+    pub forgets_histories: bool,
+    /// Stored events may come back in any number and order.
+    pub blurs_store: bool,
+    pub watch: Option<Watch<'a>>,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(slice: &'a Slice, followed: &'a [bool], mode: Mode) -> Self {
+        let precision = Precision::Blurring;
+        Self {
+            slice,
+            followed,
+            mode,
+            precision,
+            any_length: &[],
+            forgets_histories: false,
+            blurs_store: false,
+            watch: None,
+        }
+    }
+}
+
+/// An edge that is listed, and not added to the graph.
+struct Move {
+    edge: Edge,
+    situation: Situation,
+    /// At the instant of the step.
+    zone: Zone,
+    deadlines: Vec<Deadline>,
+    paused: Vec<usize>,
+    /// The states that it leaves, and those that it enters.
+    #[cfg(feature = "inspect")]
+    changes: [Vec<crate::chart::StateId>; 2],
+}
 
 pub struct Search<'a> {
     model: &'a Model<'a>,
     pub logic: &'a mut Logic,
     budget: &'a mut Budget,
+    /// Counts the moves of all searches.
+    moves: &'a mut usize,
     mode: Mode,
+    precision: Precision,
+    watch: Option<Watch<'a>>,
+    /// While this is there, it takes the moves in place of the graph.
+    listed: Option<Vec<Move>>,
     stepper: Stepper<'a>,
     /// Whether the `tick` blocks can make a difference to the states.
     has_work: bool,
@@ -60,6 +128,7 @@ pub struct Search<'a> {
     polls_between_rounds: bool,
     pub graph: Graph,
     pub has_skipped: bool,
+    pub has_blurred: bool,
     by_situation: Map<Rc<Situation>, Vec<usize>>,
     extra_zones: usize,
     /// The nodes to explore, the most urgent list first.
@@ -73,16 +142,19 @@ impl<'a> Search<'a> {
         model: &'a Model<'a>,
         logic: &'a mut Logic,
         budget: &'a mut Budget,
-        slice: &'a Slice,
-        followed: &'a [bool],
-        mode: Mode,
+        moves: &'a mut usize,
+        query: Query<'a>,
     ) -> Result<Self, Exhausted> {
+        let Query { slice, followed, mode, precision, watch, .. } = query;
         let chart = model.chart;
-        budget.spend(chart.states.len() + chart.rules.len())?;
+        budget.spend((chart.states.len() + chart.rules.len()) / 8)?;
         let mut kept = chart.state_ids().filter(|&state| slice.has(chart, state));
         let has_work = kept.any(|state| {
             !model.states[state.0].on_tick.is_empty()
-                || chart[state].tick.iter().any(|block| model.acts_on_machine(&block.code))
+                || chart[state]
+                    .tick
+                    .iter()
+                    .any(|block| model.acts_on_machine(&block.code, &|var| slice.has_var(var)))
         });
         let is_when =
             |rule: &Rule| matches!(rule.trigger, Trigger::When) && slice.has(chart, rule.source);
@@ -95,14 +167,24 @@ impl<'a> Search<'a> {
             model,
             logic,
             budget,
+            moves,
             mode,
+            precision,
+            watch,
+            listed: None,
             graph: Graph::default(),
             has_skipped: false,
+            has_blurred: false,
             by_situation: Map::default(),
             extra_zones: 0,
             waiting: vec![VecDeque::new()],
             sightings: vec![0; chart.states.len()],
         };
+        search.stepper.effects.forgets_histories = query.forgets_histories;
+        if query.blurs_store {
+            search.stepper.store.blur();
+        }
+        search.stepper.any_length = query.any_length;
         let started = Position::first(model.program, Call::Start).advance(model.program, true);
         let mut start = search.stepper.start(started.settled());
         let is_one_way = !search.stepper.has_other_way();
@@ -115,7 +197,7 @@ impl<'a> Search<'a> {
         // A stall puts off none of a sub-machine's timers, so what they lead to can overtake the others.
         let is_timed =
             mode != Mode::Untimed && (!model.has_stalls || chart.sub_machines.is_empty());
-        search.visit(start, is_timed.then_some(&zone), None)?;
+        search.visit(start, is_timed.then_some(&zone), None, 0)?;
         search.graph.premises =
             if is_one_way { search.stepper.take_premises() } else { Vec::new() };
         search.waiting[0].push_back(0);
@@ -129,16 +211,42 @@ impl<'a> Search<'a> {
             if *status == Status::Unexplored {
                 let situation = Rc::clone(situation);
                 let zone = zone.clone();
-                let origin = Origin { node, situation: &situation, zone: zone.as_ref() };
-                self.graph.nodes[node].status = self.add_moves(origin)?;
+                let origin =
+                    Origin { node, situation: &situation, zone: zone.as_ref(), has_waited: false };
+                self.graph.nodes[node].status = match (self.find_repeat(node)?, &zone) {
+                    (Some(repeat), Some(zone)) => {
+                        self.graph.nodes[node].repeat = Some(Box::new(repeat.clone()));
+                        self.add_repeat(origin, zone, &repeat)?;
+                        Status::Transient
+                    }
+                    _ => self.add_moves(origin)?,
+                };
                 return Ok(Some(node));
             }
         }
         Ok(None)
     }
 
-    pub fn finish(mut self) -> Result<Graph, Exhausted> {
+    /// Explores up to the next node that is wanted.
+    pub fn find(
+        &mut self,
+        is_wanted: &dyn Fn(&mut Logic, &Node) -> bool,
+    ) -> Result<Option<usize>, Exhausted> {
+        while let Some(at) = self.explore_next()? {
+            if is_wanted(self.logic, &self.graph.nodes[at]) {
+                return Ok(Some(at));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn explore_all(&mut self) -> Result<(), Exhausted> {
         while self.explore_next()?.is_some() {}
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Graph, Exhausted> {
+        self.explore_all()?;
         Ok(self.graph)
     }
 
@@ -159,9 +267,18 @@ impl<'a> Search<'a> {
             loop {
                 let mut fired = picked.clone();
                 let next = self.stepper.step(from.situation, cause, &mut fired, position);
-                let (to, is_as_found) = self.visit(next, from.zone, Some(from.node))?;
                 let premises = self.stepper.take_premises();
-                self.add_edge(from.node, Edge { to, cause, fired, assumed, premises }, is_as_found);
+                let sets_var = cause == Cause::Work && next.values != from.situation.values;
+                self.arrive(
+                    from,
+                    Edge {
+                        fired,
+                        premises,
+                        sets_var,
+                        ..Edge::new(cause, from.has_waited, assumed)
+                    },
+                    next,
+                )?;
                 if !self.stepper.has_other_way() {
                     break;
                 }
@@ -170,87 +287,48 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn add_edge(&mut self, from: usize, edge: Edge, is_as_found: bool) {
-        let nodes = &mut self.graph.nodes[..];
-        let to = edge.to;
-        let is_notable = edge.is_notable();
-        let distance = nodes[from].distance + usize::from(is_notable);
-        nodes[from].edges.push(edge);
-        if is_as_found && distance < nodes[to].distance {
-            nodes[to].distance = distance;
-            nodes[to].came_by = Some((from, nodes[from].edges.len() - 1));
-            self.schedule(to, is_notable);
+    /// Adds an edge that changes nothing but the zone and the stretch.
+    fn restate(&mut self, from: Origin, cause: Cause, stretch: Stretch) -> Result<(), Exhausted> {
+        let Some(zone) = from.zone else { return Ok(()) };
+        let mut deadlines = zone.all_kept();
+        match (from.situation.stretch, stretch) {
+            (Stretch::Running, Stretch::Running) => {}
+            (Stretch::Running, _) => _ = deadlines.pop(),
+            (_, Stretch::Running) => deadlines.push(Deadline::In(self.watch.map(Watch::delay))),
+            _ => {}
         }
+        self.stepper.stand_still(&from.situation.machine, deadlines, zone.paused());
+        let edge = Edge::new(cause, from.has_waited, Formula::TRUE);
+        self.arrive(from, edge, Situation { stretch, ..from.situation.clone() })
     }
 
-    /// The node for the stepper's last step, and whether it stands for no more than that step.
-    fn visit(
+    /// The moves from a situation and a zone that need not be in the graph.
+    fn moves_from(&mut self, situation: &Situation, zone: &Zone) -> Result<Vec<Move>, Exhausted> {
+        Ok(self.status_and_moves(situation, zone)?.1)
+    }
+
+    fn status_and_moves(
         &mut self,
-        situation: Situation,
-        zone_before: Option<&Zone>,
-        parent: Option<usize>,
-    ) -> Result<(usize, bool), Exhausted> {
-        let Stepper { deadlines, paused, .. } = &self.stepper;
-        let zone_size =
-            if zone_before.is_some() { (deadlines.len() + paused.len()).pow(2) } else { 0 };
-        let size = situation.size() + zone_size + self.stepper.take_raised();
-        self.budget.spend(if size > Budget::VISIT { size } else { Budget::VISIT })?;
-        let Stepper { deadlines, paused, .. } = &self.stepper;
-        let mut zone = zone_before.map(|zone| zone.with(deadlines, paused));
-        let nodes = &mut self.graph.nodes;
-        let mut is_exact = parent.is_none_or(|parent| nodes[parent].is_exact)
-            && zone_before.is_none_or(|zone| zone.resumes_exactly(deadlines, paused));
-        let situation = Rc::new(situation);
-        let variations = self.by_situation.entry(Rc::clone(&situation)).or_default();
-        if !variations.is_empty() {
-            let Some(zone) = &mut zone else { return Ok((variations[0], true)) };
-            self.budget.spend(variations.len() * (1 + zone_size / Budget::VISIT))?;
-            for &known in variations.iter() {
-                if let Some(wider) = nodes[known].zone.as_ref().filter(|it| it.includes(zone)) {
-                    return Ok((known, wider == zone && nodes[known].is_exact == is_exact));
-                }
-            }
-            // Arriving and then waiting makes two zones, so the second is not an extra one.
-            self.extra_zones += usize::from(variations.len() > 1);
-            if variations.len() >= ZONES_EACH || self.extra_zones > EXTRA_ZONES {
-                let blurred = |&timer| Deadline::Within(self.model.delay(timer));
-                let blurred: Vec<_> = situation.machine.timers.iter().map(blurred).collect();
-                *zone = zone.with(&blurred, paused);
-                zone.prolong_pauses();
-                is_exact = false;
-            } else if variations.len() >= ZONES_IN_PAUSE && !paused.is_empty() {
-                zone.prolong_pauses();
-                is_exact = false;
-            }
-        }
-        variations.push(nodes.len());
-        nodes.push(Node {
-            situation,
-            zone,
-            is_exact,
-            status: Status::Unexplored,
-            edges: Vec::new(),
-            keeping: Vec::new(),
-            came_by: None,
-            distance: if parent.is_some() { usize::MAX } else { 0 },
-        });
-        Ok((nodes.len() - 1, true))
+        situation: &Situation,
+        zone: &Zone,
+    ) -> Result<(Status, Vec<Move>), Exhausted> {
+        self.listed = Some(Vec::new());
+        let result =
+            self.add_moves(Origin { node: 0, situation, zone: Some(zone), has_waited: false });
+        let moves = self.listed.take();
+        Ok((result?, moves.unwrap_or_default()))
     }
 
-    fn schedule(&mut self, node: usize, is_further: bool) {
-        if matches!(self.mode, Mode::Untimed | Mode::Timed) {
-            let waiting = &mut self.waiting[0];
-            return if is_further { waiting.push_back(node) } else { waiting.push_front(node) };
-        }
-        let mut rarest = usize::MAX;
-        for state in &self.graph.nodes[node].situation.machine.active {
-            self.sightings[state.0] += 1;
-            rarest = rarest.min(self.sightings[state.0]);
-        }
-        let list = rarest.ilog2() as usize;
-        if list >= self.waiting.len() {
-            self.waiting.resize(list + 1, VecDeque::new());
-        }
-        self.waiting[list].push_back(node);
+    pub fn with_half_of_budget<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let spare = self.budget.0 / 2;
+        self.budget.0 -= spare;
+        let result = work(self);
+        self.budget.0 += spare;
+        result
+    }
+
+    /// Stops following a timer that makes no difference to the states.
+    pub fn drop_timer(&mut self, timer: RuleId) {
+        self.stepper.effects.followed[timer.0] = false;
     }
 }

@@ -1,17 +1,15 @@
 //! Everything that can happen next in a situation: the program's next task, with every answer that
 //! the caller, the guards and the clock could give.
 
-use std::ops::Range;
-
 use super::graph::{Cause, Status};
+use super::guards::EitherWay;
 use super::situation::Situation;
 use super::zone::Zone;
-use super::{Mode, Search};
+use super::{Mode, Search, Stretch};
 use crate::chart::{RuleId, StateId, SubMachineId};
-use crate::checks::model::{ANY_EVENT, EventKind, Model, Queued, TriggerKind};
-use crate::interpreter::{Choice, Draw, Exhausted, Guards, Next, Picker, Picks, Position};
-use crate::logic::{Formula, Logic};
-use crate::plan::TransitionId;
+use crate::checks::model::{ANY_EVENT, EventKind, Queued, TriggerKind};
+use crate::interpreter::{Choice, Exhausted, Next, Picker, Picks, Position};
+use crate::logic::Formula;
 use crate::program::{Call, Source, Task, Trigger};
 
 /// A node, or what it has become by the time that rules are picked.
@@ -20,6 +18,14 @@ pub struct Origin<'a> {
     pub node: usize,
     pub situation: &'a Situation,
     pub zone: Option<&'a Zone>,
+    /// Whether time may have passed since the node.
+    pub has_waited: bool,
+}
+
+impl<'a> Origin<'a> {
+    pub fn waiting(self, later: &'a Zone) -> Self {
+        Self { zone: Some(later), has_waited: true, ..self }
+    }
 }
 
 pub const NO_RULE: Choice = Choice { assumed: Formula::TRUE, picked: Vec::new() };
@@ -28,6 +34,9 @@ impl Search<'_> {
     pub(super) fn add_moves(&mut self, from: Origin) -> Result<Status, Exhausted> {
         let program = self.model.program;
         let situation = from.situation;
+        if situation.stretch == Stretch::Broken {
+            return Ok(Status::Settled);
+        }
         if let Next::Task(Task::Start) = situation.position.next(program) {
             self.follow(
                 from,
@@ -39,13 +48,18 @@ impl Search<'_> {
         }
         if situation.machine.failed().is_some() {
             // An error that no `catch` takes ends the call.
-            let picks = self.pick(situation, Cause::Error)?;
+            let picks = self.pick(from, Cause::Error)?;
             let choices =
                 if self.model.survives_errors { picks.with_nothing() } else { picks.choices };
             self.follow(from, Cause::Error, choices, situation.position)?;
             return Ok(Status::Transient);
         }
         if situation.machine.is_done(self.model.chart) {
+            if let (false, Some(zone), Some(_)) =
+                (self.update_stretch(from)?, from.zone, self.watch)
+            {
+                self.end_stretch_by_time(from, &zone.stalled())?;
+            }
             return Ok(Status::Settled);
         }
         if situation.is_unsettled {
@@ -62,12 +76,13 @@ impl Search<'_> {
             return Ok(Status::Transient);
         }
         // Even a settled machine may find an `always` enabled, since the context can change.
+        let moves_before = *self.moves;
         let mut position = situation.position.settling();
         while let Next::Settle(source) = position.next(program) {
             let after_step = position.advance(program, true);
             match (source, situation.queue.first()) {
                 (Source::Always, _) => {
-                    let picks = self.pick(situation, Cause::Always)?;
+                    let picks = self.pick(from, Cause::Always)?;
                     self.follow(from, Cause::Always, picks.choices, after_step)?;
                     if picks.nothing == Formula::FALSE {
                         return Ok(Status::Transient);
@@ -95,10 +110,13 @@ impl Search<'_> {
             }
             position = position.advance(program, false);
         }
+        if self.update_stretch(from)? {
+            return Ok(Status::Settled);
+        }
         if self.model.is_hosted {
             self.add_requests(from)?;
         } else if situation.position == Position::RETURN {
-            self.add_calls(from)?;
+            self.add_calls(from, *self.moves > moves_before)?;
         } else {
             self.add_tasks(from, situation.position)?;
         }
@@ -106,7 +124,7 @@ impl Search<'_> {
     }
 
     /// Adds the moves that begin a `step` or a `tick`.
-    fn add_calls(&mut self, from: Origin) -> Result<(), Exhausted> {
+    fn add_calls(&mut self, from: Origin, can_settle: bool) -> Result<(), Exhausted> {
         let program = self.model.program;
         let mut returned = None;
         if from.situation.machine.has_marks() {
@@ -116,7 +134,10 @@ impl Search<'_> {
         for call in [Call::Step, Call::Tick] {
             let first = Position::first(program, call);
             // A rule that is cancelled while a call opens stays so for the rest of that call.
-            if program.has_catch() && matches!(first.next(program), Next::Task(Task::Begin)) {
+            if (can_settle || returned.is_some())
+                && program.has_catch()
+                && matches!(first.next(program), Next::Task(Task::Begin))
+            {
                 self.follow(from, Cause::Bookkeeping, vec![NO_RULE], first.advance(program, true))?;
             } else {
                 self.add_tasks(from, first)?;
@@ -132,7 +153,7 @@ impl Search<'_> {
         let mut later = None;
         let mut assumed = Formula::TRUE;
         loop {
-            let now = Origin { zone: later.as_ref().or(from.zone), ..from };
+            let now = later.as_ref().map_or(from, |it| from.waiting(it));
             let next = position.advance(program, true);
             match position.next(program) {
                 Next::Task(Task::Event) => self.add_events(now, next)?,
@@ -144,7 +165,7 @@ impl Search<'_> {
                     }
                 }
                 Next::Task(Task::Conditions) => {
-                    let picks = self.pick(from.situation, Cause::When)?;
+                    let picks = self.pick(from, Cause::When)?;
                     self.follow(now, Cause::When, picks.choices, next)?;
                     assumed = picks.nothing;
                 }
@@ -157,12 +178,14 @@ impl Search<'_> {
             }
             position = position.advance(program, false);
         }
-        let zone = later.as_ref().or(from.zone);
-        if assumed == Formula::FALSE || (position == from.situation.position && zone == from.zone) {
+        let now = later.as_ref().map_or(from, |it| from.waiting(it));
+        if assumed == Formula::FALSE
+            || (position == from.situation.position && now.zone == from.zone)
+        {
             return Ok(());
         }
         let choices = vec![Choice { assumed, ..NO_RULE }];
-        self.follow(Origin { zone, ..from }, Cause::When, choices, position)
+        self.follow(now, Cause::When, choices, position)
     }
 
     /// Adds the moves for each event from outside.
@@ -172,14 +195,15 @@ impl Search<'_> {
             return self.offer_or_store(from, kinds, next);
         }
         for kind in kinds {
-            let picks = self.pick(from.situation, Cause::Event(kind))?;
+            let picks = self.pick(from, Cause::Event(kind))?;
             self.follow(from, Cause::Event(kind), picks.choices, next)?;
         }
         Ok(())
     }
 
-    pub(super) fn pick(&mut self, situation: &Situation, cause: Cause) -> Result<Picks, Exhausted> {
+    pub(super) fn pick(&mut self, from: Origin, cause: Cause) -> Result<Picks, Exhausted> {
         let model = self.model;
+        let situation = from.situation;
         let event = match cause {
             Cause::Event(kind) | Cause::Raised(kind) | Cause::Released(kind) => {
                 Some(model.trigger_of(kind))
@@ -187,17 +211,22 @@ impl Search<'_> {
             Cause::Error => Some(TriggerKind::Catch),
             _ => None,
         };
+        let mut guards = EitherWay { model, situation, event, overflows: Vec::new() };
         let mut picker = Picker {
             chart: model.chart,
             program: model.program,
             configuration: &situation.machine,
-            guards: &mut EitherWay { model, active: &situation.machine.active, event },
+            guards: &mut guards,
             logic: self.logic,
             budget: self.budget,
             may_skip: self.mode == Mode::Sampling,
             has_skipped: &mut self.has_skipped,
         };
-        cause.trigger().map_or(Ok(Picks::NOTHING), |trigger| picker.pick(trigger))
+        let picks = cause.trigger().map_or(Ok(Picks::NOTHING), |trigger| picker.pick(trigger));
+        if !guards.overflows.is_empty() && self.listed.is_none() {
+            self.graph.nodes[from.node].overflows.append(&mut guards.overflows);
+        }
+        picks
     }
 
     /// The events that an active state names, and one other if `on _` would take it.
@@ -257,7 +286,7 @@ impl Search<'_> {
             }
             return self.follow(from, Cause::Bookkeeping, vec![NO_RULE], next);
         }
-        let picks = self.pick(from.situation, cause)?;
+        let picks = self.pick(from, cause)?;
         self.follow(from, cause, picks.with_nothing(), next)
     }
 
@@ -271,17 +300,23 @@ impl Search<'_> {
         let timers = &from.situation.machine.timers;
         let has_stalls = self.model.has_stalls;
         let later = from.zone.map(if has_stalls { Zone::stalled } else { Zone::later });
-        if settles_after_waiting && !timers.is_empty() && later.as_ref() != from.zone {
-            let waited = Origin { zone: later.as_ref(), ..from };
-            self.follow(waited, Cause::When, vec![NO_RULE], next)?;
+        if let Some(later) = &later {
+            self.end_stretch_by_time(from, later)?;
+            if settles_after_waiting && later.timers() > 0 && Some(later) != from.zone {
+                self.follow(from.waiting(later), Cause::When, vec![NO_RULE], next)?;
+            }
         }
         for (at, &timer) in timers.iter().enumerate() {
             if from.situation.machine.is_rule_paused(self.model.chart, self.model.program, timer) {
                 continue;
             }
             if let Some(later) = &later {
-                self.budget.spend((at + 1) * timers.len().pow(2) / 8)?;
-                let due = if self.model.may_fire_early(timer) {
+                let may_fire_early = self.model.may_fire_early(timer);
+                if !(may_fire_early || later.can_be_due(at)) {
+                    continue;
+                }
+                self.budget.spend((at + 1) * later.size() / 8)?;
+                let due = if may_fire_early {
                     Some(later.clone())
                 } else if has_stalls {
                     later.where_most_overdue(at)
@@ -289,7 +324,7 @@ impl Search<'_> {
                     later.where_due(at)
                 };
                 if let Some(due) = due {
-                    self.expire(Origin { zone: Some(&due), ..from }, timer, next)?;
+                    self.expire(from.waiting(&due), timer, next)?;
                 }
             } else {
                 // With no deadlines to keep, the tick may as well end here and another begin, unless
@@ -309,7 +344,7 @@ impl Search<'_> {
     }
 
     fn expire(&mut self, from: Origin, timer: RuleId, next: Position) -> Result<(), Exhausted> {
-        let Picks { mut choices, nothing } = self.pick(from.situation, Cause::Timer(timer))?;
+        let Picks { mut choices, nothing } = self.pick(from, Cause::Timer(timer))?;
         if nothing != Formula::FALSE {
             choices.push(Choice { assumed: nothing, ..NO_RULE });
         }
@@ -333,48 +368,16 @@ impl Cause {
             Self::Always => Trigger::Always,
             Self::Timer(timer) => Trigger::Timer(timer),
             Self::When => Trigger::When,
-            Self::Start | Self::Work | Self::SubMachine(_) | Self::Reentry | Self::Bookkeeping => {
+            Self::Start
+            | Self::Work
+            | Self::SubMachine(_)
+            | Self::Reentry
+            | Self::Bookkeeping
+            | Self::Stretch
+            | Self::Repeat
+            | Self::EndOfRepeat(_) => {
                 return None;
             }
         })
-    }
-}
-
-/// Lets each opaque guard go either way, and each `random` or `choose` take any arm that is eligible.
-struct EitherWay<'a> {
-    model: &'a Model<'a>,
-    active: &'a [StateId],
-    /// For rules that have a pattern.
-    event: Option<TriggerKind>,
-}
-
-impl Guards for EitherWay<'_> {
-    fn enabled(&mut self, rule: RuleId, logic: &mut Logic) -> Result<Formula, Exhausted> {
-        let model = self.model;
-        let Some(event) = self.event else {
-            return Ok(model.given(logic, model.conditions[rule.0].enabled, self.active));
-        };
-        let mut enabled = Formula::FALSE;
-        let mut handlers = model.handlers_of(rule);
-        while let [handler, later @ ..] = handlers {
-            handlers = later;
-            if handler.trigger.covers(event) {
-                let matches = model.given(logic, handler.enabled, self.active);
-                enabled = logic.or(enabled, matches).ok_or(Exhausted)?;
-            }
-        }
-        Ok(enabled)
-    }
-
-    fn draw(
-        &mut self,
-        rule: RuleId,
-        arms: Range<usize>,
-        logic: &mut Logic,
-    ) -> Result<Draw, Exhausted> {
-        let takeable = self.model.conditions[rule.0].arms.iter();
-        let takeable = takeable.map(|&it| self.model.given(logic, it, self.active));
-        // With no arm, the rule would not have been enabled.
-        Ok(Draw { arms: arms.map(TransitionId).zip(takeable).collect(), no_arm: Formula::FALSE })
     }
 }

@@ -4,16 +4,19 @@ use super::Slice;
 use super::abstraction::Abstraction;
 use super::deferred::Store;
 use super::graph::{Cause, Premise};
+use super::stretch::Stretch;
 use super::zone::Deadline;
 use crate::chart::{Response, RuleId, SubMachineId};
-use crate::checks::model::{Model, Queued, Recall};
-use crate::interpreter::{Configuration, Failed, Interpreter, Position};
+use crate::checks::model::{Model, Queued, Recall, Values};
+use crate::interpreter::{Configuration, Failed, Interpreter, Position, is_among};
 use crate::plan::TransitionId;
 use crate::program::{Op, Request};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Situation {
     pub machine: Configuration,
+    pub values: Values,
+    pub stretch: Stretch,
     pub queue: Vec<Queued>,
     /// The stored events, oldest first.
     pub deferred: Vec<Queued>,
@@ -26,16 +29,22 @@ pub struct Situation {
 impl Situation {
     pub fn size(&self) -> usize {
         let Configuration { active, timers, memory, .. } = &self.machine;
-        active.len() + timers.len() + memory.len() + self.queue.len() + self.deferred.len()
+        active.len()
+            + timers.len()
+            + memory.len()
+            + self.queue.len()
+            + self.deferred.len()
+            + self.values.0.len()
     }
 }
 
 /// Runs the interpreter on situations.
 pub struct Stepper<'a> {
     interpreter: Interpreter<'a>,
-    effects: Abstraction<'a>,
+    pub effects: Abstraction<'a>,
     pub store: Store,
-    /// For each running timer after the last step, where its deadline lies.
+    pub any_length: &'a [bool],
+    /// For each timer that is set after the last step, and then for a running stretch, where its deadline lies.
     pub deadlines: Vec<Deadline>,
     /// The positions of those that are paused.
     pub paused: Vec<usize>,
@@ -43,20 +52,39 @@ pub struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(model: &'a Model<'a>, slice: &'a Slice, followed: &'a [bool]) -> Self {
+    pub fn new(model: &'a Model<'a>, slice: &'a Slice, followed: &[bool]) -> Self {
         Self {
             interpreter: Interpreter::new(model.chart, model.program),
             effects: Abstraction::new(model, slice, followed),
             store: Store::new(model),
+            any_length: &[],
             deadlines: Vec::new(),
             paused: Vec::new(),
             has_pause: model.chart.has_pause(),
         }
     }
 
-    /// How many events were raised since this was last asked, as a measure of work.
-    pub fn take_raised(&mut self) -> usize {
-        std::mem::take(&mut self.effects.raised)
+    /// Stands for a step in which the machine does nothing.
+    pub fn stand_still(
+        &mut self,
+        machine: &Configuration,
+        deadlines: Vec<Deadline>,
+        paused: &[usize],
+    ) {
+        self.interpreter.begin_step(machine);
+        self.deadlines = deadlines;
+        self.paused = paused.to_vec();
+    }
+
+    /// The states that the last step left, and those that it entered.
+    #[cfg(feature = "inspect")]
+    pub fn changes(&self) -> [Vec<crate::chart::StateId>; 2] {
+        [self.interpreter.left().to_vec(), self.interpreter.entered().to_vec()]
+    }
+
+    /// The work that the user's code has taken since this was last asked.
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.effects.work)
     }
 
     pub fn take_premises(&mut self) -> Vec<Premise> {
@@ -83,6 +111,7 @@ impl<'a> Stepper<'a> {
     pub fn start(&mut self, position: Position) -> Situation {
         let mut machine = Configuration::default();
         self.effects.begin_step();
+        self.effects.values = Values::default();
         let model = self.effects.model;
         // A `start` that returns an error leaves no machine.
         self.effects.may_fail &= model.program.has_catch() || model.is_hosted;
@@ -133,7 +162,6 @@ impl<'a> Stepper<'a> {
                 machine.hand_error_on(model.chart, model.program);
             }
             self.effects.queue.clear();
-            self.effects.premises.retain(|it| !matches!(it, Premise::UnsureRaises { .. }));
             self.effects.may_fail = model.follows_errors();
         }
         if enters {
@@ -157,6 +185,10 @@ impl<'a> Stepper<'a> {
         let Model { chart, program, is_hosted, .. } = *self.effects.model;
         let mut machine = from.machine.clone();
         self.effects.begin_step();
+        self.interpreter.begin_step(&machine);
+        if !from.values.0.is_empty() {
+            self.effects.values.clone_from(&from.values);
+        }
         if !from.queue.is_empty() {
             self.effects.queue.clone_from(&from.queue);
         }
@@ -173,6 +205,11 @@ impl<'a> Stepper<'a> {
             result = self.interpreter.ask(id, Request::Settle, &mut machine, &mut self.effects);
         } else if let Some(trigger) = cause.trigger() {
             _ = self.interpreter.before_picking(trigger, &mut machine, &mut self.effects);
+            if let Cause::Timer(timer) = cause
+                && !self.effects.followed[timer.0]
+            {
+                machine.stop_timer(timer);
+            }
             result = self.interpreter.fire(trigger, picked, &mut machine, &mut self.effects);
             self.forget_histories(&mut machine);
         }
@@ -184,6 +221,10 @@ impl<'a> Stepper<'a> {
             machine.clear_marks();
         }
         let mut next = self.finish(&from.machine.timers, machine, position);
+        next.stretch = from.stretch;
+        if from.stretch == Stretch::Running {
+            self.deadlines.push(Deadline::Kept(from.machine.timers.len()));
+        }
         if program.deferred > 0 {
             next.deferred.clone_from(&from.deferred);
             if let Cause::Event(kind) | Cause::Raised(kind) = cause
@@ -225,11 +266,13 @@ impl<'a> Stepper<'a> {
         machine: Configuration,
         position: Position,
     ) -> Situation {
+        let chart = self.effects.model.chart;
         self.deadlines.clear();
         let mut at = 0;
         for &timer in &machine.timers {
             self.deadlines.push(match self.effects.started(timer) {
-                Some(time) => Deadline::In(time),
+                Some(_) if self.any_length.get(timer.0) == Some(&true) => Deadline::In(None),
+                Some(time) => Deadline::In(time.map(i128::from)),
                 None => {
                     while before[at].0 != timer.0 {
                         at += 1;
@@ -239,12 +282,24 @@ impl<'a> Stepper<'a> {
             });
         }
         if self.has_pause {
-            let Model { chart, program, .. } = self.effects.model;
+            let program = self.effects.model.program;
             let is_paused =
                 |&at: &usize| machine.is_rule_paused(chart, program, machine.timers[at]);
             self.paused = (0..machine.timers.len()).filter(is_paused).collect();
         }
         let queue = std::mem::take(&mut self.effects.queue);
-        Situation { machine, queue, deferred: Vec::new(), position, is_unsettled: false }
+        let mut values = std::mem::take(&mut self.effects.values);
+        if !values.0.is_empty() {
+            values.0.retain(|&(var, _)| is_among(&machine.active, chart[chart[var].field].state));
+        }
+        Situation {
+            machine,
+            values,
+            stretch: Stretch::Off,
+            queue,
+            deferred: Vec::new(),
+            position,
+            is_unsettled: false,
+        }
     }
 }

@@ -1,49 +1,74 @@
 //! Finds the regions that can affect a question, so that a search can leave out the others.
 
-use crate::chart::{Chart, RuleId, StateId, Trigger};
-use crate::checks::model::{
-    ANY_EVENT, Conditions, Logic, Model, Queued, TriggerKind, named_states,
-};
+use crate::chart::{Chart, Code, Expression, RuleId, StateId, Statement, Trigger, VarId};
+use crate::checks::model::{ANY_EVENT, Conditions, Logic, Model, TriggerKind, mentions};
 use crate::hash::Set;
 
-/// A set of lanes that no lane outside it can affect.
+/// A set of lanes and `var`s that nothing outside it can affect.
 #[derive(Clone)]
-pub struct Slice(Vec<bool>);
+pub struct Slice {
+    lanes: Vec<bool>,
+    vars: Vec<bool>,
+    /// The positions of its lanes.
+    members: Vec<usize>,
+}
 
 impl Slice {
     pub fn has(&self, chart: &Chart, state: StateId) -> bool {
-        self.0[chart[state].lane]
+        self.lanes[chart[state].lane]
+    }
+
+    pub fn has_var(&self, var: VarId) -> bool {
+        self.vars[var.0]
     }
 
     pub fn includes(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(own, other)| own >= other)
+        other.members.iter().all(|&it| self.lanes[it])
+            && self.vars.iter().zip(&other.vars).all(|(own, other)| own >= other)
+    }
+
+    pub fn has_vars(&self) -> bool {
+        self.vars.contains(&true)
+    }
+
+    /// The same lanes with every `var` unknown, which only adds runs.
+    pub fn without_vars(&self) -> Self {
+        Self {
+            lanes: self.lanes.clone(),
+            vars: vec![false; self.vars.len()],
+            members: self.members.clone(),
+        }
     }
 }
 
-/// What depends on what. The lanes come first, then each kind of raised event, then two more.
+/// What depends on what. The lanes come first, then each kind of raised event, the `var`s, and two more.
 pub struct Influences {
     needs: Vec<Vec<usize>>,
     lanes: usize,
+    first_var: usize,
 }
 
 impl Influences {
     pub fn new(model: &Model, logic: &Logic) -> Self {
         let (chart, lanes) = (model.chart, model.chart.lanes.len());
-        if lanes == 1 {
-            return Self { needs: vec![Vec::new()], lanes };
+        if lanes == 1 && chart.vars.is_empty() {
+            return Self { needs: vec![Vec::new()], lanes, first_var: 1 };
         }
-        let mut influences = Self { needs: vec![Vec::new(); lanes + model.event_kinds + 2], lanes };
+        let first_var = lanes + model.event_kinds;
+        let needs = vec![Vec::new(); first_var + chart.vars.len() + 2];
+        let mut influences = Self { needs, lanes, first_var };
         for (lane, &region) in chart.lanes.iter().enumerate() {
             influences.needs[lane].extend(chart[region].parent.map(|parent| chart[parent].lane));
         }
         chart.state_ids().for_each(|state| influences.add_queue(model, state));
         chart.rule_ids().for_each(|rule| influences.add_rule(model, logic, rule));
         for state in &chart.states {
-            let named = state.pause.iter().flat_map(|pause| named_states(chart, &pause.formula));
+            let named = state.pause.iter().flat_map(|pause| mentions(chart, &pause.formula).states);
             influences.needs[state.lane].extend(named.map(|named| chart[named].lane));
         }
         influences.add_rivals(model);
         influences.add_timers(model);
+        influences.add_vars(model);
         // An error cancels the rules of every region, and any of them can keep an event from being stored.
         if model.follows_errors() || model.program.deferred > 0 {
             influences.needs[0].extend(0..lanes);
@@ -55,9 +80,10 @@ impl Influences {
         influences
     }
 
-    /// The lanes of `states`, and all that can affect them.
-    pub fn slice(&self, chart: &Chart, states: impl IntoIterator<Item = StateId>) -> Slice {
-        let mut open: Vec<_> = states.into_iter().map(|state| chart[state].lane).collect();
+    /// The lanes of `states`, the `vars`, and all that can affect them.
+    pub fn slice(&self, chart: &Chart, states: &[StateId], vars: &[VarId]) -> Slice {
+        let mut open: Vec<_> = states.iter().map(|&state| chart[state].lane).collect();
+        open.extend(vars.iter().map(|var| self.first_var + var.0));
         open.push(0);
         let mut kept = vec![false; self.needs.len()];
         while let Some(next) = open.pop() {
@@ -65,8 +91,68 @@ impl Influences {
                 open.extend(&self.needs[next]);
             }
         }
+        let vars = kept[self.first_var..][..chart.vars.len()].to_vec();
         kept.truncate(self.lanes);
-        Slice(kept)
+        let members = (0..self.lanes).filter(|&it| kept[it]).collect();
+        Slice { lanes: kept, vars, members }
+    }
+
+    /// The lanes of `slice`, with only the `vars` and those that their values are made of. `None` if that
+    /// leaves out none.
+    pub fn with_fewer_vars(&self, slice: &Slice, vars: &[VarId]) -> Option<Slice> {
+        let mut fewer = slice.without_vars();
+        let mut open: Vec<_> = vars.iter().map(|var| var.0).collect();
+        while let Some(var) = open.pop() {
+            if !std::mem::replace(&mut fewer.vars[var], true) {
+                let needs = &self.needs[self.first_var + var];
+                open.extend(needs.iter().filter_map(|it| it.checked_sub(self.first_var)));
+            }
+        }
+        (fewer.vars != slice.vars).then_some(fewer)
+    }
+
+    fn add_reads(&mut self, chart: &Chart, reader: usize, expression: &Expression) {
+        expression.each_part(&mut |part| match *part {
+            Expression::Var(var) => self.needs[reader].push(self.first_var + var.0),
+            Expression::Active(state) => self.needs[reader].push(chart[state].lane),
+            _ => {}
+        });
+    }
+
+    /// A `var` depends on the lanes that make and set it, and on what its values are made of.
+    fn add_vars(&mut self, model: &Model) {
+        let chart = model.chart;
+        for var in chart.var_ids() {
+            let field = &chart[chart[var].field];
+            self.needs[self.first_var + var.0].push(chart[field.state].lane);
+            if let Some(value) = field.initialiser.as_ref().and_then(|it| it.value.as_ref()) {
+                self.add_reads(chart, self.first_var + var.0, value);
+            }
+        }
+        for state in chart.state_ids().filter(|_| !chart.vars.is_empty()) {
+            chart.actions_of(state).for_each(|action| self.add_action(model, state, action));
+        }
+    }
+
+    /// All that an action does may depend on any of its conditions.
+    fn add_action(&mut self, model: &Model, state: StateId, action: &Code) {
+        let chart = model.chart;
+        let lane = chart[state].lane;
+        let mut affected: Vec<_> = action.sets.iter().map(|var| self.first_var + var.0).collect();
+        affected.iter().for_each(|&var| self.needs[var].push(lane));
+        let may_fail = action.may_fail() && model.follows_errors();
+        if may_fail || !(action.raises.is_empty() && action.timers.is_empty()) {
+            affected.push(lane);
+        }
+        Statement::each(&action.statements, &mut |statement| match statement {
+            Statement::Set(var, value, _) => self.add_reads(chart, self.first_var + var.0, value),
+            Statement::Branch(cases) => {
+                for case in cases {
+                    affected.iter().for_each(|&it| self.add_reads(chart, it, &case.condition));
+                }
+            }
+            _ => {}
+        });
     }
 
     /// A state depends on whoever raises what it listens to, and on the regions that finish it.
@@ -77,12 +163,7 @@ impl Influences {
         let by_rules = chart[state].rules.iter().flat_map(|rule| &model.raises[rule.0]);
         let hooks = behaviour.on_entry.iter().chain(&behaviour.on_exit).chain(&behaviour.on_tick);
         for raised in hooks.chain(by_rules) {
-            let kinds = match raised {
-                Queued::Event(kind) => std::slice::from_ref(kind),
-                Queued::Perhaps(kinds) => kinds,
-                _ => &[],
-            };
-            for &kind in kinds {
+            for &kind in raised.kinds() {
                 let event = if kind == ANY_EVENT { unnamed_raise } else { self.lanes + kind };
                 self.needs[event].push(lane);
                 self.needs[every_raise].push(lane);
@@ -110,8 +191,11 @@ impl Influences {
         let lane = chart[chart[rule].source].lane;
         let Conditions { guard, enabled, arms } = &model.conditions[rule.0];
         let formulas = [guard].into_iter().chain((enabled != guard).then_some(enabled)).chain(arms);
-        let reads = formulas.flat_map(|&formula| model.reads(logic, formula));
-        self.needs[lane].extend(reads.map(|(state, _)| chart[state].lane));
+        for &formula in formulas {
+            let reads = model.reads(logic, formula);
+            self.needs[lane].extend(reads.iter().map(|&(state, _)| chart[state].lane));
+            model.tests_in(logic, formula).iter().for_each(|it| self.add_reads(chart, lane, it));
+        }
         for change in model.changes(rule) {
             self.needs[chart[change.domain].lane].push(lane);
             self.needs[lane].extend(change.holds_in.iter().flatten().map(|&it| chart[it].lane));
@@ -121,19 +205,15 @@ impl Influences {
     /// A named timer depends on the lanes that start it, stop it or take its timeout.
     fn add_timers(&mut self, model: &Model) {
         let chart = model.chart;
-        for state in chart.states.iter().filter(|_| !chart.timers.is_empty()) {
+        for id in chart.state_ids().filter(|_| !chart.timers.is_empty()) {
+            let state = &chart[id];
             let mut timers = Vec::new();
-            let mut actions = Vec::new();
-            for blocks in [&state.entry, &state.exit, &state.tick] {
-                actions.extend(blocks.iter().map(|block| &block.code));
-            }
             for &rule in &state.rules {
-                actions.extend(&chart[rule].action);
                 if let Trigger::Timeout(timer) = chart[rule].trigger {
                     timers.push(timer);
                 }
             }
-            for action in actions {
+            for action in chart.actions_of(id) {
                 timers.extend(action.timers.iter().map(|used| used.timer));
             }
             for timer in timers {

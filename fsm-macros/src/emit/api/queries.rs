@@ -119,8 +119,8 @@ fn accessors(storage: &Storage) -> TokenStream {
     let both = |id: FieldId| {
         let field = &storage.chart[id];
         let name_mut = format_ident!("{}_mut", field.name, span = near(field.ident.span()));
-        let is_data = storage.chart.sub_machine_in(id).is_none();
-        let write = is_data.then(|| accessor(storage, id, &name_mut, Access::Write));
+        let is_writable = storage.chart.sub_machine_in(id).is_none() && field.var.is_none();
+        let write = is_writable.then(|| accessor(storage, id, &name_mut, Access::Write));
         [accessor(storage, id, &generated(&field.ident), Access::Read)].into_iter().chain(write)
     };
     with_accessors.flat_map(both).collect()

@@ -2,12 +2,13 @@
 
 use std::slice::Iter;
 
-use fsm_core::chart::{self, Code, StateId, TimeKind, TimerUse};
+use fsm_core::chart::{self, Code, StateId, TimeKind, TimerUse, VarId};
 use fsm_core::tokens::pieces::{self, JointKind};
 use fsm_core::tokens::{self, is_punct};
-use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
+use super::vars::Around;
 use super::{Reading, UserCode};
 use crate::emit::rust::{near, regroup};
 
@@ -19,6 +20,9 @@ struct Rewriter<'a> {
     is_value: bool,
     actives: Iter<'a, StateId>,
     timers: Iter<'a, TimerUse>,
+    /// Those that it sets, and all that it is lent as a `Var`.
+    sets: &'a [VarId],
+    vars: Vec<VarId>,
     /// The name of the sub-machine that the code sends to.
     receiver: Option<&'a str>,
 }
@@ -30,7 +34,9 @@ impl UserCode<'_> {
     }
 
     pub(super) fn rewritten_for(&self, code: &Code, is_value: bool) -> TokenStream {
+        let vars = if self.chart.vars.is_empty() { Vec::new() } else { code.followed_vars() };
         let is_deep = code.uses_elapsed
+            || !vars.is_empty()
             || code.has_unit_literal
             || !code.sends.is_empty()
             || !(code.raises.is_empty() && code.actives.is_empty() && code.timers.is_empty());
@@ -40,7 +46,16 @@ impl UserCode<'_> {
             code.fields.iter().map(|&(field, _)| field).filter(|_| !code.sends.is_empty());
         let receiver = fields.find(|&it| self.chart.sub_machine_in(it).is_some());
         let receiver = receiver.map(|field| self.chart[field].name.as_str());
-        let mut rewriter = Rewriter { code: self, is_deep, is_value, actives, timers, receiver };
+        let mut rewriter = Rewriter {
+            code: self,
+            is_deep,
+            is_value,
+            actives,
+            timers,
+            sets: &code.sets,
+            vars,
+            receiver,
+        };
         rewriter.rewrite(&code.tokens, false).0.into_iter().collect()
     }
 }
@@ -48,6 +63,15 @@ impl UserCode<'_> {
 impl Rewriter<'_> {
     /// Also tells whether anything was found. Brackets with nothing are kept as they came.
     fn rewrite(&mut self, code: &[TokenTree], in_macro: bool) -> (Vec<TokenTree>, bool) {
+        self.rewrite_in(code, Around::Other, in_macro)
+    }
+
+    fn rewrite_in(
+        &mut self,
+        code: &[TokenTree],
+        around: Around,
+        in_macro: bool,
+    ) -> (Vec<TokenTree>, bool) {
         let mut rewritten = Vec::new();
         let mut has_changed = false;
         // The brackets of a macro that is not ours.
@@ -64,6 +88,8 @@ impl Rewriter<'_> {
                             (!in_path).then(|| self.built_in(name, arguments, in_macro)).flatten();
                         foreign = Some(at + 2);
                         at += if expansion.is_some() { 2 } else { 0 };
+                    } else if self.code.var_named(name, &self.vars).is_some() {
+                        expansion = self.code.read_var(code, at, around, in_macro);
                     }
                 }
                 TokenTree::Literal(literal) if self.is_deep && !in_macro => {
@@ -71,8 +97,10 @@ impl Rewriter<'_> {
                 }
                 TokenTree::Group(group) => {
                     let in_macro = in_macro || foreign == Some(at);
-                    let inner =
-                        self.is_deep.then(|| self.rewrite(&tokens::contents(group), in_macro));
+                    let inner = self.is_deep.then(|| {
+                        let around = Around::of(code, at, foreign == Some(at));
+                        self.rewrite_in(&tokens::contents(group), around, in_macro)
+                    });
                     let changed =
                         inner.filter(|inner| inner.1).map(|(inner, _)| regroup(group, inner));
                     has_changed |= changed.is_some();
@@ -115,6 +143,13 @@ impl Rewriter<'_> {
             "active" => self.actives.next().map(|&state| self.read(Reading::Active(state))),
             "elapsed" => Some(quote_spanned!(span=> __elapsed)),
             "raise" => Some(self.raise(name, arguments, in_macro)),
+            "set" => {
+                let contents = tokens::contents(arguments);
+                let (first, value) = tokens::name_and_rest(&contents)?;
+                let var = self.code.var_named(first, self.sets)?;
+                let call = self.code.set_var(name, var, first, &self.rewrite(value, in_macro).0);
+                Some(in_place_of_macro(call, arguments, span))
+            }
             "send" => {
                 let arguments = tokens::contents(arguments);
                 let (first, event) = tokens::send_arguments(name, &arguments)?;
@@ -155,13 +190,13 @@ impl Rewriter<'_> {
         };
         let private = &self.code.names.private;
         let call = quote_spanned!(span=> #private::Queue::raise(__queue, #event));
-        // A macro call in braces needs no `;`, and neither does a block.
-        if arguments.delimiter() == Delimiter::Brace {
-            quote_spanned!(span=> { #call })
-        } else {
-            call
-        }
+        in_place_of_macro(call, arguments, span)
     }
+}
+
+/// A macro call in braces needs no `;`, and neither does a block.
+fn in_place_of_macro(call: TokenStream, brackets: &Group, span: Span) -> TokenStream {
+    if brackets.delimiter() == Delimiter::Brace { quote_spanned!(span=> { #call }) } else { call }
 }
 
 /// rustc ignores the invisible brackets of a `$e:expr` that comes back from a macro, so one whose

@@ -11,6 +11,7 @@ mod scope;
 mod sending;
 mod timers;
 mod values;
+mod vars;
 
 use fsm_core::chart::{Chart, RuleId, StateId};
 use proc_macro2::TokenStream;

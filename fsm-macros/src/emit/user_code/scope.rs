@@ -92,7 +92,8 @@ impl UserCode<'_> {
             .map(|&(field, mention)| mark_used(&self.chart[field].ident, mention));
         let macros = times.macros;
         let sending = sending.after;
-        let body = quote!(#sending #(#uses)* #macros #body);
+        let vars = (access == Access::Write).then(|| self.lend_vars(code));
+        let body = quote!(#sending #vars #(#uses)* #macros #body);
         if opened.is_empty() {
             return quote!(#lets #body);
         }
@@ -155,7 +156,8 @@ impl UserCode<'_> {
         // Without a `send!`, a sub-machine is lent as `&`.
         let is_mutable =
             |field| !code.sends.is_empty() || self.chart.sub_machine_in(field).is_none();
-        let fields = code.fields.iter().filter(|it| is_mutable(it.0));
+        let fields =
+            code.fields.iter().filter(|it| is_mutable(it.0) && self.chart[it.0].var.is_none());
         let fields = fields.map(|&(field, _)| &self.chart[field].ident);
         let references = context.map(|context| &context.name).chain(fields);
         let bindings = bindings.iter().map(|binding| &binding.ident);

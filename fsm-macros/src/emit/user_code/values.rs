@@ -128,7 +128,9 @@ impl<'a> UserCode<'a> {
             let borrow = value.lent_as().borrow();
             let ty = signatures.borrowed(self.storage.part_type(Part::Field(field)));
             append(&mut parameters, quote!(#name: #borrow #ty,));
-            let shared = (value.lent_as() != value.access).then(|| quote!(let #name = &*#name;));
+            let may_write = value.access == Access::Write && self.chart[field].var.is_none();
+            let shared = (value.lent_as() == Access::Write && !may_write)
+                .then(|| quote!(let #name = &*#name;));
             let used = mark_used(name, mention);
             append(&mut scope, quote!(#shared #used));
         }

@@ -119,6 +119,16 @@ impl Outline<'_, '_> {
             }
             return in_place_of(brackets, &quote!(let _ = &#receiver; #value));
         }
+        let is_set = !in_path && name == "set" && self.fields.iter().any(|field| field.is_var);
+        if let Some((first, value)) = tokens::name_and_rest(&arguments).filter(|_| is_set) {
+            // As for a timer, another name is half typed, or the macro is the user's own.
+            let mut statement = foreign;
+            if let Some(var) = self.fields.iter().rfind(|it| it.is_var && it.name == *first) {
+                let (ty, value) = (&var.ty, self.rewrite(value, in_macro));
+                statement = quote!(let _: #(#ty)* = #(#value)*;);
+            }
+            return in_place_of(brackets, &quote!(let _ = &#first; #statement));
+        }
         let timer = tokens::timer_arguments(name, &arguments).filter(|_| !in_path);
         let Some((timer, time)) = timer else { return foreign };
         // A name that is no timer is half typed, or the macro is the user's own. This serves both.

@@ -11,7 +11,7 @@ mod tests;
 
 use fsm_core::chart::ChoiceKind;
 use fsm_core::syntax::tree::{
-    Argument, Arm, Destination, Field, Header, ItemKind, Rule, State, Target, Trigger, Use,
+    Argument, Arm, Assertion, Destination, Field, ItemKind, Rule, State, Target, Trigger, Use,
 };
 use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -120,7 +120,7 @@ impl<'g> Outline<'g, '_> {
         self.timer_enum = Some(name);
     }
 
-    /// Adds a block in which the context and the fields are `&mut`, and a sub-machine is `&`.
+    /// Adds a block in which the context and the fields are `&mut`, and a sub-machine or a `var` is `&`.
     fn block(&mut self, body: &TokenStream) {
         let fields = self.fields.iter().map(|Field { name, ty, .. }| {
             let borrow = self.access_to(name, Access::Write).borrow();
@@ -154,7 +154,7 @@ impl<'g> Outline<'g, '_> {
             ItemKind::Let(Field { ty, .. }, code) => self.initialiser(code, &quote!(#(#ty)*)),
             ItemKind::Guard(_, code)
             | ItemKind::Pause(code)
-            | ItemKind::Header(Header::Assert(_, code)) => {
+            | ItemKind::Assert(Assertion { formula: code, .. }) => {
                 let scope = self.guard_scope();
                 let condition = self.condition(code);
                 quote!(#scope match () { _ if #condition => {} _ => {} })
@@ -301,7 +301,12 @@ impl<'g> Outline<'g, '_> {
     }
 
     fn access_to(&self, name: &Ident, to_data: Access) -> Access {
-        if self.sub_machine.is_some_and(|it| it.name == *name) { Access::Read } else { to_data }
+        let is_var = self.fields.iter().any(|it| it.is_var && it.name == *name);
+        if is_var || self.sub_machine.is_some_and(|it| it.name == *name) {
+            Access::Read
+        } else {
+            to_data
+        }
     }
 
     fn context(&self) -> impl Iterator<Item = &Ident> {

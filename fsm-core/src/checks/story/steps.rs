@@ -1,51 +1,38 @@
-//! Tells a run as a story: what happened, where it led, and what the guards had to say.
+//! Says what happens in one step of a run.
 
 use std::fmt::Write;
 
-use super::model::{Formula, Handler, Logic, Model, TriggerKind};
-use super::search::{Cause, Edge, Graph, Node, Premise};
+use super::{ITEMS, arm_in_state, list, rule_in_state};
 use crate::chart::{Chart, Response, Rule, RuleId, StateId, SubMachineId};
+use crate::checks::model::{Formula, Handler, Logic, Model, TriggerKind};
+use crate::checks::search::{Cause, Edge, Premise, Situation};
 use crate::tokens::print;
 
-/// The steps told from each end of a long story.
-const STEPS: usize = 20;
-/// The items shown of a long list.
-const ITEMS: usize = 8;
-
-/// The shortest known run to `end`, a line for each step.
-pub fn tell(model: &Model, logic: &mut Logic, graph: &Graph, end: usize) -> String {
-    let start = leaves(model.chart, &graph.nodes[0].situation.machine.active);
-    let mut story = format!("\n  it starts in {start}");
-    let path = graph.path_to(end);
-    let steps: Vec<_> = (0..path.len()).filter(|&at| path[at].1.is_notable()).collect();
-    for (at, &position) in steps.iter().enumerate() {
-        if at < STEPS || at + STEPS >= steps.len() {
-            let (node, edge) = path[position];
-            let before = position.checked_sub(1).map_or(&[][..], |it| &path[it].1.premises);
-            let mut line = step(model, logic, node, edge, before);
-            for premise in &edge.premises {
-                if let Premise::Finishes(id) = *premise {
-                    let and = if line.is_empty() { "" } else { ", and " };
-                    let _ = write!(line, "{and}{} finishes", sub_machine(model.chart, id));
-                }
-            }
-            let _ = write!(story, "\n  {}. {line}", at + 1);
-            if graph.nodes[edge.to].situation.machine.failed().is_some() {
-                story += ", up to an error";
-            }
-        } else if at == STEPS {
-            story += "\n  …";
+/// `before` has the premises of the step that led to `from`.
+pub fn line(
+    model: &Model,
+    logic: &mut Logic,
+    from: &Situation,
+    edge: &Edge,
+    before: &[Premise],
+) -> String {
+    let mut line = cause(model, logic, from, edge, before);
+    for premise in &edge.premises {
+        if let Premise::Finishes(id) = *premise {
+            let and = if line.is_empty() { "" } else { ", and " };
+            let _ = write!(line, "{and}{} finishes", sub_machine(model.chart, id));
         }
     }
-    if !steps.is_empty() {
-        let end = leaves(model.chart, &graph.nodes[end].situation.machine.active);
-        let _ = write!(story, "\n  it is now in {end}");
-    }
-    story
+    line
 }
 
-/// `before` has the premises of the step that led to `from`.
-fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge, before: &[Premise]) -> String {
+fn cause(
+    model: &Model,
+    logic: &mut Logic,
+    from: &Situation,
+    edge: &Edge,
+    before: &[Premise],
+) -> String {
     let chart = model.chart;
     let passive = model.program.passive_losers(&edge.fired);
     let fired = edge.fired.iter().filter(|it| !passive.contains(it)).map(|&arm| &model.plan[arm]);
@@ -72,12 +59,16 @@ fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge, before: &[Pr
             if let Some(&Premise::Fails(id)) = before.last() {
                 return format!("{} fails, and {line} takes the error", sub_machine(chart, id));
             }
-            let failed = from.situation.machine.failed().unwrap_or(StateId::ROOT);
+            let failed = from.machine.failed().unwrap_or(StateId::ROOT);
             return format!("code of `{}` fails, and {line} takes the error", chart[failed].name);
         }
+        Cause::Work if edge.sets_var => return "the `tick` blocks run".to_owned(),
         Cause::Timer(_)
         | Cause::Start
         | Cause::Work
+        | Cause::Stretch
+        | Cause::Repeat
+        | Cause::EndOfRepeat(_)
         | Cause::SubMachine(_)
         | Cause::Bookkeeping => return line,
         Cause::Event(kind) | Cause::Raised(kind) | Cause::Released(kind) => model.trigger_of(kind),
@@ -90,7 +81,7 @@ fn step(model: &Model, logic: &mut Logic, from: &Node, edge: &Edge, before: &[Pr
     } else if let Cause::Released(_) = edge.cause {
         line.insert_str(0, "no longer deferred: ");
     }
-    let active = &from.situation.machine.active;
+    let active = &from.machine.active;
     let handlers = active.iter().flat_map(|state| &model.states[state.0].handlers);
     let (mut false_guards, mut others) = (Vec::new(), Vec::new());
     for &Handler { rule, .. } in handlers.filter(|handler| handler.trigger.covers(trigger)) {
@@ -132,11 +123,11 @@ fn refusal(
     model: &Model,
     logic: &mut Logic,
     rule: RuleId,
-    from: &Node,
+    from: &Situation,
     edge: &Edge,
 ) -> Option<Refusal> {
     let mut is_ruled_out = |formula| {
-        let formula = model.given(logic, formula, &from.situation.machine.active);
+        let formula = model.given(logic, formula, &from.machine.active, &from.values);
         formula != Formula::FALSE && logic.excludes(edge.assumed, formula)
     };
     let conditions = &model.conditions[rule.0];
@@ -162,33 +153,4 @@ fn no_arm(rule: &Rule) -> &'static str {
 /// `` the sub-machine `attack` in `Slam` ``
 fn sub_machine(chart: &Chart, id: SubMachineId) -> String {
     format!("the sub-machine `{}` in `{}`", chart[chart[id].field].name, chart[chart[id].host].name)
-}
-
-/// The innermost of the active states.
-pub fn leaves(chart: &Chart, active: &[StateId]) -> String {
-    let is_leaf =
-        |at: &usize| active.get(at + 1).is_none_or(|&it| !chart.contains(active[*at], it));
-    list((0..active.len()).filter(is_leaf).map(|at| format!("`{}`", chart[active[at]].name)), "and")
-}
-
-/// `` `after 2s` in `Reload` ``
-pub fn rule_in_state(chart: &Chart, rule: RuleId) -> String {
-    format!("`{}` in `{}`", chart.trigger_text(rule), chart[chart[rule].source].name)
-}
-
-/// `` `after 2s => Fire` in `Reload` ``
-pub fn arm_in_state(chart: &Chart, rule: RuleId, arm: usize) -> String {
-    format!("`{}` in `{}`", chart.arm_text(rule, arm), chart[chart[rule].source].name)
-}
-
-/// `a, b and c`. A long list is cut short.
-pub fn list(items: impl Iterator<Item = String>, conjunction: &str) -> String {
-    let mut items: Vec<_> = items.take(ITEMS + 1).collect();
-    if let Some(beyond) = items.get_mut(ITEMS) {
-        "more".clone_into(beyond);
-    }
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
-        only => only.unwrap_or_default(),
-    }
 }

@@ -7,10 +7,16 @@
 //! the pause puts the deadline off by the time between. Unless that time is known, the result takes
 //! more than differences to describe, and the zone holds more than can happen.
 
+mod backwards;
+mod instants;
+mod periods;
+
+pub use self::instants::Instants;
+
 const UNBOUNDED: i128 = 1 << 100;
 
-/// Point 0 is now, and point `n + 1` is the deadline of the `n`th timer that is set. The last points
-/// are the instants at which timers were paused.
+/// Point 0 is now, and point `n + 1` is the `n`th deadline. Then come the instants at which timers
+/// were paused, and last two points for each of the [`periods`].
 #[derive(Clone, PartialEq, Eq)]
 pub struct Zone {
     points: usize,
@@ -18,17 +24,18 @@ pub struct Zone {
     bounds: Vec<i128>,
     /// The positions of the paused timers.
     paused: Vec<usize>,
+    periods: Vec<i128>,
 }
 
 /// Where a deadline lies after a step.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Deadline {
     /// Where that of this running timer did.
     Kept(usize),
     /// This long from now; `None` for any time.
-    In(Option<u64>),
+    In(Option<i128>),
     /// No more than this long from now.
-    Within(Option<u64>),
+    Within(Option<i128>),
 }
 
 impl Deadline {
@@ -36,8 +43,8 @@ impl Deadline {
     fn offsets(self) -> (usize, i128, i128) {
         match self {
             Self::Kept(timer) => (timer + 1, 0, 0),
-            Self::In(Some(delay)) => (0, delay as i128, delay as i128),
-            Self::Within(Some(delay)) => (0, 0, delay as i128),
+            Self::In(Some(delay)) => (0, delay, delay),
+            Self::Within(Some(delay)) => (0, 0, delay),
             Self::In(None) | Self::Within(None) => (0, 0, UNBOUNDED),
         }
     }
@@ -45,50 +52,85 @@ impl Deadline {
 
 impl Zone {
     pub fn without_timers() -> Self {
-        Self { points: 1, bounds: vec![0], paused: Vec::new() }
+        Self { points: 1, bounds: vec![0], paused: Vec::new(), periods: Vec::new() }
     }
 
     /// The zone of a new list of timers, of which those at some positions are `paused`.
     pub fn with(&self, deadlines: &[Deadline], paused: &[usize]) -> Self {
-        if !(paused.is_empty() && self.paused.is_empty()) {
-            return self.with_pauses(deadlines, paused);
-        }
-        let points = deadlines.len() + 1;
-        let offsets =
-            |point: usize| if point == 0 { (0, 0, 0) } else { deadlines[point - 1].offsets() };
-        let mut bounds = vec![0; points * points];
-        for (at, bound) in bounds.iter_mut().enumerate() {
-            if at / points != at % points {
-                let ((a, _, most), (b, least, _)) = (offsets(at / points), offsets(at % points));
-                *bound = sum(self.bounds[a * self.points + b], most, -least);
-            }
-        }
-        Self { points, bounds, paused: Vec::new() }
-    }
-
-    fn with_pauses(&self, deadlines: &[Deadline], paused: &[usize]) -> Self {
         // Each new point's offsets, and the old point since which it is put off.
-        let mut new = vec![((0, 0, 0), 0)];
-        for (at, &deadline) in deadlines.iter().enumerate() {
-            let since = if paused.contains(&at) { 0 } else { self.paused_since(deadline) };
+        let mut new = Vec::with_capacity(deadlines.len() + 1);
+        new.push(((0, 0, 0), 0));
+        let mut resumes = false;
+        for &deadline in deadlines {
+            let stays = self.paused.is_empty() || paused.contains(&(new.len() - 1));
+            let since = if stays { 0 } else { self.paused_since(deadline) };
+            resumes |= since != 0;
             new.push((deadline.offsets(), since));
         }
-        new.extend(paused.iter().map(|&at| ((self.paused_since(deadlines[at]), 0, 0), 0)));
+        for &at in paused {
+            new.push(((self.paused_since(deadlines[at]), 0, 0), 0));
+        }
+        for point in self.real_points()..self.points {
+            new.push(((point, 0, 0), 0));
+        }
         let points = new.len();
         let mut bounds = vec![0; points * points];
-        for (at, bound) in
-            bounds.iter_mut().enumerate().filter(|(at, _)| at / points != at % points)
-        {
+        let mut at = 0;
+        while at < bounds.len() {
             let ((a, _, most), since_a) = new[at / points];
             let ((b, least, _), since_b) = new[at % points];
-            let by_deadlines = sum(self.bound(a, b), self.bound(since_b, since_a), 0);
-            let by_time_left = sum(self.bound(a, since_a), self.bound(since_b, b), 0);
-            *bound = sum(by_deadlines.min(by_time_left), most, -least);
+            let mut bound = self.bounds[a * self.points + b];
+            if resumes {
+                let by_time_left = sum(self.bound(a, since_a), self.bound(since_b, b), 0);
+                bound = sum(bound, self.bound(since_b, since_a), 0).min(by_time_left);
+            }
+            if at / points != at % points {
+                bounds[at] = sum(bound, most, -least);
+            }
+            at += 1;
         }
-        let mut zone = Self { points, bounds, paused: paused.to_vec() };
-        if new.iter().any(|&(_, since)| since != 0) {
+        let mut zone =
+            Self { points, bounds, paused: paused.to_vec(), periods: self.periods.clone() };
+        if resumes {
             zone.tighten();
         }
+        zone.simplify_periods();
+        zone
+    }
+
+    /// The same, for timers that are all kept.
+    pub fn all_kept(&self) -> Vec<Deadline> {
+        (0..self.timers()).map(Deadline::Kept).collect()
+    }
+
+    pub fn paused(&self) -> &[usize] {
+        &self.paused
+    }
+
+    /// What one operation on it costs.
+    pub fn size(&self) -> usize {
+        (self.points - 1).pow(2)
+    }
+
+    /// The most time that can be left to a deadline.
+    pub fn most_left(&self, deadline: usize) -> i128 {
+        self.bound(deadline + 1, 0)
+    }
+
+    pub fn can_be_due(&self, deadline: usize) -> bool {
+        self.bound(0, deadline + 1) >= 0
+    }
+
+    /// Lets any time have passed for the deadlines that are kept, and puts the others anywhere within their limits.
+    pub fn blurred(&self, deadlines: &[Deadline]) -> Self {
+        let is_kept = |it: &Deadline| matches!(it, Deadline::Kept(_));
+        let freed: Vec<_> = deadlines
+            .iter()
+            .map(|&it| if is_kept(&it) { it } else { Deadline::In(None) })
+            .collect();
+        let mut zone =
+            self.without_periods().with(&freed, &self.paused).later().with(deadlines, &self.paused);
+        zone.prolong_pauses();
         zone
     }
 
@@ -107,6 +149,7 @@ impl Zone {
 
     /// Lets the pauses have begun any time earlier, with the same time left on their timers.
     pub fn prolong_pauses(&mut self) {
+        *self = self.without_periods();
         let is_frozen = |zone: &Self, point: usize| point > 0 && !zone.is_running(point);
         for at in 0..self.bounds.len() {
             if !is_frozen(self, at / self.points) && is_frozen(self, at % self.points) {
@@ -121,13 +164,19 @@ impl Zone {
         self.paused.binary_search(&timer).map_or(0, |at| self.timers() + 1 + at)
     }
 
-    fn timers(&self) -> usize {
-        self.points - 1 - self.paused.len()
+    /// How many deadlines it has.
+    pub fn timers(&self) -> usize {
+        self.real_points() - 1 - self.paused.len()
+    }
+
+    /// All but those of the periods.
+    fn real_points(&self) -> usize {
+        self.points - 2 * self.periods.len()
     }
 
     /// Whether a point after the first is the deadline of a timer that is not paused.
     fn is_running(&self, point: usize) -> bool {
-        self.paused.is_empty() || (point <= self.timers() && !self.paused.contains(&(point - 1)))
+        point <= self.timers() && !self.paused.contains(&(point - 1))
     }
 
     fn bound(&self, a: usize, b: usize) -> i128 {
@@ -146,10 +195,15 @@ impl Zone {
 
     /// Lets any time pass, up to the next deadline.
     pub fn later(&self) -> Self {
-        let mut zone = self.clone();
-        for b in 1..self.points {
-            let running = (1..self.points).filter(|&a| self.is_running(a));
-            zone.bounds[b] = running.map(|a| self.bound(a, b)).min().unwrap_or(UNBOUNDED);
+        let mut zone = self.stalled();
+        for a in (1..self.points).filter(|&a| self.is_running(a)) {
+            let mut b = 1;
+            while b < self.points {
+                if self.bounds[a * self.points + b] < zone.bounds[b] {
+                    zone.bounds[b] = self.bounds[a * self.points + b];
+                }
+                b += 1;
+            }
         }
         zone
     }
@@ -167,7 +221,7 @@ impl Zone {
     pub fn where_most_overdue(&self, timer: usize) -> Option<Self> {
         let point = timer + 1;
         let mut zone = self.clone().bounded(point, 0, 0)?;
-        for other in 1..self.points {
+        for other in 1..=self.timers() {
             zone = zone.bounded(point, other, if other < point { -1 } else { 0 })?;
         }
         Some(zone)
@@ -183,12 +237,26 @@ impl Zone {
         self.where_none_due_of(timers)
     }
 
-    pub fn has_paused_timer(&self) -> bool {
-        !self.paused.is_empty()
+    /// The part in which a deadline has come, whatever the others have.
+    pub fn where_reached(&self, deadline: usize) -> Option<Self> {
+        self.clone().bounded(deadline + 1, 0, 0)
+    }
+
+    pub fn where_not_reached(&self, deadline: usize) -> Option<Self> {
+        self.clone().bounded(0, deadline + 1, -1)
     }
 
     pub fn includes(&self, other: &Self) -> bool {
-        self.bounds.iter().zip(&other.bounds).all(|(own, other)| own >= other)
+        if !self.periods.is_empty() && !other.periods.starts_with(&self.periods) {
+            return false;
+        }
+        let mut at = 0;
+        while at < self.bounds.len()
+            && self.bounds[at] >= other.bounds[at / self.points * other.points + at % self.points]
+        {
+            at += 1;
+        }
+        at == self.bounds.len()
     }
 
     fn where_none_due_of(self, first_timers: usize) -> Option<Self> {
@@ -198,7 +266,13 @@ impl Zone {
     }
 
     /// The part in which `a` is at most `most` later than `b`.
-    fn bounded(mut self, a: usize, b: usize, most: i128) -> Option<Self> {
+    fn bounded(self, a: usize, b: usize, most: i128) -> Option<Self> {
+        let zone = self.bounded_plainly(a, b, most)?;
+        if zone.periods.is_empty() { Some(zone) } else { zone.rounded_to_periods() }
+    }
+
+    /// The same, with no regard for the periods.
+    fn bounded_plainly(mut self, a: usize, b: usize, most: i128) -> Option<Self> {
         let (points, bounds) = (self.points, &mut self.bounds[..]);
         if bounds[b * points + a] + most < 0 {
             return None;
