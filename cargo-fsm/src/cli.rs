@@ -133,6 +133,10 @@ pub enum Command {
         /// Fail on warnings too
         #[arg(long)]
         deny_warnings: bool,
+
+        /// Write the run that breaks the first failed assertion, as a trace for `replay`
+        #[arg(long, value_name = "FILE")]
+        counterexample: Option<PathBuf>,
     },
 
     /// Turn a recorded run into one self-contained HTML page

@@ -13,7 +13,7 @@ use crate::document::Picture;
 use crate::expand::expand;
 use crate::find::{Found, Inventory};
 use crate::report::{Failure, Report, Shell, column_width, count, warn};
-use crate::{document, graphviz, json, output, replay};
+use crate::{counterexample, document, graphviz, json, output, replay};
 
 pub fn list(inventory: &Inventory) -> Result<(), Failure> {
     inventory.report_unreadable();
@@ -91,8 +91,10 @@ pub fn check(
     inventory: &Inventory,
     wanted: Option<&str>,
     deny_warnings: bool,
+    trace: Option<&Path>,
     shell: Shell,
 ) -> Result<(), Failure> {
+    trace.map_or(Ok(()), counterexample::refuse_other_file)?;
     let (machines, wrecks) = match wanted {
         Some(_) => (std::slice::from_ref(inventory.one(wanted)?), &[][..]),
         None => {
@@ -106,6 +108,7 @@ pub fn check(
         .chain(wrecks.iter().map(|(call, mistake)| (call, mistake)))
         .collect();
     mistakes.iter().for_each(|(call, mistake)| call.report(mistake));
+    trace.map_or(Ok(()), |file| counterexample::write(machines, file, shell))?;
     let errors = count_errors(mistakes.iter().map(|(_, mistake)| *mistake));
     let warnings = mistakes.len() - errors;
     let mut summary = format!("{}, {}", count(errors, "error"), count(warnings, "warning"));

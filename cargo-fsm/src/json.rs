@@ -29,7 +29,11 @@ fn part(expansion: &Expansion, position: usize) -> Value {
         with_key(value, "internal", event.is_internal.then_some(true))
     });
     let assertions = chart.assertions.iter().map(|it| {
-        json!({ "kind": it.kind.word(), "formula": print(&it.formula.tokens), "doc": doc(&it.attributes) })
+        let formula = print(&it.formula.tokens);
+        let value =
+            json!({ "kind": it.kind.word(), "formula": formula, "doc": doc(&it.attributes) });
+        let value = with_key(value, "time", it.limit.as_ref().map(|limit| &*limit.text));
+        with_key(value, "state", (it.state != StateId::ROOT).then(|| &*chart[it.state].name))
     });
     json!({
         "version": 1,
@@ -63,7 +67,9 @@ fn state(chart: &Chart, id: StateId) -> Value {
     );
     let plain = state.fields.iter().filter(|&&id| chart.sub_machine_in(id).is_none());
     let fields = plain.map(|&id| &chart[id]).map(|it| {
-        json!({ "name": it.name, "type": print(&it.ty), "value": it.initialiser.as_ref().map(text) })
+        let first = it.initialiser.as_ref().map(text);
+        let value = json!({ "name": it.name, "type": print(&it.ty), "value": first });
+        with_key(value, "var", it.var.map(|_| true))
     });
     let guards = state.guards.iter().map(|&id| &chart[id]).map(|it| {
         json!({ "name": it.name, "expression": print(&it.guard.tokens), "doc": doc(&it.attributes) })

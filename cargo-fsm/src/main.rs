@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod counterexample;
 mod document;
 mod expand;
 mod find;
@@ -59,8 +60,9 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Doc { export, image } => {
             commands::doc(&inventory, &export, image.as_deref(), shell)
         }
-        Command::Check { machine, deny_warnings } => {
-            commands::check(&inventory, machine.as_deref(), deny_warnings, shell)
+        Command::Check { machine, deny_warnings, counterexample } => {
+            let trace = counterexample.as_deref();
+            commands::check(&inventory, machine.as_deref(), deny_warnings, trace, shell)
         }
         Command::Replay { machine, trace, out, partial } => {
             commands::replay(&inventory, &machine, &trace, out.as_deref(), partial, shell)

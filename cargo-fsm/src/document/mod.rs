@@ -1,10 +1,11 @@
 //! A machine's design document, in Markdown.
 
 mod reads;
+mod responses;
 
 use fsm_core::Machine;
 use fsm_core::chart::{
-    AssertionKind, Attributes, Chart, Code, Event, NamedTimer, Response, State, StateId, SubMachine,
+    Attributes, Chart, Code, Event, NamedTimer, Response, State, StateId, SubMachine,
 };
 use fsm_core::diagnostic::{Diagnostic, Severity};
 use fsm_core::diagram::markdown::{
@@ -50,6 +51,7 @@ pub fn write(found: &Found, picture: &Picture) -> String {
     table(&mut page, "Data", ["Name", "In", "Type", "Starts as", "Description"], data(chart));
     table(&mut page, "Timers", ["Name", "In", "Time", "Description"], timers(chart));
     table(&mut page, "Events", ["Event", "Description"], events(chart));
+    responses::write(&mut page, machine);
     table(&mut page, "Conditions", ["Name", "Meaning", "Expression"], conditions(chart));
     table(
         &mut page,
@@ -143,7 +145,7 @@ fn data(chart: &Chart) -> Vec<[String; 5]> {
     let row = |field: &fsm_core::chart::Field| {
         let value = field.initialiser.as_ref().map(|value| code(&print(&value.tokens)));
         let value = value.unwrap_or_else(|| "an argument".to_owned());
-        let name = code(&field.name);
+        let name = with_kind(&field.name, if field.var.is_some() { "var" } else { "" });
         let ty = code(&print(&field.ty));
         [name, inside(chart, field.state), ty, value, description(&field.attributes)]
     };
@@ -192,18 +194,21 @@ fn assertions(machine: &Machine) -> Vec<[String; 3]> {
     // An assertion that fails, or could not be checked, is an error.
     let is_sound = machine.diagnostics.iter().all(|mistake| mistake.severity != Severity::Error);
     let row = |assertion: &fsm_core::chart::Assertion| {
-        let is_about = |mistake: &Diagnostic| mistake.at.first.start() == assertion.keyword.start();
+        let report = crate::counterexample::report_on(machine, assertion);
+        let is_undecided = |it: &Diagnostic| it.message.contains("could not be decided");
         let result = match assertion.kind {
             _ if !is_sound => "Not proved: the chart has errors",
-            _ if machine.diagnostics.iter().any(is_about) => "Not proved: it rests on a guess",
-            AssertionKind::Never if !machine.provisos.is_empty() => {
-                "Proved, if the lower-case names in patterns are bindings"
-            }
-            AssertionKind::Never => "Proved",
-            AssertionKind::Reachable | AssertionKind::Recoverable => "Holds, if the guards allow",
+            _ if report.is_some_and(is_undecided) => "Not proved: it could not be decided",
+            _ if report.is_some() => "Not proved: it rests on a guess",
+            kind if !kind.is_universal() => "Holds, if the guards allow",
+            _ if machine.provisos.is_empty() => "Proved",
+            _ => "Proved, if the lower-case names in patterns are bindings",
         };
-        let text = format!("{} {}", assertion.kind.word(), print(&assertion.formula.tokens));
-        [code(&text), description(&assertion.attributes), result.to_owned()]
+        let mut text = code(&assertion.text());
+        if assertion.state != StateId::ROOT {
+            text += &format!(" in {}", inside(&machine.chart, assertion.state));
+        }
+        [text, description(&assertion.attributes), result.to_owned()]
     };
     machine.chart.assertions.iter().map(row).collect()
 }

@@ -8,7 +8,7 @@ mod trace;
 use serde_json::json;
 
 use self::run::Run;
-pub use self::trace::{Recorded, Trace};
+pub use self::trace::{Recorded, Trace, fingerprint};
 
 /// `svg` is the picture of `Expansion::dot_with_ids`.
 pub fn page(name: &str, run: &Run, svg: &str) -> String {

@@ -115,7 +115,7 @@ impl<'t> Recorded<'t> {
     }
 }
 
-fn fingerprint(machine: &Machine) -> String {
+pub fn fingerprint(machine: &Machine) -> String {
     format!("{:016x}", machine.plan.fingerprint(&machine.chart))
 }
 

@@ -23,6 +23,7 @@ mod graph;
 mod inside;
 mod pictures;
 mod project;
+mod proofs;
 mod protocols;
 mod reach;
 mod recorder;

@@ -6,7 +6,7 @@ use crate::charts::door::{Door, DoorEvent};
 use crate::project::{DOOR, Project, Run, Said, cargo_fsm, switch, with_bom_and_crlf};
 use crate::recorder::trace;
 
-const ACCEPTED: &[&str] = &["needs Graphviz", "apt install graphviz"];
+pub const ACCEPTED: &[&str] = &["needs Graphviz", "apt install graphviz"];
 
 fn replay(project: &Project, trace: impl AsRef<[u8]>, options: &str) -> Said {
     project.write("run.trace", trace);
