@@ -20,6 +20,9 @@ fsm! {
             Click,
         }
 
+        /// Left on in a bag, it uses an hour of battery at worst: half steady, and half flashing.
+        assert !active!(Off) for at most 1h;
+
         /// Dark, with no timer running, so the chip can sleep until the next click.
         state Off {
             entry { led.set_lit(false) }
@@ -37,6 +40,9 @@ fsm! {
         state Flash {
             on Click => Off;
             after 30min => Off;
+
+            /// No blink is cut short, unless the flashing ends.
+            assert active!(Lit) for at least 100ms;
 
             /// The bright half of a blink.
             state Lit {

@@ -92,6 +92,11 @@ fsm! {
         }
         internal events { Up, Down, Sent, Broke(Fault) }
 
+        /// Opened, and not yet closed.
+        var connections: u8 = 0;
+
+        // Whatever fails, no connection is leaked or closed twice.
+        assert never *connections > 1 || (*connections == 1) != active!(Open);
         // Nothing waits for an answer from a connection that is gone.
         assert never active!(InFlight) && !active!(Online);
         // Each new connection resends what is unacknowledged, or is given up (4.4).
@@ -106,8 +111,8 @@ fsm! {
                 catch fault => Waiting(fault);
 
                 state Open {
-                    entry { link.open()? }
-                    exit { link.close() }
+                    entry { set!(connections, *connections + 1); link.open()? }
+                    exit { set!(connections, *connections - 1); link.close() }
                     on Failed(fault) | Broke(fault) => Waiting(fault);
                     // A packet out of turn closes the connection (4.8).
                     on ConnAck(_) | PubAck(_) | PingResp => Waiting(Fault::Protocol);
@@ -121,6 +126,9 @@ fsm! {
                                 link.send(Packet::Connect { keep_alive: keep_alive_seconds.get() })?;
                             }
                         }
+                        // A broker that accepts the connection and says nothing is given up.
+                        assert active!(Greeting) for at most 5s;
+
                         state Greeting {
                             on ConnAck(0) => Online;
                             on ConnAck(3) => Waiting(Fault::Unavailable);
@@ -134,6 +142,10 @@ fsm! {
                         timer silence = 750ms * u32::from(keep_alive_seconds.get());
                         /// Runs from the oldest PINGREQ that has no answer.
                         timer answer;
+                        var awaits_answer: bool = false;
+
+                        // Further pings don't put off the verdict on a silent broker.
+                        assert *awaits_answer for at most 5s;
 
                         entry { *retries = 0; raise!(Up) }
                         exit { raise!(Down) }
@@ -142,11 +154,12 @@ fsm! {
                         timeout silence do {
                             link.send(Packet::PingReq)?;
                             start!(silence);
-                            if remaining!(answer).is_none() {
+                            if !*awaits_answer {
+                                set!(awaits_answer, true);
                                 start!(answer, 5s);
                             }
                         }
-                        on PingResp do stop!(answer);
+                        on PingResp do { set!(awaits_answer, false); stop!(answer); }
                         timeout answer => Waiting(Fault::Timeout);
                         // In turn here. Whether it is the right one is for `Outbox` to say.
                         ignore PubAck(_);
@@ -165,6 +178,7 @@ fsm! {
                 /// Packet identifiers are never zero (2.3.1).
                 let id: u16 = 0;
 
+                #[allow(fsm::never_released, reason = "what is published after `Finish` is not sent")]
                 defer Publish(_) | Finish;
                 catch fault do raise!(Broke(fault));
 

@@ -133,6 +133,9 @@ fsm! {
 
         /// Its duty, its crew and its armour each have a state of their own.
         parallel state Alive {
+            /// What the machine gun has fired in this burst.
+            var rounds: u8 = 0;
+
             /// In any state. If both die at once, the tank explodes and does not drive home.
             always if wrecked => Destroyed;
 
@@ -251,10 +254,19 @@ fsm! {
                         }
                         /// Fires at the player in bursts, and never at obstacles.
                         state MachineGun {
+                            /// A player who stays in the open gets a second to run, and no more.
+                            assert active!(Pause) for at most 1s;
+
                             /// Five rounds.
                             state Burst {
-                                every 100ms do tank.fire_machine_gun();
+                                /// The two timers allow no sixth round.
+                                assert never *rounds > 5;
+                                /// The fifth is due as the burst ends, and comes first.
+                                assert reachable *rounds == 5;
+
+                                every 100ms do { set!(rounds, *rounds + 1); tank.fire_machine_gun() }
                                 after 500ms => Pause;
+                                exit { set!(rounds, 0) }
                             }
                             /// Lets the barrel cool.
                             state Pause {

@@ -1,6 +1,6 @@
 //! Times the compiler, in scratch crates that depend on one library each, as a user's would.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
@@ -31,6 +31,15 @@ const DEPENDENCIES: [(&str, &str); 6] = [
     ("hsmc", "hsmc = '*'"),
 ];
 
+const EXAMPLES: [(&str, &str); 6] = [
+    ("flashlight", "machine.rs"),
+    ("drone", "machine.rs"),
+    ("enemies", "machines/mod.rs"),
+    ("tank", "machine.rs"),
+    ("boss", "machines/mod.rs"),
+    ("mqtt", "machine.rs"),
+];
+
 pub fn check(shell: &Shell, options: &Options) -> Result<Table> {
     let writers: [(_, fn(_) -> _); 3] =
         [(OURS, charts::plain), (HAND, charts::by_hand), ("statig", charts::statig)];
@@ -42,6 +51,47 @@ pub fn check(shell: &Shell, options: &Options) -> Result<Table> {
                 table.add(row, library, scratch.recompile("check", &write(states))?.seconds);
             }
         }
+    }
+    Ok(table)
+}
+
+/// Each example's machines as they are, less the same with no assertion and no lint.
+pub fn proofs(shell: &Shell) -> Result<Table> {
+    let scratch = Scratch::new(shell, OURS)?;
+    let geometry = shell.read_file("../examples/shared/geometry.rs")?;
+    let mut table = Table::new(2);
+    for (example, file) in EXAMPLES {
+        let path = Path::new("../examples").join(example).join(file);
+        let mut checked = String::new();
+        for line in shell.read_file(&path)?.lines() {
+            checked += &match line
+                .strip_prefix("pub mod ")
+                .or(line.strip_prefix("mod "))
+                .and_then(|it| it.strip_suffix(';'))
+            {
+                Some(name) => {
+                    let module = shell.read_file(path.with_file_name(format!("{name}.rs")))?;
+                    format!("pub mod {name} {{\n{module}}}\n")
+                }
+                None => format!("{line}\n"),
+            };
+        }
+        let kept = checked.lines().filter(|line| !line.trim_start().starts_with("assert "));
+        let unchecked = kept
+            .collect::<Vec<_>>()
+            .join("\n")
+            .replace("pub machine", "#[allow(fsm::all)] pub machine");
+        let mut quickest = [f64::MAX; 2];
+        for _ in 0..2 * RUNS {
+            for (machines, quickest) in [&checked, &unchecked].into_iter().zip(&mut quickest) {
+                let source = format!(
+                    "#![allow(unused)] mod geometry {{\n{geometry}}} mod machines {{\n{machines}\n}}"
+                );
+                *quickest = quickest.min(scratch.recompile("check", &source)?.seconds);
+            }
+        }
+        table.add(example, CHECK, quickest[0]);
+        table.add(example, "of which checks", (quickest[0] - quickest[1]).max(0.0));
     }
     Ok(table)
 }

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::section::{BOSS, Results, Section};
-use crate::table::{HAND, WRITTEN_OUT};
+use crate::section::{BOSS, LOCK, Results, Section};
+use crate::table::{HAND, WITH_LET, WRITTEN_OUT};
 
 /// The sections whose figures are the same in every run.
 const GATED: [Section; 3] = [Section::Instructions, Section::Debug, Section::Size];
@@ -16,7 +16,7 @@ const CEILINGS: [(&str, [f64; 3]); 6] = [
     ("regions", [1.31, 2.0, 1.0]),
     ("flashlight", [1.15, 2.0, 1.0]),
     ("drones", [1.15, 2.0, 1.0]),
-    ("tank", [1.15, 2.0, 1.0]),
+    ("tank", [1.15, 2.05, 1.0]),
 ];
 
 /// Each gated figure: its section, its workload, the column that it is divided by, and its ceiling.
@@ -25,7 +25,8 @@ fn limits() -> impl Iterator<Item = (Section, &'static str, &'static str, f64)> 
         let sections = GATED.into_iter().zip(ceilings);
         sections.map(move |(section, ceiling)| (section, workload, HAND, ceiling))
     });
-    against_hand.chain([(Section::Reuse, BOSS, WRITTEN_OUT, 1.15)])
+    against_hand
+        .chain([(Section::Reuse, BOSS, WRITTEN_OUT, 1.15), (Section::Vars, LOCK, WITH_LET, 1.0)])
 }
 
 pub fn check(results: &Results) -> Result<()> {

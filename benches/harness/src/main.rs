@@ -22,10 +22,10 @@ use section::{Results, Section};
 xflags::xflags! {
     /// Measures fsm! against hand-written code and other libraries.
     cmd options {
-        /// Any of: instructions, debug, time, size, code, reuse, copies, check, regions, cold,
-        /// huge. Default: all.
+        /// Any of: instructions, debug, time, size, code, reuse, copies, vars, proofs, check,
+        /// regions, cold, huge. Default: all.
         repeated sections: Section
-        /// Only this workload: flat, nested, regions, flashlight, drones, tank or boss.
+        /// Only this workload: flat, nested, regions, flashlight, drones, tank, boss or lock.
         optional -w, --workload workload: String
         /// Only fsm! and the hand-written code, so no other library is built.
         optional -q, --quick

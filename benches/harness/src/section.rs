@@ -10,8 +10,9 @@ use crate::running::{Profile, Runner};
 use crate::table::Table;
 use crate::{Options, compiling, firmware};
 
-/// The workload that is compared with other charts, not with hand-written code.
+/// The workloads that are compared with other charts, not with hand-written code.
 pub const BOSS: &str = "boss";
+pub const LOCK: &str = "lock";
 
 pub type Results = BTreeMap<Section, Table>;
 
@@ -24,6 +25,8 @@ pub enum Section {
     Code,
     Reuse,
     Copies,
+    Vars,
+    Proofs,
     Check,
     Regions,
     Cold,
@@ -39,6 +42,8 @@ impl Section {
         Self::Code,
         Self::Reuse,
         Self::Copies,
+        Self::Vars,
+        Self::Proofs,
         Self::Check,
         Self::Regions,
         Self::Cold,
@@ -59,6 +64,8 @@ impl Section {
             Self::Code => "Bytes of code on thumbv7em, opt-level \"s\"",
             Self::Reuse => "Instructions a call with sub-machines, release build",
             Self::Copies => "Bytes of code with sub-machines on thumbv7em, opt-level \"s\"",
+            Self::Vars => "Instructions a call with `var`s, release build",
+            Self::Proofs => "CPU seconds that the checks add to cargo check",
             Self::Check => "CPU seconds of cargo check",
             Self::Regions => "CPU seconds for 128 states, with and without regions",
             Self::Cold => "CPU seconds of a cold build of the dependency",
@@ -67,19 +74,26 @@ impl Section {
     }
 
     pub fn measure(self, shell: &Shell, options: &Options) -> Result<Table> {
-        let is_reuse = matches!(self, Self::Reuse | Self::Copies);
+        let is_wanted = |workload: &str| match self {
+            Self::Reuse | Self::Copies => workload == BOSS,
+            Self::Vars => workload == LOCK,
+            _ => ![BOSS, LOCK].contains(&workload),
+        };
         let runner = |profile| {
             let runner = Runner::build(shell, options, profile);
-            runner.map(|runner| runner.only(|workload| (workload == BOSS) == is_reuse))
+            runner.map(|runner| runner.only(is_wanted))
         };
         match self {
-            Self::Instructions | Self::Reuse => runner(Profile::Release)?.instructions(),
+            Self::Instructions | Self::Reuse | Self::Vars => {
+                runner(Profile::Release)?.instructions()
+            }
             Self::Debug => runner(Profile::Debug)?.instructions(),
             Self::Time => runner(Profile::Release)?.nanoseconds(),
             Self::Size => Ok(runner(Profile::Release)?.sizes()),
             Self::Code | Self::Copies => {
                 firmware::code_sizes(shell, options, &runner(Profile::Release)?.entries)
             }
+            Self::Proofs => compiling::proofs(shell),
             Self::Check => compiling::check(shell, options),
             Self::Regions => compiling::regions(shell),
             Self::Cold => compiling::cold(shell, options),

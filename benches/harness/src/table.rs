@@ -10,6 +10,9 @@ pub const HAND: &str = "hand";
 /// The column of the chart that has its sub-machines written out.
 pub const WRITTEN_OUT: &str = "written_out";
 
+/// The column of the chart that has a `let` in place of each `var`.
+pub const WITH_LET: &str = "with_let";
+
 pub struct Table {
     decimals: usize,
     rows: Vec<String>,
@@ -68,7 +71,8 @@ impl Table {
             return "–".into();
         };
         let shown = format!("{figure:.*}", self.decimals);
-        let baseline = if self.get(row, HAND).is_some() { HAND } else { WRITTEN_OUT };
+        let mut baselines = [HAND, WRITTEN_OUT, WITH_LET].into_iter();
+        let baseline = baselines.find(|it| self.get(row, it).is_some()).unwrap_or(HAND);
         match self.get(row, baseline) {
             Some(base) if column != baseline => format!("{shown} ({:.2}×)", figure / base),
             _ => shown,
@@ -94,6 +98,7 @@ pub fn heading(column: &str) -> &str {
         OURS => "`fsm!`",
         HAND => "by hand",
         WRITTEN_OUT => "written out",
+        WITH_LET => "with `let`",
         "one_use" => "`fsm!`, one use",
         "rust_fsm" => "rust-fsm",
         "sml" => "stateforward-sml",

@@ -42,6 +42,10 @@ fsm! {
         assert never active!(Stunned) && active!(Roaring);
         assert never active!(Proud) && (active!(Summoning) || active!(Rampage));
         assert recoverable active!(Dead);
+        /// A second flash doesn't prolong a stun.
+        assert active!(Stunned) for at most 2s;
+        /// Nothing hurts it while it roars. One attack can see it through two phases, and then it roars twice.
+        assert active!(Roaring) for at most 3s;
 
         always if *health == 0 => Dead;
 
@@ -75,6 +79,13 @@ fsm! {
                 // A new phase waits for the attack, or the stun, to end.
                 defer Enraged;
 
+                /// The hero always gets the whole opening.
+                assert active!(Dazed) for at least 2s;
+                /// It roars once for each new phase.
+                assert never *roars > 2;
+
+                var roars: u8 = 0;
+
                 timer slam_cooldown;
                 timer rush_cooldown;
                 timer barrage_cooldown;
@@ -94,7 +105,7 @@ fsm! {
                             boss.walk(boss.hero_direction() * 5.0, dt);
                         }
                     }
-                    on Enraged => Roaring;
+                    on Enraged => Roaring do set!(roars, *roars + 1);
                     every temper.rest => choose {
                         14.0 - boss.hero_distance() if may_slam => Slam,
                         boss.hero_distance() * 0.6 if may_rush => Rush,

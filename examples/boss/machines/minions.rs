@@ -19,10 +19,11 @@ fsm! {
         context hound: impl Fighter;
         events: Blow;
 
-        let is_wounded: bool = false;
+        var is_wounded: bool = false;
+        assert never active!(Dead) && !*is_wounded;
 
         on Cut(_) if *is_wounded => Dead;
-        on Cut(_) do *is_wounded = true;
+        on Cut(_) do set!(is_wounded, true);
         // Unlike the boss, it forgets its attack.
         on Flash => Panting;
 
