@@ -13,6 +13,7 @@ pages! {
     diagrams: "docs/diagrams.md",
     checks: "docs/checks.md",
     event_loop: "docs/event-loop.md",
+    formatting: "docs/formatting.md",
     games: "docs/games.md",
     language: "docs/language.md",
     observers: "docs/observers.md",

@@ -139,6 +139,9 @@ pub enum Command {
         counterexample: Option<PathBuf>,
     },
 
+    /// Format the charts
+    Fmt(crate::format::Options),
+
     /// Turn a recorded run into one self-contained HTML page
     Replay {
         /// The machine that ran: Name, module::Name or file.rs:line

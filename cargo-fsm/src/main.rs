@@ -6,6 +6,7 @@ mod counterexample;
 mod document;
 mod expand;
 mod find;
+mod format;
 mod graphviz;
 mod json;
 mod output;
@@ -50,11 +51,13 @@ fn run(cli: Cli) -> Result<(), Failure> {
     let shell = Shell { quiet: cli.quiet };
     let needs_sub_machines = match &cli.command {
         Command::Graph { export, .. } | Command::Doc { export, .. } => export.expand,
+        Command::Fmt(options) => return format::run(options, &cli.packages, shell),
         Command::Replay { .. } => true,
         Command::List | Command::Check { .. } => false,
     };
     let inventory = find::search(&cli.packages, needs_sub_machines)?;
     match cli.command {
+        Command::Fmt(_) => unreachable!("it needs no machines, and has run"),
         Command::List => commands::list(&inventory),
         Command::Graph { export, format } => commands::graph(&inventory, &export, format, shell),
         Command::Doc { export, image } => {

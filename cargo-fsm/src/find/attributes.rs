@@ -1,6 +1,6 @@
 //! What an item's attributes say about its files. No condition is evaluated.
 
-use fsm_core::tokens::{as_group, contents, is_punct, split};
+use fsm_core::tokens::{as_group, contents, is_punct, is_word, split};
 use proc_macro2::{Delimiter, Group, TokenTree};
 
 #[derive(Default)]
@@ -11,6 +11,15 @@ pub struct Attributes {
     pub has_firm_path: bool,
     /// Whether a `cfg` may switch the item off.
     pub has_cfg: bool,
+    /// Whether it has `#[rustfmt::skip]`.
+    pub skips_formatting: bool,
+}
+
+/// Whether these are the brackets of `#[rustfmt::skip]`, also inside `cfg_attr`.
+pub fn skips_formatting(brackets: &Group) -> bool {
+    let mut attributes = Attributes::default();
+    attributes.read(brackets);
+    attributes.skips_formatting
 }
 
 impl Attributes {
@@ -34,6 +43,7 @@ impl Attributes {
         let [TokenTree::Ident(name), rest @ ..] = meta else { return };
         match (name.to_string().as_str(), rest) {
             ("cfg", _) => self.has_cfg = true,
+            ("rustfmt", [_, _, word]) => self.skips_formatting |= is_word(Some(word), "skip"),
             ("cfg_attr", [list]) => {
                 let list = as_group(Some(list), Delimiter::Parenthesis).map(contents);
                 for inner in split(&list.unwrap_or_default(), ',').skip(1) {

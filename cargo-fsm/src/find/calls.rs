@@ -10,6 +10,9 @@ use super::names::ScopeId;
 use super::source::Source;
 use super::{Call, Gap, Inventory};
 
+/// The macros whose input is not compiled where it stands.
+pub const QUOTING: [&str; 4] = ["parse_quote", "quote", "quote_spanned", "stringify"];
+
 /// Every macro call and every `use … as …`. A name may be imported after its use, or in another
 /// file, so no call is judged until all are known.
 #[derive(Default)]
@@ -54,6 +57,11 @@ impl Calls {
                 _ => {}
             }
         }
+    }
+
+    /// The other names that the macro is given.
+    pub fn aliases(&self) -> HashSet<String> {
+        aliases(&self.renames).into_iter().map(|alias| alias.new.clone()).collect()
     }
 
     pub fn sort_into(self, inventory: &mut Inventory) {

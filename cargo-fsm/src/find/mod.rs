@@ -3,6 +3,7 @@
 mod attributes;
 mod calls;
 mod conditional;
+mod files;
 mod gaps;
 mod include;
 mod modules;
@@ -22,7 +23,10 @@ use fsm_core::tokens::as_group;
 use proc_macro2::{Delimiter, Span};
 use unicode_normalization::UnicodeNormalization;
 
+pub use self::attributes::skips_formatting;
 use self::calls::MacroCall;
+pub use self::calls::{QUOTING, reads_as_machine};
+pub use self::files::{SourceFile, edition_in, sources};
 use self::gaps::Gap;
 use self::names::{Names, ScopeId, Target};
 use self::packages::Workspace;

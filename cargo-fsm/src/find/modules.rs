@@ -11,7 +11,8 @@ use fsm_core::tokens::{as_group, contents, is_punct, plain_name};
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 
 use super::attributes::Attributes;
-use super::calls::{Calls, MacroCall};
+use super::calls::{Calls, MacroCall, QUOTING};
+use super::files::{SourceFile, Sources};
 use super::names::ScopeId;
 use super::packages::Crate;
 use super::source::Source;
@@ -32,11 +33,27 @@ pub fn walk(workspace: &Path, crates: &[Crate], libraries: &[Crate]) -> Inventor
     walker.inventory
 }
 
+/// The files of `crates`. No machine is compiled.
+pub fn sources(workspace: &Path, crates: &[Crate]) -> Sources {
+    let workspace = workspace.canonicalize().unwrap_or_else(|_| workspace.to_owned());
+    let mut walker = Walker { workspace, ..Walker::default() };
+    walker.roots(crates);
+    let strays = gaps::strays(crates, |file| walker.seen.contains_key(file));
+    Sources {
+        strays: strays.iter().map(|file| walker.shown(file)).collect(),
+        aliases: walker.calls.aliases(),
+        files: walker.files,
+        skipped_files: walker.inventory.skipped_files,
+    }
+}
+
 #[derive(Default)]
 struct Walker {
     workspace: PathBuf,
     /// Each file, and the scope that its items are in.
     seen: HashMap<PathBuf, ScopeId>,
+    /// Those that may be formatted.
+    files: Vec<SourceFile>,
     calls: Calls,
     inventory: Inventory,
 }
@@ -51,6 +68,7 @@ struct Context<'c> {
     names: ScopeId,
     /// A `cfg` or a macro may drop this code, and then the files that it names need not exist.
     may_be_off: bool,
+    skips_formatting: bool,
 }
 
 #[derive(Clone)]
@@ -87,6 +105,11 @@ struct Item<'t> {
 
 impl Walker {
     fn crates(&mut self, crates: &[Crate]) {
+        self.roots(crates);
+        take(&mut self.calls).sort_into(&mut self.inventory);
+    }
+
+    fn roots(&mut self, crates: &[Crate]) {
         for target in crates {
             let dependencies = target.dependencies.clone();
             let names = self.inventory.names.add_crate(target.library_of.as_deref(), dependencies);
@@ -94,10 +117,9 @@ impl Walker {
             self.file(
                 &target.root,
                 Role::OwnsFolder,
-                Context { target, path, names, may_be_off: false },
+                Context { target, path, names, may_be_off: false, skips_formatting: false },
             );
         }
-        take(&mut self.calls).sort_into(&mut self.inventory);
     }
 
     /// Nobody asked for these, so what is amiss in them fails nothing.
@@ -131,6 +153,14 @@ impl Walker {
             self.inventory.skipped_files += 1;
             return;
         };
+        if !context.skips_formatting {
+            self.files.push(SourceFile {
+                path: source.path.clone(),
+                file: real,
+                edition: Some(context.target.edition),
+                is_included: role == Role::Included,
+            });
+        }
         // An included file may be an expression, and syn refuses some of the older editions' syntax.
         if role != Role::Included && context.target.is_modern {
             source.check_syntax(&tokens);
@@ -156,6 +186,7 @@ impl Walker {
         let mut inner = Attributes::default();
         inner.read_inner(tokens);
         scope.context.may_be_off |= inner.has_cfg;
+        scope.context.skips_formatting |= inner.skips_formatting;
         let mut item = Item::default();
         while !tokens.is_empty() {
             let (read, rest) = tokens.split_at(self.step(tokens, &mut item, &scope));
@@ -238,7 +269,6 @@ impl Walker {
     }
 
     fn macro_call(&mut self, name: &Ident, input: &Group, mut scope: Scope) {
-        const QUOTING: [&str; 4] = ["parse_quote", "quote", "quote_spanned", "stringify"];
         if name == "include" {
             self.include(name, input, scope);
         } else if !QUOTING.iter().any(|quoting| name == quoting) {
@@ -342,6 +372,7 @@ impl Scope<'_> {
     fn under(&self, attributes: &Attributes) -> Self {
         let mut inner = self.clone();
         inner.context.may_be_off |= attributes.has_cfg;
+        inner.context.skips_formatting |= attributes.skips_formatting;
         inner
     }
 

@@ -16,6 +16,7 @@ pub struct Crate {
     /// The folder of its `Cargo.toml`.
     pub package: PathBuf,
     pub is_build_script: bool,
+    pub edition: &'static str,
     /// Whether its edition is 2021 or later.
     pub is_modern: bool,
     /// The `cfg` options that are on, unless everything is to be shown.
@@ -50,6 +51,7 @@ impl Crate {
             root: target.src_path.clone().into(),
             package: manifest.parent().unwrap_or(manifest).into(),
             is_build_script: target.is_custom_build(),
+            edition: target.edition.as_str(),
             is_modern: target.edition >= Edition::E2021,
             switches: choice.configuration.switches(package),
             library_of: (library(package) == Some(target)).then(|| package.name.to_string()),
