@@ -54,7 +54,7 @@ HOVERS = [
     ("if lev|el < 9", "u8"),
     ("while is_da|zed", "bool"),
     ("if je|er > 3", "u8"),
-    ("{ arena.boss.ang|er", "f32"),
+    ("arena.boss.ang|er * 2.0", "f32"),
 ]
 
 # Text of the file, and the place that go-to-definition must lead to.
@@ -103,7 +103,7 @@ DEFINITIONS = [
     ("while is_da|zed", "guard |is_dazed"),
     ("!active!(Ste|ady)", "state |Steady"),
     ("if arena.od|ds > 1", "pub |odds"),
-    ("{ arena.boss.ang|er", "pub |anger"),
+    ("arena.boss.ang|er * 2.0", "pub |anger"),
 ]
 
 # Text of the file, what it is changed to, and something that completion must offer.

@@ -134,7 +134,9 @@ impl File<'_> {
                 ));
                 continue;
             }
-            formatted.text += &tokens.text[copied..tokens.list[*bang].start];
+            let before = &tokens.text[copied..tokens.list[*bang].start];
+            let is_beside_name = !tokens.list[*bang].gap.breaks_line();
+            formatted.text += if is_beside_name { before.trim_end() } else { before };
             formatted.text += &text;
             copied = tokens.list[machines.close].end();
         }

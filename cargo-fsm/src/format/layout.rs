@@ -163,17 +163,15 @@ impl Layout<'_> {
                 .out
                 .run(&self.tokens.written_gaps(item.start..item.tokens.end, self.margin));
         };
-        let start = self.out.checkpoint();
         self.parts(&head.parts);
         let mut follows_target = false;
         for clause in later {
-            self.clause(clause, follows_target || self.out.is_on_line_of(start));
+            self.clause(clause, follows_target || self.out.margin == self.margin);
             follows_target = clause.role == Role::Target;
         }
     }
 
-    /// Takes the first that fits: whole on this line, whole on the next, broken from this line, and
-    /// broken from the next.
+    /// Whole on this line, or else whole on the next, or else broken into the fewest lines.
     fn clause(&mut self, clause: &Clause, may_share_line: bool) {
         let flat = |this: &mut Self| this.flat_parts(&clause.parts);
         if may_share_line && self.try_flat(0, flat) {
@@ -181,22 +179,30 @@ impl Layout<'_> {
         }
         let start = self.out.checkpoint();
         let next_line = Gap::line(self.margin + self.style.tab);
-        if !clause.parts.iter().any(|part| matches!(part, Part::Rust(Syntax::Block, _))) {
+        let has_block =
+            clause.parts.iter().any(|part| matches!(part, Part::Rust(Syntax::Block, _)));
+        if !has_block {
             self.out.lead_to(clause.start, next_line);
             if self.try_flat(0, flat) {
                 return;
             }
             self.out.restore(start);
         }
+        let mut breaks_from_here = None;
         if may_share_line && clause.role != Role::Condition {
             self.parts(&clause.parts);
-            if self.out.line_fits(start) {
+            if has_block && self.out.line_fits(start) {
                 return;
             }
+            breaks_from_here = self.out.line_fits(start).then(|| self.out.breaks_since(start));
             self.out.restore(start);
         }
         self.out.lead_to(clause.start, next_line);
         self.parts(&clause.parts);
+        if breaks_from_here.is_some_and(|breaks| breaks <= self.out.breaks_since(start)) {
+            self.out.restore(start);
+            self.parts(&clause.parts);
+        }
     }
 
     /// Breaks only those parts that don't fit.

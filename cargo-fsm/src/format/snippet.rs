@@ -49,7 +49,7 @@ impl Snippet {
                 }
                 snippet.add_gap(gap);
             }
-            snippet.add_token(token, piece.get(at + 1));
+            snippet.add_token(token, &piece[at + 1..]);
         }
         snippet.text += wrapper.after;
         for level in (0..depth).rev() {
@@ -68,9 +68,10 @@ impl Snippet {
     }
 
     /// What is not Rust gets a stand-in of the same width.
-    fn add_token(&mut self, token: &Token, next: Option<&Token>) {
+    fn add_token(&mut self, token: &Token, later: &[Token]) {
         self.starts.push(self.text.len());
-        if token.text == "move" && next.is_some_and(|next| next.kind == Kind::Word) {
+        let next = || later.iter().find(|next| !next.is_comment());
+        if token.text == "move" && next().is_some_and(|next| next.kind == Kind::Word) {
             self.text += "&mut";
         } else if token.text.starts_with('$') {
             self.text += &token.text.replace(['$', '#'], "_");

@@ -41,7 +41,7 @@ impl Gap {
     pub fn moved(self, from: usize, to: usize) -> Self {
         match self {
             Self::Lines { count, indent } => {
-                Self::Lines { count, indent: (indent + to).saturating_sub(from) }
+                Self::Lines { count, indent: indent.saturating_sub(from) + to }
             }
             spaces => spaces,
         }

@@ -72,6 +72,10 @@ impl<'a> Writer<'a> {
         !self.text[earlier.len..].contains('\n')
     }
 
+    pub fn breaks_since(&self, earlier: Checkpoint) -> usize {
+        self.text[earlier.len..].matches('\n').count()
+    }
+
     /// Whether the line that `earlier` is on stays within the limit.
     pub fn line_fits(&self, earlier: Checkpoint) -> bool {
         let start = self.text[..earlier.len].rfind('\n').map_or(0, |at| at + 1);

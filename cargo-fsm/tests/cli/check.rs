@@ -37,7 +37,7 @@ fn one_machine_can_be_checked_alone() {
 
 #[test]
 fn warnings_fail_only_when_denied() {
-    let unused = Project::new(&PLAYER.replace("Play, Pause,", "Play, Pause, Skip,"));
+    let unused = Project::new(&PLAYER.replace("Volume(u8),", "Volume(u8), Skip,"));
     unused.fsm("check").exits(0, &["warning: ", "0 errors, 1 warning"]);
     unused.fsm("check --deny-warnings").exits(101, &["the check failed"]);
 }

@@ -19,12 +19,14 @@ fn formatted(source: &str) -> String {
     let project = Project::new("");
     project.write("rustfmt.toml", "use_small_heuristics = 'Max'");
     let once = piped(&project, "", source).ok();
-    assert!(words(source) == words(&once), "the tokens differ:\n{once}");
+    let [old, new] = [source, &once].map(words);
+    assert_eq!(old.len(), new.len());
+    old.chunks(20).zip(new.chunks(20)).for_each(|(old, new)| assert_eq!(old, new));
     assert_eq!(piped(&project, "--check", &once).ok(), "");
     once
 }
 
-/// The tokens, with each operator and lifetime as one.
+/// The tokens, with each operator and lifetime as one. A `>>` is two, as at the end of a type.
 fn words(source: &str) -> Vec<String> {
     fn add(trees: TokenStream, words: &mut Vec<String>) {
         let mut is_joint = false;
@@ -40,7 +42,7 @@ fn words(source: &str) -> Vec<String> {
                 let joins = |last: &&mut String| {
                     let both = format!("{last}{text}");
                     let operators =
-                        ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << >> .. ..= <<= >>=";
+                        ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << .. ..= <<=";
                     is_joint && (*last == "'" || operators.split(' ').any(|it| it == both))
                 };
                 match words.last_mut().filter(joins) {
@@ -68,7 +70,7 @@ fn squashed(call: &str) -> String {
 }
 
 fn random_chart(seed: u64) -> String {
-    let items = random_charts::items(seed, seed % 2 == 0, seed % 3 == 0);
+    let items = random_charts::items(seed, seed.is_multiple_of(2), seed.is_multiple_of(3));
     format!("fsm! {{ machine M{seed} {{ {items} }} }}\n")
 }
 
@@ -178,6 +180,7 @@ fn comments_blank_lines_and_open_brackets_stay() {
 }"#;
     let expected = r#"fn f() {
     fsm! { // why
+
         /// A door.
         machine Door {
             events {
