@@ -104,8 +104,7 @@ impl<'a> Writer<'a> {
             Gap::Spaces(_) => Gap::line(indent),
         };
         let start = self.checkpoint();
-        for position in self.next..at {
-            let comment = &list[position];
+        for (position, comment) in (self.next..).zip(&list[self.next..at]) {
             let starts_line =
                 comment.gap.breaks_line() || (comment.is_doc_comment() && wanted.breaks_line());
             let indent = if is_closing { indent + self.style.tab } else { indent };

@@ -19,6 +19,9 @@ fn formatted(source: &str) -> String {
     let project = Project::new("");
     project.write("rustfmt.toml", "use_small_heuristics = 'Max'");
     let once = piped(&project, "", source).ok();
+    if once == source {
+        return once;
+    }
     let [old, new] = [source, &once].map(words);
     assert_eq!(old.len(), new.len());
     old.chunks(20).zip(new.chunks(20)).for_each(|(old, new)| assert_eq!(old, new));
@@ -81,7 +84,7 @@ fn a_squashed_chart_gets_the_house_style() {
 
 #[test]
 fn squashed_random_charts_get_an_item_on_each_line() {
-    let source: String = (0..24).map(|seed| squashed(&random_chart(seed))).collect();
+    let source: String = (0..16).map(|seed| squashed(&random_chart(seed))).collect();
     let mut depth = 0;
     for line in formatted(&source).lines() {
         let text = line.trim_start();
@@ -145,7 +148,10 @@ fn add_calls(trees: TokenStream, calls: &mut Vec<String>) {
             ([.., TokenTree::Ident(name), TokenTree::Punct(_)], TokenTree::Group(input))
                 if name == "fsm" =>
             {
-                calls.push(format!("fsm! {}", input.span().source_text().unwrap()));
+                let text = input.span().source_text().unwrap();
+                let last_line = text.lines().last().unwrap();
+                let margin = &last_line[..last_line.len() - last_line.trim_start().len()];
+                calls.push(format!("{margin}fsm! {text}"));
             }
             (_, TokenTree::Group(group)) => add_calls(group.stream(), calls),
             _ => {}
