@@ -365,11 +365,12 @@ impl Flashlight {
     #[cold]
     fn __busy_tick<__O: fsm_runtime::__private::ObserverAdapter<Self>>(
         &mut self,
-        mut __span: ::core::primitive::u32,
-        mut __outcome: fsm_runtime::Outcome,
+        __dt: fsm_runtime::Millis,
         led: &mut impl Led,
         __observer: &mut __O,
     ) -> fsm_runtime::Outcome {
+        let mut __span = fsm_runtime::__private::Count::to_raw(__dt);
+        let mut __outcome = fsm_runtime::Outcome::Ignored;
         self.__timers[0] = ::core::primitive::u32::wrapping_add(
             self.__timers[0],
             __span,
@@ -433,14 +434,14 @@ impl Flashlight {
         led: &mut impl Led,
         __observer: &mut __O,
     ) -> fsm_runtime::Outcome {
-        let mut __outcome = fsm_runtime::Outcome::Ignored;
         let mut __span = fsm_runtime::__private::Count::to_raw(__dt);
         if Self::__wait_if_idle(self, __span, led) {
+            let mut __outcome = fsm_runtime::Outcome::Ignored;
             __O::waited(__observer, __span);
+            __outcome
         } else {
-            __outcome = Self::__busy_tick(self, __span, __outcome, led, __observer);
+            Self::__busy_tick(self, __dt, led, __observer)
         }
-        __outcome
     }
     #[inline]
     fn __on_timer<__O: fsm_runtime::__private::ObserverAdapter<Self>>(

@@ -2,6 +2,8 @@
 
 pub const STATES: usize = 10_000;
 pub const RULES: usize = 100_000;
+/// A state's own fields, its own timers, and its regions. rustc's time grows with the square of each.
+pub const IN_ONE_STATE: usize = 2_000;
 /// States inside states.
 pub const NESTING: usize = 64;
 /// Brackets inside brackets, of states and of code together.

@@ -1,12 +1,12 @@
 //! The procedural macro behind `fsm_runtime::fsm!`. Depend on `fsm-runtime`, not on this crate.
 
 mod bindings;
-mod cap;
 mod conditional;
 mod docs;
 mod editor;
 mod emit;
 mod export;
+mod flags;
 #[cfg(test)]
 mod fuzz;
 mod layout;
@@ -44,7 +44,7 @@ fn expand(input: TokenStream) -> TokenStream {
 }
 
 fn compile(input: TokenStream) -> Compilation {
-    fsm_core::compile_capped(input, cap::level())
+    fsm_core::compile_capped(input, flags::lint_cap())
 }
 
 /// What a call of the macro holds before its machines.
@@ -67,6 +67,9 @@ impl Call {
         tokens::each_name(self.skipped_passes.clone(), &mut |name| {
             skipped_passes.push(name.to_string())
         });
+        skipped_passes.extend(flags::optimises_for_size().then(|| "favour_speed".to_owned()));
+        // It completes an event's name where that is written.
+        skipped_passes.extend(editor::is_rust_analyzer().then(|| "narrow_queue".to_owned()));
         let trees = editor::is_rust_analyzer().then(|| fsm_core::syntax::parse(input));
         let mut trees = trees.into_iter().flatten().filter_map(|(tree, _)| tree);
         let mut output = TokenStream::new();

@@ -12,6 +12,17 @@ use sketch::{Family, Fault, PLAIN_SEEDS, Sketch};
 /// A family takes long to compile, so these are a few that together reach every feature and notice
 /// every planted mistake. A change to the sketches may call for others.
 const COMPOSED_SEEDS: [u64; 6] = [36, 38, 55, 143, 170, 198];
+/// Charts that a pass changes, for the passes that their turn misses, with the pass to skip.
+const CHOSEN: [(u64, Option<&str>); 8] = [
+    (13, Some("narrow_queue")),
+    (17, Some("drop_step_limit")),
+    (14, Some("event_first")),
+    (12, Some("idle_tick")),
+    (128, None),
+    (400, Some("shorten_queue")),
+    (2216, None),
+    (2216, Some("one_countdown")),
+];
 /// Clippy learns nothing from more charts than these.
 const LINTED: usize = 2;
 
@@ -38,11 +49,11 @@ fn machine(sketch: &Sketch, skipped: &[&str]) -> String {
 }
 
 /// An expression that defines the machines, and comes to their `Case`.
-fn case(seed: u64) -> String {
+fn case(seed: u64, first_skips: Vec<&str>) -> String {
     let Family { sketches } = Family::new(seed);
     // A machine and those that it uses need not have had the same passes.
-    let skipped: Vec<_> =
-        (0..sketches.len() as u64).map(|at| skipped_passes(seed + 4 * at)).collect();
+    let others = (1..sketches.len() as u64).map(|at| skipped_passes(seed + 4 * at));
+    let skipped: Vec<_> = [first_skips].into_iter().chain(others).collect();
     let machines: String =
         sketches.iter().zip(&skipped).map(|(it, skipped)| machine(it, skipped)).collect();
     let skipped: String = skipped.iter().map(|names| format!("&{names:?},")).collect();
@@ -64,17 +75,20 @@ fn case(seed: u64) -> String {
 fn main() {
     println!("cargo::rerun-if-env-changed=FSM_DIFFERENTIAL_SEEDS");
     println!("cargo::rustc-check-cfg=cfg(other_seeds)");
-    let default_seeds = (0..PLAIN_SEEDS).chain(COMPOSED_SEEDS).collect();
-    let seeds: Vec<_> = env::var("FSM_DIFFERENTIAL_SEEDS").map_or(default_seeds, |seeds| {
+    let in_turn = |seed| (seed, skipped_passes(seed));
+    let others = (0..PLAIN_SEEDS).filter(|seed| CHOSEN.iter().all(|chosen| chosen.0 != *seed));
+    let chosen = CHOSEN.map(|(seed, skipped)| (seed, Vec::from_iter(skipped)));
+    let defaults = others.chain(COMPOSED_SEEDS).map(in_turn).chain(chosen).collect();
+    let seeds: Vec<_> = env::var("FSM_DIFFERENTIAL_SEEDS").map_or(defaults, |seeds| {
         println!("cargo::rustc-cfg=other_seeds");
         let (first, end) = seeds.split_once("..").expect("seeds are written `first..end`");
-        (first.parse().unwrap()..end.parse().unwrap()).collect()
+        (first.parse().unwrap()..end.parse().unwrap()).map(in_turn).collect()
     });
     assert!(!seeds.is_empty(), "the range of seeds is empty");
     let mut code = String::from("pub const CASES: &[Case] = &[\n");
-    for (position, seed) in seeds.into_iter().enumerate() {
+    for (position, (seed, skipped)) in seeds.into_iter().enumerate() {
         let cfg = if position < LINTED { "" } else { "#[cfg(not(clippy))]" };
-        code += &format!("{cfg} {},\n", case(seed));
+        code += &format!("{cfg} {},\n", case(seed, skipped));
     }
     code += "];";
     fs::write(Path::new(&env::var_os("OUT_DIR").unwrap()).join("cases.rs"), code).unwrap();

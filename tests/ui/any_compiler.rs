@@ -49,7 +49,8 @@ fn package(cases: &[PathBuf]) -> PathBuf {
 
 fn compile(package: &Path, case: &Path) -> String {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["check", "--offline", "--quiet", "--color=never", "--target-dir=target", "--bin"]);
+    // The tests of `cargo fsm` have built the macro there.
+    cargo.args(["check", "--offline", "--quiet", "--color=never", "--target-dir=../cli", "--bin"]);
     let output = cargo.arg(case.file_stem().unwrap()).current_dir(package).output().unwrap();
     String::from_utf8(output.stderr).unwrap()
 }

@@ -197,6 +197,9 @@ fn assertions(machine: &Machine) -> Vec<[String; 3]> {
         let report = crate::counterexample::report_on(machine, assertion);
         let is_undecided = |it: &Diagnostic| it.message.contains("could not be decided");
         let result = match assertion.kind {
+            _ if report.is_some_and(|it| it.message.starts_with("assertion failed")) => {
+                "Not proved: it fails"
+            }
             _ if !is_sound => "Not proved: the chart has errors",
             _ if report.is_some_and(is_undecided) => "Not proved: it could not be decided",
             _ if report.is_some() => "Not proved: it rests on a guess",

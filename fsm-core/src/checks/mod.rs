@@ -127,7 +127,7 @@ fn survey(
         lints::restarts_of_parallel(&model, &liveness, &mut reporter);
         lints::unused_events(&model, &mut reporter);
         lints::unused_guards(chart, &liveness, &mut reporter);
-        lints::unused_timers(chart, &liveness, &mut reporter);
+        lints::unused_timers(&model, &liveness, &mut reporter);
         verdicts = assertions::verdicts(&mut explorer, &liveness);
         if !is_stuck {
             lints::endless_raises(&mut explorer, &liveness, &mut reporter);

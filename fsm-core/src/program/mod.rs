@@ -20,7 +20,7 @@ pub use self::hosting::{Host, Hosted, Request};
 pub(crate) use self::lower::lower;
 pub use self::operations::{CodeId, Op, Routine, RoutineId, RoutineKind, Turn};
 pub use self::tree::{Branch, EventArm, Node, Precedence, Tree, count_rules, rules_of};
-use crate::chart::{self, Chart, Response, RuleId, StateId};
+use crate::chart::{self, Chart, EventId, Response, RuleId, StateId};
 use crate::plan::TransitionId;
 
 pub struct Program {
@@ -34,6 +34,11 @@ pub struct Program {
     /// How many steps and due timers with no time passing make an overrun.
     pub step_limit: Option<u16>,
     pub queue: Queue,
+    pub queueing: Queueing,
+    /// Whether more code is worth fewer instructions. A build for size leaves it false.
+    pub favours_speed: bool,
+    /// Whether an idle tick counts down only the time to the earliest deadline.
+    pub has_countdown: bool,
     /// The room for deferred events; 0 for a machine without `defer`.
     pub deferred: usize,
     /// `None` for a machine that can't fail and has no sub-machine.
@@ -83,6 +88,17 @@ pub struct Queue {
     pub events: usize,
     /// One for each state with `done` rules, since a waiting `done` is not queued again.
     pub dones: usize,
+    /// False if no more than `events` can ever wait.
+    pub can_overflow: bool,
+}
+
+/// What the queue keeps of a raised event.
+pub enum Queueing {
+    Whole,
+    /// Only internal events are raised.
+    Internal,
+    /// Its position in this list, since none has a payload.
+    Numbers(Vec<EventId>),
 }
 
 impl Queue {

@@ -57,9 +57,17 @@ impl Printer<'_> {
         if let Some(limit) = program.step_limit {
             self.line(&format!("step limit: {limit}"));
         }
+        if program.has_countdown {
+            self.line("one countdown for all timers");
+        }
         if program.queue.is_used() {
             let queue = program.queue;
             self.line(&format!("queue: {} events, {} dones", queue.events, queue.dones));
+            match program.queueing {
+                super::Queueing::Whole => {}
+                super::Queueing::Internal => self.line("only internal events are queued"),
+                super::Queueing::Numbers(_) => self.line("events are queued by number"),
+            }
         }
         if program.deferred > 0 {
             self.line(&format!("store: {} deferred events", program.deferred));

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 
 use super::cursor::Cursor;
-use super::tree::{Field, Header, Item, ItemKind, State};
+use super::tree::{Field, Header, Item, ItemKind, Rule, State, Trigger};
 use super::{Parsed, Parser};
 use crate::chart::StateKind;
 use crate::diagnostic::Diagnostic;
@@ -239,7 +239,38 @@ impl Parser {
         if self.stray_fields > stray_fields {
             self.skipped_names.insert(tokens::plain_name(&name));
         }
-        Ok(ItemKind::State(State { kind, name, parameters, items }))
+        let state = State { kind, name, parameters, items };
+        self.count_items(&state);
+        Ok(ItemKind::State(state))
+    }
+
+    pub(super) fn count_items(&mut self, state: &State) {
+        let (mut fields, mut timers, mut regions) = (state.parameters.len(), 0, 0);
+        for item in &state.items {
+            match item.kind {
+                ItemKind::Let(..) | ItemKind::Use(_) => fields += 1,
+                ItemKind::Timer(..)
+                | ItemKind::Rule(Rule {
+                    trigger: Trigger::After(..) | Trigger::Every(..), ..
+                }) => {
+                    timers += 1;
+                }
+                ItemKind::State(_) if state.kind == StateKind::Parallel => regions += 1,
+                _ => {}
+            }
+        }
+        for (count, what, help) in [
+            (fields, "fields", "keep them in an array or a struct, as one field"),
+            (timers, "timers", "keep the deadlines in a field, and compute one `after` from them"),
+            (regions, "regions", "make the region a machine, and keep an array of those"),
+        ] {
+            if count > limits::IN_ONE_STATE {
+                let (most, name) = (limits::IN_ONE_STATE, &state.name);
+                let message =
+                    format!("a state has at most {most} {what}, and `{name}` has {count}");
+                self.refusal = Some(Diagnostic::error(name, message).help(help));
+            }
+        }
     }
 
     fn count_state(&mut self, name: &Ident, depth: usize) {

@@ -99,6 +99,7 @@ impl Parser {
             cursor.eat_body().ok_or_else(|| cursor.expected("the machine's body, `{ … }`"))?;
         let root =
             tree::State { kind: StateKind::Plain, name, parameters, items: self.items(body, 0) };
+        self.count_items(&root);
         let skipped_names = std::mem::take(&mut self.skipped_names);
         Ok(tree::Machine { attributes, start, visibility, is_async, generics, root, skipped_names })
     }

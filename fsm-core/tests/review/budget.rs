@@ -115,6 +115,18 @@ fn the_limit_is_ten_thousand_states() {
 }
 
 #[test]
+fn the_limit_is_two_thousand_fields_timers_or_regions_in_a_state() {
+    let fields = |count| each(count, |at| format!("let f{at}: u8 = 0;"));
+    let timers = each(2_001, |at| format!("after {}ms do c.ring();", at + 1));
+    let regions = each(2_001, |at| format!("state R{at};"));
+    gets(&format!("state A {{ on Go => reenter A; {} }}", fields(2_000)), &[]);
+    says(&gets(&format!("state A {{ {} }}", fields(2_001)), &["error: A"]), "2000 fields");
+    says(&gets(&format!("state A {{ {timers} }}"), &["error: A"]), "2000 timers");
+    says(&gets(&format!("parallel state A {{ {regions} }}"), &["error: A"]), "2000 regions");
+    says(&on(&machine(&format!("{timers} state A;")))[0].text(), "2000 timers");
+}
+
+#[test]
 fn the_limit_is_sixty_four_levels() {
     gets(&nest(64), &[]);
     says(&gets(&nest(65), &["error: S64"]), "at most 64 deep");

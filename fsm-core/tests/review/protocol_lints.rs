@@ -83,6 +83,17 @@ fn a_timer_that_is_never_started_or_never_noticed() {
     );
 }
 
+#[test]
+fn a_cooldown_that_its_own_rule_ends() {
+    let chart = "state Ready { timer rest; on Go if remaining!(rest).is_none() => Firing do start!(rest, 5s); }
+        state Firing { after 1s => Ready; }";
+    let mend = ["state Ready { timer rest;", "timer rest; state Ready {"];
+    says(
+        &gets_until_mended(chart, &["warning unused_timer: rest"], mend),
+        "rules that leave its state",
+    );
+}
+
 fn unhandled(items: &str, expected: &[&str]) -> String {
     let expected: Vec<_> =
         expected.iter().map(|state| format!("warning unhandled_event: {state}")).collect();

@@ -206,3 +206,22 @@ fn a_slow_timer_leads_back_however_the_fast_ones_go_round() {
         gets(&chart.replace("EXTRA", extra), &[]);
     }
 }
+
+#[test]
+fn a_least_time_of_what_is_never_true_draws_a_warning() {
+    let chart = "assert !active!(F) && !active!(R) for at least 2ms; state F { on Turn => R; } state R { on Turn => F; }";
+    says(
+        &gets(chart, &["warning: assert !active!(F) && !active!(R) for at least 2ms"]),
+        "is never true",
+    );
+}
+
+#[test]
+fn a_bound_that_fails_for_a_computed_time_says_so() {
+    let chart =
+        "assert active!(A) for at most 1s; state A { after LIMIT => B; } state B { on Go => A; }";
+    says(
+        &gets(chart, &["error: assert active!(A) for at most 1s"]),
+        "help: write the time that the claim rests on as a literal",
+    );
+}

@@ -84,6 +84,7 @@ fn a_value_from_outside_is_unknown_until_it_is_set_again() {
         ["c.go()", "set!(n, 1)"],
     );
     says(&text, "`n` is unknown");
+    says(&text, "the checks can't evaluate `x` in the action of `on Read(x)` in `A`");
 }
 
 #[test]

@@ -150,7 +150,11 @@ impl<'a> Events<'a> {
         quote!(#private::Event<#public, #(#ty)*>)
     }
 
-    /// The same, with one lifetime for all of its own.
+    pub fn internal_type(&self) -> TokenStream {
+        self.internal.iter().flat_map(|events| &events.ty).cloned().collect()
+    }
+
+    /// [`Self::ty`], with one lifetime for all of its own.
     pub fn ty_for(&self, lifetime: &str) -> TokenStream {
         self.with_lifetime(self.ty(), lifetime)
     }
@@ -159,7 +163,7 @@ impl<'a> Events<'a> {
         self.with_lifetime(self.public_type(), lifetime)
     }
 
-    fn with_lifetime(&self, ty: TokenStream, lifetime: &str) -> TokenStream {
+    pub fn with_lifetime(&self, ty: TokenStream, lifetime: &str) -> TokenStream {
         if self.lifetimes.is_empty() {
             return ty;
         }

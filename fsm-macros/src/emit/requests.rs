@@ -238,11 +238,15 @@ impl<'a> Requests<'a> {
 
     /// Whether it has nothing to do before its work, in a tick of `__span`.
     pub fn is_idle(&self, id: SubMachineId) -> TokenStream {
+        self.storage.with_running_sub_machine(id, &self.is_inner_idle(id), &quote!(true))
+    }
+
+    /// The same, of `__inner`.
+    pub fn is_inner_idle(&self, id: SubMachineId) -> TokenStream {
         let machine = self.machine(id);
         let clock = self.storage.sub_machine_clock(id);
         let context = self.context(id, self.names.context.as_ref(), Access::Read);
-        let is_idle = quote!(#machine::__is_idle(__inner, #clock::span(__span), #context));
-        self.storage.with_running_sub_machine(id, &is_idle, &quote!(true))
+        quote!(#machine::__is_idle(__inner, #clock::span(__span), #context))
     }
 
     /// Whether a change of the context can give it something to do.

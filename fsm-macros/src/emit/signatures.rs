@@ -3,7 +3,7 @@
 //! `async` and `error` change only what is here, which is why one emitter serves all machines.
 
 use fsm_core::chart::Chart;
-use fsm_core::program::Program;
+use fsm_core::program::{Program, Queueing};
 use fsm_core::tokens;
 use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::quote;
@@ -30,7 +30,7 @@ pub struct Signatures<'a> {
     pub chart: &'a Chart,
     pub names: &'a Names<'a>,
     pub events: &'a Events<'a>,
-    program: &'a Program,
+    pub program: &'a Program,
 }
 
 impl<'a> Signatures<'a> {
@@ -75,8 +75,17 @@ impl<'a> Signatures<'a> {
         Some(quote!(#name: &#ty))
     }
 
-    pub fn queue_type(&self, event: &TokenStream) -> TokenStream {
+    /// With no `lifetime`, it is for a function that declares those of the events.
+    pub fn queue_type(&self, lifetime: Option<&str>) -> TokenStream {
         let private = &self.names.private;
+        let mut event = match self.program.queueing {
+            Queueing::Whole => self.events.ty(),
+            Queueing::Internal => self.events.internal_type(),
+            Queueing::Numbers(_) => quote!(::core::primitive::u8),
+        };
+        if let Some(lifetime) = lifetime {
+            event = self.events.with_lifetime(event, lifetime);
+        }
         let events = number(self.program.queue.events);
         let room = number(self.program.queue.events + self.program.queue.dones);
         quote!(#private::Queue<#event, #events, #room>)
@@ -91,7 +100,7 @@ impl<'a> Signatures<'a> {
     /// The parameters after the context's.
     pub fn lent_parameters(&self, level: Level) -> TokenStream {
         let queue = (level >= Level::Action && self.program.queue.is_used()).then(|| {
-            let ty = self.queue_type(&self.events.ty());
+            let ty = self.queue_type(None);
             quote!(__queue: &mut #ty,)
         });
         let observer = self.has_observer(level).then(|| quote!(__observer: &mut __O,));

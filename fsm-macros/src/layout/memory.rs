@@ -20,6 +20,8 @@ pub enum Store {
     Ages,
     /// The states that histories remember.
     History,
+    /// The time to the earliest deadline: now, and when `Timers` was last up to date. Zero if not known.
+    Countdown,
 }
 
 pub struct Memory {
@@ -29,6 +31,7 @@ pub struct Memory {
     pub ages: Places<StateId>,
     /// For each history, where its places start and the lanes whose leaves they hold.
     pub histories: Vec<(usize, Vec<usize>)>,
+    has_countdown: bool,
 }
 
 pub struct Places<K> {
@@ -90,6 +93,7 @@ impl Memory {
             spent: Places::new(chart, |state| timers_of(state).filter(can_be_outlived)),
             ages: Places::new(chart, |state| chart[state].is_timed.then_some(state)),
             histories: chart.history_ids().map(place_history).collect(),
+            has_countdown: program.has_countdown,
         }
     }
 
@@ -99,12 +103,13 @@ impl Memory {
             Store::Spent => self.spent.users.len(),
             Store::Ages => self.ages.users.len(),
             Store::History => self.histories.last().map_or(0, |(first, lanes)| first + lanes.len()),
+            Store::Countdown => 2 * usize::from(self.has_countdown),
         }
     }
 
     /// The arrays that this machine has.
     pub fn stores(&self) -> impl Iterator<Item = Store> {
-        [Store::Timers, Store::Spent, Store::Ages, Store::History]
+        [Store::Timers, Store::Spent, Store::Ages, Store::History, Store::Countdown]
             .into_iter()
             .filter(|&store| self.len(store) > 0)
     }

@@ -42,6 +42,17 @@ pub enum Part {
     Slot(SlotId),
 }
 
+/// rustc's time for one pattern grows with the square of its variant's members. So a variant with
+/// more parts than this is *wide*, and keeps them in short tuples, one inside another.
+const NAMED_PARTS: usize = 32;
+
+/// Which of a wide variant's parts this is.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub at: usize,
+    pub of: usize,
+}
+
 pub struct Layout<'a> {
     chart: &'a Chart,
     pub slots: Vec<Slot>,
@@ -49,6 +60,8 @@ pub struct Layout<'a> {
     inside: Vec<Option<(SlotId, Range<usize>)>>,
     /// The states that have fields, in order.
     with_data: Vec<StateId>,
+    /// For each field, and then for each slot. Empty if no variant is wide.
+    places: Vec<Option<Place>>,
     pub memory: Memory,
     pub stems: Stems,
 }
@@ -71,6 +84,7 @@ impl<'a> Layout<'a> {
             chart,
             slots: Vec::new(),
             inside: vec![None; chart.states.len()],
+            places: Vec::new(),
             memory,
             stems,
             with_data: chart.state_ids().filter(|&state| !chart[state].fields.is_empty()).collect(),
@@ -81,6 +95,7 @@ impl<'a> Layout<'a> {
             }
         }
         layout.find_stand_ins(program);
+        layout.find_wide_variants();
         layout
     }
 
@@ -128,6 +143,31 @@ impl<'a> Layout<'a> {
                 self.slots[slot.0].stand_in = Some(empty.map_or(StandIn::Vacant, StandIn::Variant));
             }
         }
+    }
+
+    fn find_wide_variants(&mut self) {
+        let mut places = Vec::new();
+        for &variant in self.slots.iter().flat_map(|slot| &slot.variants) {
+            let parts = self.parts(variant);
+            if parts.len() > NAMED_PARTS {
+                places.resize(self.chart.fields.len() + self.slots.len(), None);
+                for (at, &part) in parts.iter().enumerate() {
+                    places[self.number_of(part)] = Some(Place { at, of: parts.len() });
+                }
+            }
+        }
+        self.places = places;
+    }
+
+    fn number_of(&self, part: Part) -> usize {
+        match part {
+            Part::Field(field) => field.0,
+            Part::Slot(slot) => self.chart.fields.len() + slot.0,
+        }
+    }
+
+    pub fn place_in_wide_variant(&self, part: Part) -> Option<Place> {
+        *self.places.get(self.number_of(part))?
     }
 
     pub fn is_hollow(&self, state: StateId) -> bool {

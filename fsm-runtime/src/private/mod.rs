@@ -35,7 +35,7 @@ pub use queue::{Queue, Queued};
 pub use recovery::{Marker, Recover, Recovery, Unmarked};
 pub use relay::{Relay, Shape};
 pub use tally::Tally;
-pub use timers::{Count, earliest, least};
+pub use timers::{Count, count_down, counted_down, earliest, least};
 pub use var::Var;
 
 pub use crate::__fsm_if_serde as if_serde;

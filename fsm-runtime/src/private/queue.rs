@@ -10,9 +10,10 @@ pub enum Queued<E> {
 pub struct Queue<E, const EVENTS: usize, const ROOM: usize> {
     /// Made at the first push, since most calls queue nothing.
     places: Option<[Option<Queued<E>>; ROOM]>,
-    head: usize,
-    len: usize,
-    events: usize,
+    // Small, so that one store clears them all.
+    head: u16,
+    len: u16,
+    events: u16,
     overflowed: bool,
 }
 
@@ -25,10 +26,10 @@ impl<E, const EVENTS: usize, const ROOM: usize> Queue<E, EVENTS, ROOM> {
 
     #[inline]
     pub fn raise(&mut self, event: E) {
-        if self.events == EVENTS {
+        if usize::from(if EVENTS == ROOM { self.len } else { self.events }) == EVENTS {
             self.overflowed = true;
         } else {
-            self.events += 1;
+            self.events += u16::from(EVENTS != ROOM);
             self.push(Queued::Event(event));
         }
     }
@@ -45,17 +46,18 @@ impl<E, const EVENTS: usize, const ROOM: usize> Queue<E, EVENTS, ROOM> {
         if self.len == 0 {
             return None;
         }
-        let oldest = self.places.as_mut()?[self.head % ROOM].take()?;
-        self.head = (self.head + 1) % ROOM;
+        let head = usize::from(self.head);
+        let oldest = self.places.as_mut()?[head % ROOM].take()?;
+        self.head = ((head + 1) % ROOM) as u16;
         self.len -= 1;
-        self.events -= usize::from(matches!(oldest, Queued::Event(_)));
+        self.events -= u16::from(EVENTS != ROOM && matches!(oldest, Queued::Event(_)));
         Some(oldest)
     }
 
-    /// Whether anything has been queued, or has failed to fit.
+    /// Whether anything has been queued. A queue that has overflowed is full.
     #[inline(always)]
     pub fn is_waiting(&self) -> bool {
-        self.len > 0 || self.overflowed
+        self.len > 0
     }
 
     /// Whether a raised event did not fit.
@@ -67,7 +69,7 @@ impl<E, const EVENTS: usize, const ROOM: usize> Queue<E, EVENTS, ROOM> {
     #[inline]
     fn push(&mut self, queued: Queued<E>) {
         let places = self.places.get_or_insert([const { None }; ROOM]);
-        places[(self.head + self.len) % ROOM] = Some(queued);
+        places[(usize::from(self.head) + usize::from(self.len)) % ROOM] = Some(queued);
         self.len += 1;
     }
 }

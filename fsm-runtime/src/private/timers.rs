@@ -1,5 +1,8 @@
 //! Time as the plain integers that a machine stores.
 
+use core::num::Wrapping;
+use core::ops::Sub;
+
 use crate::Elapsed;
 
 pub trait Count: Sized {
@@ -28,4 +31,29 @@ pub fn earliest<T: Count, const SLOTS: usize>(running: [Option<T::Raw>; SLOTS]) 
 #[inline]
 pub fn least<Raw: Ord, const SLOTS: usize>(running: [Option<Raw>; SLOTS]) -> Option<Raw> {
     running.into_iter().flatten().min()
+}
+
+/// Takes `span` from `left`, unless nothing would remain.
+#[inline(always)]
+pub fn count_down<Raw: Copy + Ord + Sub<Output = Raw>>(left: &mut Raw, span: Raw) -> bool {
+    let is_longer = span < *left;
+    if is_longer {
+        *left = *left - span;
+    }
+    is_longer
+}
+
+/// The timers, less what an idle machine has taken only from its `countdown`.
+#[inline]
+pub fn counted_down<Raw: Copy, const SLOTS: usize>(
+    mut timers: [Raw; SLOTS],
+    [now, before]: [Raw; 2],
+) -> [Raw; SLOTS]
+where
+    Wrapping<Raw>: Sub<Output = Wrapping<Raw>>,
+{
+    for timer in &mut timers {
+        *timer = (Wrapping(*timer) - (Wrapping(before) - Wrapping(now))).0;
+    }
+    timers
 }

@@ -4,10 +4,11 @@ use core::fmt;
 use core::ops::Deref;
 
 /// It has no `DerefMut`, so only `set!` can change the value. And the action's mentions of the name
-/// become calls of [`Var::get`], so no other variable can take that name unnoticed.
-pub struct Var<'a, T>(&'a mut T);
+/// become calls of [`Var::get`], so no other variable can take that name unnoticed. Each `var` has its
+/// own `ID`, so that a macro can't swap two of them.
+pub struct Var<'a, T, const ID: usize>(&'a mut T);
 
-impl<'a, T> Var<'a, T> {
+impl<'a, T, const ID: usize> Var<'a, T, ID> {
     #[inline(always)]
     pub fn new(field: &'a mut T) -> Self {
         Self(field)
@@ -25,7 +26,7 @@ impl<'a, T> Var<'a, T> {
     }
 }
 
-impl<T> Deref for Var<'_, T> {
+impl<T, const ID: usize> Deref for Var<'_, T, ID> {
     type Target = T;
 
     #[inline(always)]
@@ -37,7 +38,7 @@ impl<T> Deref for Var<'_, T> {
 /// For a name that a format string captures.
 macro_rules! formats {
     ($($format:ident)*) => {$(
-        impl<T: fmt::$format> fmt::$format for Var<'_, T> {
+        impl<T: fmt::$format, const ID: usize> fmt::$format for Var<'_, T, ID> {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
                 fmt::$format::fmt(&*self.0, formatter)
             }

@@ -12,9 +12,6 @@ fsm! {
     #[derive(PartialEq)]
     machine Compared { state Busy { use inner: Bare; done => Over; } final state Over; }
 
-    #[derive(Hash)]
-    machine Hashed { state Busy { use inner: Bare; done => Over; } final state Over; }
-
     #[derive(Clone, PartialEq)]
     machine Weak { final state Over; }
 

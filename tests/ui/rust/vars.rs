@@ -16,6 +16,22 @@ fsm! {
     }
 }
 
+macro_rules! swap {
+    ($a:ident, $b:ident) => {
+        let _ = [&mut $a, &mut $b];
+    };
+}
+
+fsm! {
+    machine Swapper {
+        events { Go }
+        var a: u8 = 0;
+        var b: u8 = 0;
+        assert never *a == 2;
+        state Only { on Go => Only do { set!(a, 0); swap!(a, b); set!(b, 2); } }
+    }
+}
+
 fn main() {
     *Counter::start().count_mut() = 3;
 }

@@ -1,9 +1,10 @@
 //! `never`, `for at most` and `for at least`, each of which one run can break.
 
-use super::{ATTEMPTS, Judgement, Prover};
+use super::{ATTEMPTS, Failure, Judgement, Prover};
 use crate::chart::AssertionKind;
 use crate::checks::model::Logic;
 use crate::checks::search::{Exhausted, Found, Mode, Node, Query, Status, Stretch, Watch};
+use crate::diagnostic::Diagnostic;
 
 impl Prover<'_, '_> {
     pub(super) fn never(&mut self) -> Judgement {
@@ -64,7 +65,22 @@ impl Prover<'_, '_> {
             self.rests_on_order = true;
             return Ok(None);
         }
-        self.refute(query, &is_wanted, what, help)
+        Ok(self.refute(query, &is_wanted, what, help)?.or_else(|| self.about_no_stretch()))
+    }
+
+    /// A least time says nothing of a formula that is never true, which is seldom what is meant.
+    fn about_no_stretch(&mut self) -> Option<Failure> {
+        let claim = self.claim;
+        let is_true = |logic: &mut Logic, node: &Node| {
+            node.status == Status::Settled && claim.may_hold(logic, &node.situation)
+        };
+        let query = Query { mode: Mode::Touring, ..self.query };
+        (claim.assertion.kind == AssertionKind::AtLeast && self.explorer.rules_out(query, 8, &is_true)).then(|| {
+            let [formula, place] = claim.words();
+            let message = format!("this assertion passes only because {formula} is never true{place}");
+            let help = "`for at least` doesn't prove that a stretch begins: add the state or the rule that begins it";
+            Diagnostic::warning(claim.assertion.location(), message).help(help).into()
+        })
     }
 
     /// Looks for a run to a node that is wanted, with more and more precision.

@@ -1,6 +1,6 @@
 //! `unused_event`, `unused_guard` and `unused_timer`.
 
-use crate::chart::{Chart, Condition, Rule, Trigger};
+use crate::chart::{Chart, Condition, Rule, TimerUseKind, Trigger};
 use crate::checks::liveness::{Answer, Liveness};
 use crate::checks::model::{ANY_EVENT, Model, TriggerKind};
 use crate::checks::report::{Place, Reporter};
@@ -63,7 +63,29 @@ pub fn unused_guards(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter
     }
 }
 
-pub fn unused_timers(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter) {
+/// By timer: whether a `start!` can take effect, and whether one can't, since its rule leaves the timer's state.
+fn starts(model: &Model) -> Vec<[bool; 2]> {
+    let chart = model.chart;
+    let mut starts = vec![[false; 2]; chart.timers.len()];
+    let hooks = chart.states.iter().flat_map(|it| it.entry.iter().chain(&it.exit).chain(&it.tick));
+    let by_rules = chart.rule_ids().filter_map(|id| Some((Some(id), chart[id].action.as_ref()?)));
+    for (rule, code) in by_rules.chain(hooks.map(|hook| (None, &hook.code))) {
+        for used in code.timers.iter().filter(|it| matches!(it.kind, TimerUseKind::Start(_))) {
+            let state = chart[used.timer].state;
+            // After an error the state may stay.
+            let is_lost = chart.signature.error.is_none()
+                && rule.is_some_and(|it| {
+                    model.has_target(it) && model.changes(it).all(|change| change.domain < state)
+                });
+            starts[used.timer.0][usize::from(is_lost)] = true;
+        }
+    }
+    starts
+}
+
+pub fn unused_timers(model: &Model, liveness: &Liveness, reporter: &mut Reporter) {
+    let chart = model.chart;
+    let starts = if chart.timers.is_empty() { Vec::new() } else { starts(model) };
     let mut is_heeded: Vec<_> = chart.timers.iter().map(|timer| timer.is_read).collect();
     // The report on a dead `timeout` says why it is.
     let mut is_reported = vec![false; chart.timers.len()];
@@ -80,6 +102,11 @@ pub fn unused_timers(chart: &Chart, liveness: &Liveness, reporter: &mut Reporter
             (
                 "is never started",
                 format!("declare it with a time, or write `start!({name}, time)` in an action"),
+            )
+        } else if !timer.has_time && starts[id.0] == [false, true] {
+            (
+                "is started only by rules that leave its state, which ends it",
+                "declare it in a state that those rules don't leave".to_owned(),
             )
         } else if !is_heeded[id.0] {
             (

@@ -139,7 +139,7 @@ fn search(
     let operation = &model.chart[id];
     let message = format!("`{}` {} after this run", print(&operation.tokens), operation.failure());
     let finding = Diagnostic::error(&operation.tokens[..], message)
-        .help("guard it with a test of the `var`, or give the `var` a wider type");
+        .help("guard it by comparing the `var` with a literal, since the checks can't see a constant, or use a wider type");
     Ok(Some((id, story::add(model, &mut explorer.logic, &slice, &run, None, finding))))
 }
 

@@ -57,6 +57,11 @@ impl Action<'_, '_> {
         let known = self.evaluate(value);
         let is_bool = self.effects.model.chart[var].ty == VarType::Bool;
         if known.is_some() || !is_bool || self.effects.ways.are_many() {
+            let has_overflowed =
+                self.effects.premises.iter().any(|it| matches!(it, Premise::Overflows(..)));
+            about
+                .filter(|_| known.is_none() && !has_overflowed)
+                .inspect(|&it| self.assume(it, Outcome::Unknown));
             return known;
         }
         let is_true = self.effects.ways.choose(2) == 1;

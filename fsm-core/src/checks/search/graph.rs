@@ -87,6 +87,8 @@ pub enum Outcome {
     /// It ends its action, without an error.
     Ends,
     Fails,
+    /// It is the value of a `set!`, and the checks can't evaluate it.
+    Unknown,
     /// What lies in it runs any number of times.
     Repeats,
 }

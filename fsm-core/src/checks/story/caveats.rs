@@ -3,7 +3,7 @@
 use super::{arm_in_state, rule_in_state};
 use crate::chart::{Assertion, Chart, OperationId, RuleId, TimerId, TimerUse, TimerUseKind};
 use crate::checks::model::{Evaluator, Model, Queued};
-use crate::checks::search::{Cause, Edge, Outcome, Premise, Run};
+use crate::checks::search::{Cause, Edge, Outcome, Part, Premise, Run};
 use crate::diagnostic::Diagnostic;
 use crate::plan::TransitionId;
 use crate::program::CodeId;
@@ -31,6 +31,18 @@ pub fn add(
     for edge in &run.edges {
         caveats.extend(edge.premises.iter().filter_map(|&it| about_premise(chart, it)));
         caveats.extend(edge.fired.iter().filter_map(|&arm| lost_by_entry(model, arm, None)));
+    }
+    let has_computed_time =
+        |part: &Part| matches!(part, Part::Step(step) if !step.times.is_empty());
+    if assertion.is_some_and(|it| it.limit.is_some())
+        && (!run.times.is_empty() || run.parts.iter().any(has_computed_time))
+    {
+        caveats.push(Caveat {
+            note:
+                "a time that is not one plain literal may have any length, even a constant or a sum"
+                    .to_owned(),
+            help: "write the time that the claim rests on as a literal, such as `2s`".to_owned(),
+        });
     }
     if let (Some(assertion), Some(end)) = (assertion, run.situations.last()) {
         let mut evaluator = Evaluator::new(chart, &end.machine.active, &end.values);
@@ -94,6 +106,13 @@ fn about_premise(chart: &Chart, premise: Premise) -> Option<Caveat> {
                         shortened(text)
                     ),
                     "the checks follow the statements of an action, and those under an `if` or a `match`",
+                ),
+                Outcome::Unknown => (
+                    format!(
+                        "the checks can't evaluate `{}` in {place}, so it may be any value",
+                        shortened(text)
+                    ),
+                    "they follow only literals, `var`s and `+ - * / %`: put each case in a `set!` of its own, under an `if`",
                 ),
                 Outcome::Is(_) | Outcome::Fails => return None,
             }

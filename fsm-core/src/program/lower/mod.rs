@@ -8,8 +8,8 @@ mod transitions;
 mod walks;
 
 use super::{
-    Branch, Host, Marks, Node, Op, Precedence, Program, Queue, Routine, RoutineId, RoutineKind,
-    Rule, Timer, Tree,
+    Branch, Host, Marks, Node, Op, Precedence, Program, Queue, Queueing, Routine, RoutineId,
+    RoutineKind, Rule, Timer, Tree,
 };
 use crate::chart::{Chart, Delay, HistoryId, RuleId, StateId, TimerKind, Trigger};
 use crate::hash::Map;
@@ -61,7 +61,10 @@ pub fn lower(chart: &Chart, plan: &Plan) -> Program {
         tick: Vec::new(),
         settling: Vec::new(),
         step_limit: None,
-        queue: Queue { events, dones: by_trigger.done.len() },
+        queue: Queue { events, dones: by_trigger.done.len(), can_overflow: events > 0 },
+        queueing: Queueing::Whole,
+        has_countdown: false,
+        favours_speed: false,
         deferred: if chart.has_defer() { chart.signature.deferred } else { 0 },
         work: lowerer.work(),
         marks,

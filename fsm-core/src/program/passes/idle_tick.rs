@@ -6,8 +6,8 @@ use crate::program::{Precedence, Program, Settle, Stage, Task, rules_of};
 /// Puts one walk down the active states before a tick's first stages, which skips them if no
 /// `always`, timer or `when` is about to fire.
 pub fn skip_idle_stages(chart: &Chart, program: &mut Program) {
-    // Then any tick may fire a rule, and what follows it is as in any other.
-    if program.settles_by_time(chart) {
+    // Where time alone can enable a rule, any tick may fire one.
+    if program.settles_by_time(chart) || !program.favours_speed {
         return;
     }
     let mut rules = rules_of(&program.on_always);
@@ -41,6 +41,10 @@ pub fn skip_idle_stages(chart: &Chart, program: &mut Program) {
 /// Settles only after a quick test, wherever that is likely to find nothing to do.
 pub fn test_before_settling(_: &Chart, program: &mut Program) {
     let has_always = program.has_always();
+    // The test is another copy of their guards.
+    if has_always && !program.favours_speed {
+        return;
+    }
     let has_queue = program.queue.is_used();
     let stored = program.deferred > 0;
     let sub_machines = !program.hosts.is_empty();

@@ -61,6 +61,9 @@ fn inline(ops: &mut Vec<Op>, routines: &[Routine], sizes: &[Option<usize>]) {
 
 /// Writes out the exits inside a small state for each of its leaves, which saves a question a level.
 pub fn exits_by_leaf(chart: &Chart, program: &mut Program) {
+    if !program.favours_speed {
+        return;
+    }
     if program.routines.is_empty() {
         return;
     }

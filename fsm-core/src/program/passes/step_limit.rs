@@ -1,14 +1,17 @@
 //! Spares a machine that can't loop the counting of its steps.
 
 use crate::chart::{Chart, RuleId, StateId};
-use crate::program::{Op, Phase, Program, Source, Transition, rules_of};
+use crate::program::{Op, Phase, Program, Queue, Source, Transition, rules_of};
 
 /// With no more `always` rules and timers than this, and no loop, a call stays far below the limit.
 const FEW: usize = 24;
 
 pub fn drop_if_unreachable(chart: &Chart, program: &mut Program) {
-    let has_sources =
-        program.settling.iter().any(|&it| it != Source::Always) || program.has_catch();
+    let Queue { dones, can_overflow, .. } = program.queue;
+    let is_bounded = |source| {
+        source == Source::Always || (source == Source::Queue && dones == 0 && !can_overflow)
+    };
+    let has_sources = !program.settling.iter().copied().all(is_bounded) || program.has_catch();
     if !has_sources && !may_loop(chart, program) {
         program.step_limit = None;
     }
@@ -20,7 +23,7 @@ fn may_loop(chart: &Chart, program: &Program) -> bool {
     let timers = if program.timers.is_empty() { 0 } else { most_timers(chart, StateId::ROOT) };
     if program.timers.iter().any(|timer| chart.may_be_zero(timer.rule))
         || always.len() > FEW
-        || (timers + 2) * (always.len() + 1) > FEW * FEW
+        || (timers + 2) * (always.len() + 1) * (program.queue.events + 1) > FEW * FEW
     {
         return true;
     }
@@ -38,7 +41,7 @@ fn may_loop(chart: &Chart, program: &Program) -> bool {
 }
 
 /// How many timers of `state` and of the states inside it can run at once.
-fn most_timers(chart: &Chart, state: StateId) -> usize {
+pub(super) fn most_timers(chart: &Chart, state: StateId) -> usize {
     let mut inside = 0;
     for &child in &chart[state].children {
         let most = most_timers(chart, child);

@@ -153,10 +153,9 @@ impl Derives<'_> {
     fn clone_slot(&self, slot: SlotId) -> TokenStream {
         let arms = self.storage.layout[slot].variants.iter().map(|&state| {
             let variant = &self.names.variants[state.0];
-            let members =
-                self.storage.layout.parts(state).into_iter().map(|part| self.storage.member(part));
-            let clones = self.storage.initialisers(&self.clones(state, &quote!()));
-            quote!(Self::#variant { #(#members),* } => Self::#variant { #clones },)
+            let members = self.storage.bind_members(state);
+            let clones = self.storage.members(&self.clones(state, &quote!()));
+            quote!(Self::#variant { #members } => Self::#variant { #clones },)
         });
         let fillers = self.storage.filler_arms(slot, &quote!(Self::__Vacant));
         quote!(#[inline] fn clone(&self) -> Self { match self { #(#arms)* #fillers } })

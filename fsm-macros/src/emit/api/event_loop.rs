@@ -41,7 +41,8 @@ fn visit_timers(storage: &Storage) -> TokenStream {
             let times = storage.counting_down(false);
             counting = quote!({ let __running = #counting; [#(#times),*] });
         }
-        body = quote!(#private::visit_timers(#counting, &mut self.__timers, __first, __visit););
+        let catch_up = storage.catch_up();
+        body = quote!(#catch_up #private::visit_timers(#counting, &mut self.__timers, __first, __visit););
     }
     // Hosts in one lane are never active together, so they share places.
     let mut lanes: BTreeMap<usize, Vec<SubMachineId>> = BTreeMap::new();

@@ -198,7 +198,11 @@ impl<'a> Saving<'a> {
             let pattern = if self.storage.is_machine_field(field) { quote!(__value) } else { some(quote!(__value)) };
             quote!(#index => if let #pattern = #value { #write },)
         });
-        let stores = self.stores(|name| quote!(&self.#name), &quote!(&[]));
+        let timers = self.storage.timers_now();
+        let lend = |name: &proc_macro2::Ident| {
+            if *name == store_name(Store::Timers) { quote!(&#timers) } else { quote!(&self.#name) }
+        };
+        let stores = self.stores(lend, &quote!(&[]));
         let version = self.version();
         let events = self.storage.has_defer.then(|| saving_events::writing(self.storage, &bounds));
         let deferred = self.storage.waiting(&quote!(self)).map(|events| {
@@ -373,7 +377,7 @@ impl<'a> Saving<'a> {
             let value = self.storage.variant(
                 slot,
                 state,
-                (!parts.is_empty()).then(|| self.storage.initialisers(&parts)),
+                (!parts.is_empty()).then(|| self.storage.members(&parts)),
             );
             quote!(__leaf if #private::contains(#path, __leaf) => #value,)
         });

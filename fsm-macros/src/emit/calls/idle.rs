@@ -1,6 +1,6 @@
 //! Tells, in one walk down the active states, that no rule is about to fire.
 
-use fsm_core::chart::{Chart, RuleId, StateId, Trigger};
+use fsm_core::chart::{Chart, RuleId, StateId, SubMachineId, Trigger};
 use fsm_core::hash::insert_sorted;
 use fsm_core::program::{Branch, Node, Precedence, Program, Settle, Stage, Task, rules_of};
 use proc_macro2::TokenStream;
@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::deferring;
 use super::timers::if_active_sharing;
-use crate::emit::rust::{any, append, number};
+use crate::emit::rust::{any, append, match_some, number};
 use crate::emit::step::Operations;
 use crate::layout::Store;
 
@@ -64,23 +64,36 @@ pub fn is_settled_function(operations: &Operations) -> Option<TokenStream> {
     })
 }
 
+/// The code for a machine that counts down only to its earliest deadline.
+pub struct Countdown {
+    /// Takes `__span` from the countdown and is true, if that doesn't use it up.
+    pub count: TokenStream,
+    pub catch_up: TokenStream,
+    pub restart: TokenStream,
+}
+
 /// Takes `__span` from the running timers and is true, unless a rule may fire in that time.
 pub struct IdleTest<'a> {
     operations: &'a Operations<'a>,
     tree: &'a [Node],
-    /// Only a few timers can end the idling. They are counted down without asking which are
-    /// running: a stopped one that comes due costs one cold call, and wraps round.
+    /// Only a few timers and the sub-machines can end the idling. The timers are counted down without
+    /// asking which are running: a stopped one that comes due costs one cold call, and wraps round.
     counts_all_down: bool,
+    /// What is then left of the tree: its sub-machines.
+    uses: Vec<Node>,
 }
 
 impl<'a> IdleTest<'a> {
     pub fn new(operations: &'a Operations, tree: &'a [Node]) -> Self {
         let Operations { chart, program, storage, .. } = operations;
+        let (uses, own): (Vec<_>, Vec<_>) =
+            rules_of(tree).into_iter().partition(|&it| matches!(chart[it].trigger, Trigger::Use(_)));
         let counts_all_down = program.deferred == 0
             && !chart.has_pause()
             && storage.layout.memory.len(Store::Timers) <= FEW_PLACES
-            && rules_of(tree).iter().all(|&rule| chart[rule].timer().is_some());
-        Self { operations, tree, counts_all_down }
+            && own.iter().all(|&rule| chart[rule].timer().is_some());
+        let uses = Precedence::OuterFirst.tree(chart, StateId::ROOT, &uses);
+        Self { operations, tree, counts_all_down, uses }
     }
 
     pub fn call(&self) -> TokenStream {
@@ -97,10 +110,14 @@ impl<'a> IdleTest<'a> {
             let places = storage.all_places(Store::Timers);
             let is_due = self.is_any_place_due();
             let count_down = storage.count_down(&places, &quote!(__span));
+            let inside = self
+                .wait_in_one_host()
+                .unwrap_or_else(|| tests(self.operations, StateId::ROOT, &self.uses, true));
             quote! {
                 let __is_due = #is_due;
                 #count_down
                 if __is_due { return false; }
+                #inside
             }
         } else {
             tests(self.operations, StateId::ROOT, self.tree, true)
@@ -111,6 +128,44 @@ impl<'a> IdleTest<'a> {
             #[inline]
             fn __wait_if_idle(&mut self, __span: #raw, #context) -> ::core::primitive::bool { #body true }
         }
+    }
+
+    /// Where one sub-machine runs at a time, the hosts of the same machine share an arm.
+    fn wait_in_one_host(&self) -> Option<TokenStream> {
+        let Operations { chart, storage, requests, .. } = self.operations;
+        let [Node::IfActive(branches)] = &self.uses[..] else { return None };
+        let mut arms: Vec<(String, Vec<SubMachineId>)> = Vec::new();
+        for branch in branches {
+            let [Node::Rules(rules)] = &branch.body[..] else { return None };
+            let Trigger::Use(id) = chart[rules[0]].trigger else { return None };
+            let wait = requests.is_inner_idle(id).to_string();
+            match arms.iter_mut().find(|arm| arm.0 == wait) {
+                Some(arm) => arm.1.push(id),
+                None => arms.push((wait, vec![id])),
+            }
+        }
+        let mut code = TokenStream::new();
+        for (_, ids) in &arms {
+            let patterns = ids.iter().map(|&id| storage.sub_machine_pattern(id));
+            let is_idle = requests.is_inner_idle(ids[0]);
+            let clock = storage.sub_machine_clock(ids[0]);
+            let wait = quote!(if !#is_idle { return false; } #clock::pass(__inner, __span););
+            append(&mut code, quote!(#(#patterns)|* => { #wait }));
+        }
+        Some(match_some(&quote!(&mut self.__state), code))
+    }
+
+    pub fn countdown(&self) -> Option<Countdown> {
+        let Operations { names, storage, .. } = self.operations;
+        let (private, raw) = (&names.private, names.raw_time());
+        Some(Countdown {
+            catch_up: storage.catch_up()?,
+            count: quote!(#private::count_down(&mut self.__countdown[0], __span)),
+            restart: quote! {
+                let __earliest = #private::least(Self::__running(self));
+                self.__countdown = [::core::option::Option::unwrap_or(__earliest, #raw::MAX); 2];
+            },
+        })
     }
 
     fn is_any_place_due(&self) -> TokenStream {
@@ -124,7 +179,8 @@ impl<'a> IdleTest<'a> {
             return tests(self.operations, StateId::ROOT, self.tree, false);
         }
         let is_due = self.is_any_place_due();
-        quote!(if #is_due { return false; })
+        let inside = tests(self.operations, StateId::ROOT, &self.uses, false);
+        quote!(if #is_due { return false; } #inside)
     }
 
     /// Gives back what the test has taken from the timers, in a tick that is not idle.

@@ -16,6 +16,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub use self::hosted::HostedBodies;
+use self::idle::Countdown;
 pub use self::idle::guards_asked_twice;
 use self::outcome::{CallOutcome, Caller};
 use super::rust::{append, ident, none, some};
@@ -84,7 +85,8 @@ impl Calls<'_> {
             quote!(#begin #stages)
         };
         let wrap = self.wrap_event();
-        append(&mut self.functions, quote!(#head { #wrap #body }));
+        let catch_up = self.operations.storage.catch_up();
+        append(&mut self.functions, quote!(#head { #catch_up #wrap #body }));
     }
 
     /// Turns a public `__event` into the type that has the internal events too.
@@ -104,11 +106,11 @@ impl Calls<'_> {
         let head = self.head("__tick", &own, &signatures.outcome_type());
         let begin = self.outcome.begin();
         let span = quote!(let mut __span = #private::Count::to_raw(__dt););
-        // A host keeps so much for a call that setting it up for the cold function would be most of an
-        // idle tick. So that function makes its own, and runs the later stages too.
+        // Setting up what a call keeps would be most of an idle tick. So the cold function makes its own, and
+        // runs the later stages too. Only for a host is that worth a second copy of those.
         if let [Stage { task: Task::SkipIfIdle { rules, stages }, .. }, later @ ..] =
             &program.tick[..]
-            && signatures.has_sub_machines()
+            && (signatures.has_sub_machines() || program.has_countdown || *stages == later.len())
         {
             let idle = idle::IdleTest::new(self.operations, rules);
             let (test, is_idle, undo) = (idle.function(), idle.call(), idle.undo());
@@ -116,15 +118,23 @@ impl Calls<'_> {
             let all = self.stages_to_the_end(later);
             let waited = timers::waited(self.operations, &self.outcome, &quote!(__span));
             let rest = self.stages_to_the_end(&later[*stages..]);
+            let when_idle = quote!(#begin #waited #rest);
             let lent = signatures.arguments(Level::Context);
             let awaiting = signatures.awaiting();
             let busy = quote!(Self::__busy_tick(self, __dt, #lent __observer) #awaiting);
+            let mut busy_body = quote!(#begin #undo #all);
+            let mut is_idle_at_once = is_idle.clone();
+            if let Some(Countdown { count, catch_up, restart }) = idle.countdown() {
+                busy_body =
+                    quote!(#catch_up if #is_idle { #restart #when_idle } else { #busy_body });
+                is_idle_at_once = count;
+            }
             return append(
                 &mut self.functions,
                 quote! {
                     #test
-                    #[cold] #busy_head { #begin #span #undo #all }
-                    #head { #span if #is_idle { #begin #waited #rest } else { #busy } }
+                    #[cold] #busy_head { #span #busy_body }
+                    #head { #span if #is_idle_at_once { #when_idle } else { #busy } }
                 },
             );
         }

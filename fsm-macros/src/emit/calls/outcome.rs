@@ -133,7 +133,7 @@ impl<'a> CallOutcome<'a> {
         let private = &names.private;
         let queue = program.queue.is_used().then(|| {
             // Spelled out, since a `tick` with nothing to do never uses it.
-            let ty = signatures.queue_type(&signatures.events.ty_for("'_"));
+            let ty = signatures.queue_type(Some("'_"));
             quote!(let __queue: &mut #ty = &mut #private::Queue::new();)
         });
         let deferral = (program.deferred > 0)
@@ -257,7 +257,7 @@ impl<'a> CallOutcome<'a> {
         let Operations { program, names, .. } = self.operations;
         let private = &names.private;
         let note =
-            self.counter("queue_overflowed", &quote!()).filter(|_| program.queue.events > 0)?;
+            self.counter("queue_overflowed", &quote!()).filter(|_| program.queue.can_overflow)?;
         Some(quote!(if #private::Queue::overflowed(__queue) { #note; }))
     }
 

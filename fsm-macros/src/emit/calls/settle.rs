@@ -1,12 +1,15 @@
 //! The settling that follows a stage.
 
-use fsm_core::program::{Request, Settle, Source};
-use proc_macro2::TokenStream;
-use quote::quote;
+use fsm_core::program::{Queueing, Request, Settle, Source};
+use fsm_core::tokens;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 
 use super::{Calls, deferring, idle, triggers};
-use crate::emit::rust::{any, append, some};
+use crate::emit::rust::{any, append, number, some};
 use crate::emit::step::Operations;
+
+const SMALL_QUEUE: usize = 4;
 
 impl Calls<'_> {
     pub(super) fn settle(&self, settle: Settle) -> TokenStream {
@@ -16,6 +19,17 @@ impl Calls<'_> {
     /// `then` runs only if the machine has settled.
     pub(super) fn settle_then(&self, settle: Settle, then: Option<TokenStream>) -> TokenStream {
         let call = self.outcome.call(&self.outcome.settle_function(), &quote!());
+        let Operations { program, names, .. } = self.operations;
+        let private = &names.private;
+        let is_small = program.favours_speed
+            && !matches!(program.queueing, Queueing::Whole)
+            && program.queue.events + program.queue.dones <= SMALL_QUEUE;
+        if is_small && matches!(settle, Settle::If { .. }) {
+            // Only the copy needs an address, so a call that raises nothing never sets a queue up.
+            let copy =
+                quote!(let __queue = &mut ::core::mem::replace(__queue, #private::Queue::new()););
+            return self.if_needed(settle, quote!({ #copy #call } #then));
+        }
         self.if_needed(settle, quote!(#call #then))
     }
 
@@ -83,6 +97,33 @@ impl Calls<'_> {
         append(&mut self.functions, quote!(#[inline] #method));
     }
 
+    /// The event for what the queue has kept as `__event`, unless that is all of it.
+    fn unpack_event(&self) -> Option<TokenStream> {
+        let Operations { chart, program, signatures, .. } = self.operations;
+        let events = signatures.events;
+        let raised = match &program.queueing {
+            Queueing::Whole => return None,
+            Queueing::Internal => return Some(events.wrap(quote!(__event), true)),
+            Queueing::Numbers(raised) => raised,
+        };
+        // With the name as its first `raise!` has it, an error points there.
+        let mut names = vec![None; raised.len()];
+        for raise in chart.actions().flat_map(|action| &action.raises) {
+            if let Some(at) = raised.iter().position(|&it| Some(it) == raise.event) {
+                names[at].get_or_insert_with(|| tokens::contents(&raise.arguments));
+            }
+        }
+        let mut arms = TokenStream::new();
+        for (at, name) in names.iter().enumerate() {
+            let Some([TokenTree::Ident(name)]) = name.as_deref() else { continue };
+            let pattern =
+                if at + 1 == names.len() { quote!(_) } else { number(at).into_token_stream() };
+            let event = events.wrap(events.variant_path(name), events.is_internal(name));
+            append(&mut arms, quote!(#pattern => #event,));
+        }
+        Some(quote!(match __event { #arms }))
+    }
+
     /// Comes to the outcome of the source's next step, or to `otherwise` if it has none.
     fn step_from(&self, source: Source, otherwise: &TokenStream) -> TokenStream {
         let Operations { program, names, signatures, .. } = self.operations;
@@ -109,7 +150,10 @@ impl Calls<'_> {
         let event = (program.queue.events > 0).then(|| {
             let pattern = some(quote!(#private::Queued::Event(__event)));
             let step = triggers::on_event(self.operations);
-            quote!(#pattern => #step,)
+            match self.unpack_event() {
+                Some(event) => quote!(#pattern => { let __event = #event; #step }),
+                None => quote!(#pattern => #step,),
+            }
         });
         let done = (program.queue.dones > 0).then(|| {
             let pattern = some(quote!(#private::Queued::Done(__finished)));

@@ -1,6 +1,6 @@
 //! A function for each trigger but the timers. It takes one step, and returns its outcome.
 
-use fsm_core::program::{Node, Program};
+use fsm_core::program::{Node, Program, Queueing};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -88,7 +88,18 @@ pub fn functions(operations: &Operations) -> TokenStream {
         let ty = signatures.events.ty();
         let body = event_body(operations, &mut functions);
         let own = quote!(mut __event: #ty,);
-        append(&mut functions, signatures.step_method(&ident(ON_EVENT), &own, &body));
+        // Inlined where a raised event is taken, it keeps only the rules for those.
+        let is_narrowed = program.favours_speed
+            && !matches!(program.queueing, Queueing::Whole)
+            && program.deferred == 0;
+        let inline = if is_narrowed {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+        } else {
+            quote!(#[inline])
+        };
+        let head =
+            signatures.method(&ident(ON_EVENT), &own, Level::Step, &signatures.outcome_type());
+        append(&mut functions, quote!(#inline #head { #body }));
     }
     for (name, tree) in [(ON_ALWAYS, &program.on_always), (ON_WHEN, &program.on_when)] {
         if !tree.is_empty() {

@@ -292,7 +292,7 @@ impl<'a> Builder<'a> {
         match chart[state].parent {
             Some(parent) if chart[parent].is_compound() && !storage.layout.is_hollow(state) => {
                 let slot = storage.layout.slot_inside(parent);
-                let members = (!parts.is_empty()).then(|| storage.initialisers(&parts));
+                let members = (!parts.is_empty()).then(|| storage.members(&parts));
                 vec![(Part::Slot(slot), storage.variant(slot, state, members))]
             }
             _ => parts,

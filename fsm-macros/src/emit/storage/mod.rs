@@ -1,6 +1,7 @@
 //! How a machine is stored: its private types, and the code that reaches into them.
 
 mod deferred;
+mod members;
 mod patterns;
 mod pauses;
 mod payloads;

@@ -14,6 +14,7 @@ type Route = Vec<(SlotId, StateId)>;
 
 pub fn store_name(store: Store) -> Ident {
     match store {
+        Store::Countdown => format_ident!("__countdown"),
         Store::Timers => format_ident!("__timers"),
         Store::Spent => format_ident!("__spent"),
         Store::Ages => format_ident!("__ages"),
@@ -22,17 +23,6 @@ pub fn store_name(store: Store) -> Ident {
 }
 
 impl Storage<'_> {
-    /// A part's name in its struct or variant.
-    pub fn member(&self, part: Part) -> Ident {
-        match part {
-            Part::Slot(slot) if self.layout[slot].owner == StateId::ROOT => {
-                format_ident!("__state")
-            }
-            Part::Slot(slot) => format_ident!("__in_{}", self.stem(self.layout[slot].owner)),
-            Part::Field(field) => format_ident!("__field_{}", self.layout.stems.fields[field.0]),
-        }
-    }
-
     pub fn slot_name(&self, slot: SlotId) -> Ident {
         let machine = &self.chart.root().name;
         let owner = self.layout[slot].owner;
@@ -62,10 +52,11 @@ impl Storage<'_> {
         &self,
         slot: SlotId,
         state: StateId,
-        members: &[TokenStream],
+        members: &[(Part, TokenStream)],
     ) -> TokenStream {
         let is_bare = self.chart[state].fields.is_empty() && self.chart[state].children.is_empty();
-        self.variant(slot, state, (!is_bare).then(|| quote!(#(#members,)* ..)))
+        let members = self.members(members);
+        self.variant(slot, state, (!is_bare).then(|| quote!(#members ..)))
     }
 
     /// Matches the top slot while `state` is active, and binds parts of it and of its ancestors.
@@ -95,12 +86,10 @@ impl Storage<'_> {
         let mut members = Vec::new();
         while let (false, Some(parent)) = (state == top, chart[state].parent) {
             if let Some((slot, pattern)) = inner.take() {
-                let member = self.member(Part::Slot(slot));
-                members.push(quote!(#member: #pattern));
+                members.push((Part::Slot(slot), pattern));
             }
             for (part, name) in bindings.iter().filter(|(part, _)| self.owner_of(*part) == state) {
-                let member = self.member(*part);
-                members.push(quote!(#member: #name));
+                members.push((*part, quote!(#name)));
             }
             if chart[parent].is_parallel() {
                 state = parent;
@@ -200,13 +189,9 @@ impl Storage<'_> {
                 [(slot, state)] => patterns.push(self.variant_pattern(slot, state, &[])),
                 [(slot, state), ..] => {
                     for routes in routes.chunk_by(|a, b| a[depth + 1].0 == b[depth + 1].0) {
-                        let member = self.member(Part::Slot(routes[0][depth + 1].0));
+                        let part = Part::Slot(routes[0][depth + 1].0);
                         let inner = self.pattern_of_routes(routes, depth + 1);
-                        patterns.push(self.variant_pattern(
-                            slot,
-                            state,
-                            &[quote!(#member: #inner)],
-                        ));
+                        patterns.push(self.variant_pattern(slot, state, &[(part, inner)]));
                     }
                 }
             }

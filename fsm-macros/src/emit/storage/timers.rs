@@ -8,9 +8,33 @@ use super::Storage;
 use crate::emit::rust::{any, append, none, number, some};
 use crate::layout::Store;
 
+/// More are updated in a loop.
+const FEW_PLACES: usize = 4;
+
 impl Storage<'_> {
     pub fn has_timers(&self) -> bool {
         self.layout.memory.len(Store::Timers) > 0
+    }
+
+    fn has_countdown(&self) -> bool {
+        self.layout.memory.len(Store::Countdown) > 0
+    }
+
+    /// The array of the times that are left, for code that can't [catch up](Self::catch_up).
+    pub fn timers_now(&self) -> TokenStream {
+        let private = &self.names.private;
+        match self.has_countdown() {
+            true => quote!(#private::counted_down(self.__timers, self.__countdown)),
+            false => quote!(self.__timers),
+        }
+    }
+
+    /// Takes from the timers what only the countdown has lost.
+    pub fn catch_up(&self) -> Option<TokenStream> {
+        let now = self.timers_now();
+        self.has_countdown().then(|| {
+            quote!(if self.__countdown[1] != 0 { self.__timers = #now; self.__countdown = [0; 2]; })
+        })
     }
 
     /// `fn __running`, which gives the time left on each timer that is running.
@@ -19,6 +43,11 @@ impl Storage<'_> {
             return None;
         }
         let memory = &self.layout.memory;
+        let mut now = self.timers_now();
+        let catch_up = self.has_countdown().then(|| {
+            let now = std::mem::replace(&mut now, quote!(__timers));
+            quote!(let __timers = #now;)
+        });
         let mut timers = Vec::new();
         for (place, users) in memory.timers.users.iter().enumerate() {
             let mut unstoppable = Vec::new();
@@ -37,7 +66,7 @@ impl Storage<'_> {
             }
             let is_running = any(&tests);
             let place = number(place);
-            let left = some(quote!(self.__timers[#place]));
+            let left = some(quote!(#now[#place]));
             let none = none();
             timers.push(quote!(if #is_running { #left } else { #none }));
         }
@@ -45,7 +74,7 @@ impl Storage<'_> {
         let len = number(timers.len());
         Some(quote! {
             #[inline]
-            fn __running(&self) -> [::core::option::Option<#raw>; #len] { [#(#timers),*] }
+            fn __running(&self) -> [::core::option::Option<#raw>; #len] { #catch_up [#(#timers),*] }
         })
     }
 
@@ -122,6 +151,11 @@ impl Storage<'_> {
         method: &TokenStream,
         operand: &TokenStream,
     ) -> TokenStream {
+        let is_whole = places.len() > FEW_PLACES && places.len() == self.layout.memory.len(store);
+        if is_whole && !self.chart.has_pause() {
+            let (store, raw) = (super::store_name(store), self.names.raw_time());
+            return quote!(for __place in &mut self.#store { *__place = #raw::#method(*__place, #operand); });
+        }
         let mut code = TokenStream::new();
         for &place in places {
             let is_paused = self.is_place_paused(store, place);

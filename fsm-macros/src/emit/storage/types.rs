@@ -34,7 +34,7 @@ impl Storage<'_> {
             if docs.is_empty() { quote!(#[doc = " A state machine."]) } else { docs.clone() };
         let tables = crate::docs::sequel(&root.attributes, &diagram::rustdoc(machine));
         let where_clause = &generics.where_clause;
-        let members = self.members(StateId::ROOT);
+        let members = self.typed_members(StateId::ROOT);
         let stores = self.layout.memory.stores().map(|store| {
             let name = store_name(store);
             let ty = self.store_type(store);
@@ -58,7 +58,7 @@ impl Storage<'_> {
         let len = number(self.layout.memory.len(store));
         let state = &self.names.state_enum;
         let element = match store {
-            Store::Timers | Store::Ages => self.names.raw_time(),
+            Store::Timers | Store::Ages | Store::Countdown => self.names.raw_time(),
             Store::Spent => quote!(::core::primitive::bool),
             Store::History => quote!(::core::option::Option<#state>),
         };
@@ -73,7 +73,7 @@ impl Storage<'_> {
             let raw = self.names.raw_time();
             let element = match store {
                 Store::Timers => quote!(#raw::MAX),
-                Store::Ages => quote!(0),
+                Store::Ages | Store::Countdown => quote!(0),
                 Store::Spent => quote!(false),
                 Store::History => none(),
             };
@@ -87,7 +87,7 @@ impl Storage<'_> {
 
     /// The machine's value, from its parts from references named after its stores, and from `__deferred`.
     pub fn machine_value(&self, parts: &[(Part, TokenStream)]) -> TokenStream {
-        let parts = self.initialisers(parts);
+        let parts = self.members(parts);
         let stores = self.layout.memory.stores().map(store_name);
         let phantom =
             generics::phantom(self.chart).map(|_| quote!(__generics: ::core::marker::PhantomData,));
@@ -95,19 +95,10 @@ impl Storage<'_> {
         quote!(Self { #parts #(#stores: *#stores,)* #deferred #phantom })
     }
 
-    /// `member: value,` for each part.
-    pub fn initialisers(&self, parts: &[(Part, TokenStream)]) -> TokenStream {
-        let initialiser = |(part, value): &(Part, TokenStream)| {
-            let member = self.member(*part);
-            quote!(#member: #value,)
-        };
-        parts.iter().map(initialiser).collect()
-    }
-
-    fn members(&self, state: StateId) -> TokenStream {
+    fn typed_members(&self, state: StateId) -> TokenStream {
         let typed: Vec<_> =
             self.layout.parts(state).into_iter().map(|part| (part, self.part_type(part))).collect();
-        self.initialisers(&typed)
+        self.members(&typed)
     }
 
     pub fn part_type(&self, part: Part) -> TokenStream {
@@ -133,7 +124,7 @@ impl Storage<'_> {
     fn slot_enum(&self, slot: SlotId) -> TokenStream {
         let variants = self.layout[slot].variants.iter().map(|&state| {
             let name = &self.names.variants[state.0];
-            let members = self.members(state);
+            let members = self.typed_members(state);
             if members.is_empty() { quote!(#name,) } else { quote!(#name { #members },) }
         });
         let vacant =
@@ -163,9 +154,9 @@ impl Storage<'_> {
             let variant = &self.names.variants[state.0];
             if self.chart[state].is_compound() {
                 let inner = self.layout.slot_inside(state);
-                let member = self.member(Part::Slot(inner));
+                let member = self.members(&[(Part::Slot(inner), quote!(__inner))]);
                 let leaf = self.leaf_of(inner, &quote!(*__inner));
-                quote!(Self::#variant { #member: __inner, .. } => #leaf,)
+                quote!(Self::#variant { #member .. } => #leaf,)
             } else {
                 let path = self.names.state_path(state);
                 quote!(Self::#variant { .. } => #path,)

@@ -2,7 +2,8 @@
 
 use std::slice::Iter;
 
-use fsm_core::chart::{self, Code, StateId, TimeKind, TimerUse, VarId};
+use fsm_core::chart::{self, Code, EventId, StateId, TimeKind, TimerUse, VarId};
+use fsm_core::program::Queueing;
 use fsm_core::tokens::pieces::{self, JointKind};
 use fsm_core::tokens::{self, is_punct};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
@@ -10,7 +11,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::vars::Around;
 use super::{Reading, UserCode};
-use crate::emit::rust::{near, regroup};
+use crate::emit::rust::{near, number, regroup};
 
 struct Rewriter<'a> {
     code: &'a UserCode<'a>,
@@ -181,10 +182,21 @@ impl Rewriter<'_> {
         let span = near(name.span());
         let (event, _) =
             self.rewrite(&tokens::open_fragment(tokens::contents(arguments)), in_macro);
-        let event = match &event[..] {
-            [TokenTree::Ident(variant), payload @ ..] => {
+        let event = match (&event[..], &self.code.signatures.program.queueing) {
+            ([TokenTree::Ident(variant)], Queueing::Numbers(raised)) => {
+                let is_named = |&id: &EventId| {
+                    tokens::plain_name(&self.code.chart[id].name) == tokens::plain_name(variant)
+                };
+                let position = raised.iter().position(is_named).map(number);
+                quote!(#position)
+            }
+            ([TokenTree::Ident(variant), payload @ ..], queueing) => {
                 let path = events.variant_path(variant);
-                events.wrap(quote!(#path #(#payload)*), events.is_internal(variant))
+                let event = quote!(#path #(#payload)*);
+                match queueing {
+                    Queueing::Internal => event,
+                    _ => events.wrap(event, events.is_internal(variant)),
+                }
             }
             _ => events.wrap(quote!(#(#event)*), false),
         };

@@ -80,7 +80,7 @@ impl UserCode<'_> {
             quote!(let _: #result = { #body };)
         };
         let queue = (!code.raises.is_empty()).then(|| {
-            let ty = self.signatures.queue_type(&self.signatures.events.ty_for("'_"));
+            let ty = self.signatures.queue_type(Some("'_"));
             quote!(let __queue: &mut #ty;)
         });
         let context = self.lend_context(code, Access::Write);

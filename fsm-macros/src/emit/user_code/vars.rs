@@ -1,12 +1,16 @@
 //! How code that may write to the fields is lent a `var`, and how it reads and sets one.
 
 use fsm_core::chart::{Code, VarId};
-use fsm_core::tokens::{self, is_punct};
+use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::UserCode;
-use crate::emit::rust::{append, near};
+use crate::emit::rust::{append, near, number};
+
+/// The standard macros that move or compare a bare argument. Those that format one can have the name.
+const TAKE_VALUES: [&str; 7] =
+    ["assert_eq", "assert_ne", "debug_assert_eq", "debug_assert_ne", "dbg", "matches", "vec"];
 
 /// The brackets around some tokens.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +26,11 @@ impl Around {
     pub fn of(tokens: &[TokenTree], at: usize, is_macro: bool) -> Self {
         let is_brace = tokens::as_group(tokens.get(at), Delimiter::Brace).is_some();
         match tokens.get(at.wrapping_sub(1)) {
+            _ if is_macro
+                && TAKE_VALUES.iter().any(|it| is_word(tokens.get(at.wrapping_sub(2)), it)) =>
+            {
+                Self::Other
+            }
             _ if is_macro => Self::Macro,
             Some(TokenTree::Ident(name)) if is_brace && tokens::is_capitalised(name) => {
                 Self::Fields
@@ -44,10 +53,12 @@ impl UserCode<'_> {
             let name = &field.ident;
             let binding = match field.var {
                 Some(var) if code.sets.contains(&var) => {
-                    quote!(let mut #name = #private::Var::new(#name);)
+                    let id = number(var.0);
+                    quote!(let mut #name = #private::Var::<_, #id>::new(#name);)
                 }
                 Some(var) if followed.contains(&var) => {
-                    quote!(let #name = #private::Var::new(#name);)
+                    let id = number(var.0);
+                    quote!(let #name = #private::Var::<_, #id>::new(#name);)
                 }
                 Some(_) => quote!(let #name = &*#name;),
                 None => continue,
@@ -73,8 +84,9 @@ impl UserCode<'_> {
     ) -> TokenStream {
         let private = &self.names.private;
         // With the type spelled out, a mismatch points at the value.
+        let id = number(var.0);
         let ty = &self.chart[self.chart[var].field].ty;
-        quote_spanned!(near(call.span())=> #private::Var::<#(#ty)*>::set(#(#value)*, &mut #name))
+        quote_spanned!(near(call.span())=> #private::Var::<#(#ty)*, #id>::set(#(#value)*, &mut #name))
     }
 
     /// A `&` of the value, in place of the name of a followed `var` at `at`. `None` where the name means

@@ -64,7 +64,8 @@ fn each_verdict_is_what_the_runs_show() {
                 (kind.word(), kind.is_universal())
             };
             let holds = claim.holds(&runs);
-            let (verdict, is_right) = if report.is_empty() {
+            let (verdict, is_right) = if report.is_empty() || report.contains("passes only because")
+            {
                 ("passes", holds)
             } else if report.contains("this assertion could not be") {
                 ("is not decided", true)
