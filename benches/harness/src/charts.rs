@@ -45,6 +45,23 @@ pub fn regions(regions: usize, count: usize) -> String {
     machine(&format!("parallel state All {{ {} }}", each(regions, region)))
 }
 
+/// One state, with a rule for each of its fields.
+pub fn fields(count: usize) -> String {
+    let field = |at| format!("let f{at}: u32 = {at}; on Try if *total == {at} do *f{at} += 1;\n");
+    machine(&format!(
+        "state A {{ on Next => B; {} }} state B {{ on Next => A; }}",
+        each(count, field)
+    ))
+}
+
+pub fn timers(count: usize) -> String {
+    let timer = |at| format!("every {}ms do *total ^= {at};\n", 7 + at * 13);
+    machine(&format!(
+        "state A {{ on Next => B; {} }} state B {{ on Next => A; }}",
+        each(count, timer)
+    ))
+}
+
 pub fn by_hand(count: usize) -> String {
     let variants = each(count, |state| format!("S{state}, "));
     let arms = each(count, |state| {

@@ -9,13 +9,13 @@ use crate::running::words;
 use crate::table::{HAND, Table};
 use crate::{OURS, Options, charts};
 
-pub const SMALL: &str = "100 states";
-pub const LARGE: &str = "1,000 states";
-pub const PLAIN: &str = "128 plain states";
-pub const REGIONS: &str = "16 regions of 8";
-pub const BUILD: &str = "cargo build";
-pub const CHECK: &str = "cargo check";
-pub const MEGABYTES: &str = "peak MB";
+const SMALL: &str = "100 states";
+const LARGE: &str = "1,000 states";
+const PLAIN: &str = "128 plain states";
+const REGIONS: &str = "16 regions of 8";
+const BUILD: &str = "cargo build";
+const CHECK: &str = "cargo check";
+const MEGABYTES: &str = "peak MB";
 const SECONDS: &str = "CPU seconds";
 
 /// The quickest of this many runs counts.
@@ -103,6 +103,22 @@ pub fn regions(shell: &Shell) -> Result<Table> {
         for _ in 0..RUNS {
             table.add(row, PLAIN, scratch.recompile(command, &charts::plain(128))?.seconds);
             table.add(row, REGIONS, scratch.recompile(command, &charts::regions(16, 8))?.seconds);
+        }
+    }
+    Ok(table)
+}
+
+pub fn growth(shell: &Shell) -> Result<Table> {
+    let scratch = Scratch::new(shell, OURS)?;
+    let mut table = Table::new(2);
+    let writers: [(_, fn(_) -> _); 3] = [
+        ("fields, with a rule each", charts::fields),
+        ("regions of 2 states", |count| charts::regions(count, 2)),
+        ("timers in one state", charts::timers),
+    ];
+    for (row, write) in writers {
+        for (column, count) in [("100", 100), ("1,000", 1_000)] {
+            table.add(row, column, scratch.recompile("check", &write(count))?.seconds);
         }
     }
     Ok(table)

@@ -1,4 +1,4 @@
-//! Code size on a Cortex-M4.
+//! Code size on a Cortex-M4, or on this computer.
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
@@ -12,23 +12,30 @@ const TARGET: &str = "thumbv7em-none-eabihf";
 /// Compiles all contenders once, then links each alone, so that it keeps only what it calls.
 pub fn code_sizes(shell: &Shell, options: &Options, entries: &[Entry]) -> Result<Table> {
     let package = package(options);
+    let (target, folder) = match options.host {
+        true => (&[][..], "target/firmware".to_owned()),
+        false => {
+            (&["--target", TARGET, "-Zbuild-std=core"][..], format!("target/{TARGET}/firmware"))
+        }
+    };
     cmd!(
         shell,
-        "cargo rustc {package...} --lib --crate-type staticlib --profile firmware
-         --target {TARGET} -Zbuild-std=core"
+        "cargo rustc {package...} --features firmware --lib --crate-type staticlib
+         --profile firmware {target...}"
     )
-    .env("RUSTC_BOOTSTRAP", "1")
+    .envs((!options.host).then_some(("RUSTC_BOOTSTRAP", "1")))
     .quiet()
     .run()?;
 
     let host_libraries = cmd!(shell, "rustc --print target-libdir").read()?;
-    let folder = format!("target/{TARGET}/firmware");
+    // On a host, `memcpy` and the like are the C library's.
+    let missing = options.host.then_some("--unresolved-symbols=ignore-all");
     let mut table = Table::new(0);
     for Entry { workload, contender, .. } in entries {
         let root = format!("{workload}.{contender}");
         cmd!(
             shell,
-            "{host_libraries}/../bin/rust-lld -flavor gnu --fatal-warnings --gc-sections
+            "{host_libraries}/../bin/rust-lld -flavor gnu --fatal-warnings --gc-sections {missing...}
              --entry {root} -o {folder}/{root}.elf {folder}/libfsm_workloads.a"
         )
         .quiet()

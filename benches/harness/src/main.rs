@@ -9,7 +9,6 @@ mod manual;
 mod running;
 mod section;
 mod table;
-mod targets;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -22,13 +21,15 @@ use section::{Results, Section};
 xflags::xflags! {
     /// Measures fsm! against hand-written code and other libraries.
     cmd options {
-        /// Any of: instructions, debug, time, size, code, reuse, copies, vars, proofs, check,
-        /// regions, cold, huge. Default: all.
+        /// Any of: instructions, debug, time, size, stack, code, reuse, copies, vars, proofs,
+        /// check, regions, growth, cold, huge. Default: all.
         repeated sections: Section
-        /// Only this workload: flat, nested, regions, flashlight, drones, tank, boss or lock.
+        /// Only this workload, by the name that the tables give it.
         optional -w, --workload workload: String
         /// Only fsm! and the hand-written code, so no other library is built.
         optional -q, --quick
+        /// Measure code size for this computer, which needs no rust-src. --gate does so too.
+        optional --host
         /// Rewrite these sections' tables in docs/performance.md.
         optional --write
         /// Fail if a ratio is above its ceiling in gate.rs.
@@ -36,7 +37,7 @@ xflags::xflags! {
     }
 }
 
-/// The contender that the targets are about.
+/// The contender that the gate is about.
 const OURS: &str = "fsm";
 
 fn main() -> ExitCode {
@@ -45,10 +46,11 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run(options: Options) -> Result<()> {
+fn run(mut options: Options) -> Result<()> {
+    options.host |= options.gate;
     ensure!(
-        !(options.write && (options.quick || options.workload.is_some())),
-        "--write needs whole tables, so leave out --quick and --workload"
+        !(options.write && (options.quick || options.host || options.workload.is_some())),
+        "--write needs whole tables, so leave out --quick, --host, --gate and --workload"
     );
     let shell = Shell::new()?;
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
@@ -61,11 +63,8 @@ fn run(options: Options) -> Result<()> {
         println!("{}\n\n{table}", section.title());
         results.insert(section, table);
     }
-    let targets = targets::judge(&results);
-    println!("Targets\n\n{targets}");
-
     if options.write {
-        manual::rewrite(&shell, &results, &targets)?;
+        manual::rewrite(&shell, &results)?;
     }
     if options.gate {
         gate::check(&results)?;

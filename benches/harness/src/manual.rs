@@ -3,19 +3,15 @@
 use anyhow::{Context, Result};
 use xshell::Shell;
 
-use crate::section::{Results, Section};
+use crate::section::Results;
 
 const PAGE: &str = "../docs/performance.md";
 const END: &str = "<!-- end -->";
 
-/// The targets draw on every section, so only a full run rewrites them.
-pub fn rewrite(shell: &Shell, results: &Results, targets: &str) -> Result<()> {
+pub fn rewrite(shell: &Shell, results: &Results) -> Result<()> {
     let mut page = shell.read_file(PAGE)?;
     for (section, table) in results {
         page = with_table(&page, &section.name(), &table.to_string())?;
-    }
-    if results.len() == Section::ALL.len() {
-        page = with_table(&page, "targets", targets)?;
     }
     Ok(shell.write_file(PAGE, page)?)
 }

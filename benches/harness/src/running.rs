@@ -53,7 +53,7 @@ impl<'a> Runner<'a> {
                 entries.push(Entry { workload, contender, bytes: bytes.parse()? });
             }
         }
-        ensure!(!entries.is_empty(), "there is no such workload; --help lists them");
+        ensure!(!entries.is_empty(), "there is no such workload; the tables name them");
         Ok(Self { shell, folder, entries })
     }
 
@@ -94,6 +94,18 @@ impl<'a> Runner<'a> {
             let total: f64 = total.context("callgrind wrote no total")?.parse()?;
             ensure!(total > 0.0, "{workload}: callgrind counted nothing in {contender}");
             table.add(workload, contender, total / calls.parse::<f64>()?);
+        }
+        Ok(table)
+    }
+
+    pub fn stacks(&self) -> Result<Table> {
+        let Self { shell, folder, .. } = self;
+        let mut table = Table::new(0);
+        for Entry { workload, contender, .. } in &self.entries {
+            let bytes = cmd!(shell, "{folder}/runner stack {workload} {contender}").read()?;
+            if !bytes.is_empty() {
+                table.add(workload, contender, bytes.parse()?);
+            }
         }
         Ok(table)
     }

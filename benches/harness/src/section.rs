@@ -22,6 +22,7 @@ pub enum Section {
     Debug,
     Time,
     Size,
+    Stack,
     Code,
     Reuse,
     Copies,
@@ -29,6 +30,7 @@ pub enum Section {
     Proofs,
     Check,
     Regions,
+    Growth,
     Cold,
     Huge,
 }
@@ -39,6 +41,7 @@ impl Section {
         Self::Debug,
         Self::Time,
         Self::Size,
+        Self::Stack,
         Self::Code,
         Self::Reuse,
         Self::Copies,
@@ -46,6 +49,7 @@ impl Section {
         Self::Proofs,
         Self::Check,
         Self::Regions,
+        Self::Growth,
         Self::Cold,
         Self::Huge,
     ];
@@ -61,13 +65,15 @@ impl Section {
             Self::Debug => "Instructions a call, debug build",
             Self::Time => "Nanoseconds a call",
             Self::Size => "Bytes of machine",
-            Self::Code => "Bytes of code on thumbv7em, opt-level \"s\"",
+            Self::Stack => "Bytes of stack, release build",
+            Self::Code => "Bytes of code, opt-level \"s\"",
             Self::Reuse => "Instructions a call with sub-machines, release build",
-            Self::Copies => "Bytes of code with sub-machines on thumbv7em, opt-level \"s\"",
+            Self::Copies => "Bytes of code with sub-machines, opt-level \"s\"",
             Self::Vars => "Instructions a call with `var`s, release build",
             Self::Proofs => "CPU seconds that the checks add to cargo check",
             Self::Check => "CPU seconds of cargo check",
             Self::Regions => "CPU seconds for 128 states, with and without regions",
+            Self::Growth => "CPU seconds of cargo check, as a chart grows tenfold",
             Self::Cold => "CPU seconds of a cold build of the dependency",
             Self::Huge => "10,000 states",
         }
@@ -90,12 +96,14 @@ impl Section {
             Self::Debug => runner(Profile::Debug)?.instructions(),
             Self::Time => runner(Profile::Release)?.nanoseconds(),
             Self::Size => Ok(runner(Profile::Release)?.sizes()),
+            Self::Stack => runner(Profile::Release)?.stacks(),
             Self::Code | Self::Copies => {
                 firmware::code_sizes(shell, options, &runner(Profile::Release)?.entries)
             }
             Self::Proofs => compiling::proofs(shell),
             Self::Check => compiling::check(shell, options),
             Self::Regions => compiling::regions(shell),
+            Self::Growth => compiling::growth(shell),
             Self::Cold => compiling::cold(shell, options),
             Self::Huge => compiling::huge(shell),
         }

@@ -47,23 +47,13 @@ impl Table {
     }
 
     pub fn get(&self, row: &str, column: &str) -> Option<f64> {
-        self.least(row, |name| name == column).map(|(_, figure)| figure)
+        let cells = self.cells.iter().filter(|cell| cell.row == row && cell.column == column);
+        cells.map(|cell| cell.figure).min_by(f64::total_cmp)
     }
 
     /// Our figure divided by that of `column`.
     pub fn ratio(&self, row: &str, column: &str) -> Option<f64> {
         Some(self.get(row, OURS)? / self.get(row, column)?)
-    }
-
-    /// The other library with the lowest figure.
-    pub fn best_peer(&self, row: &str) -> Option<&str> {
-        self.least(row, |name| name != OURS && name != HAND).map(|(name, _)| name)
-    }
-
-    fn least(&self, row: &str, wanted: impl Fn(&str) -> bool) -> Option<(&str, f64)> {
-        let cells = self.cells.iter().filter(|cell| cell.row == row && wanted(&cell.column));
-        let least = cells.min_by(|a, b| a.figure.total_cmp(&b.figure))?;
-        Some((&least.column, least.figure))
     }
 
     fn cell(&self, row: &str, column: &str) -> String {
@@ -74,7 +64,9 @@ impl Table {
         let mut baselines = [HAND, WRITTEN_OUT, WITH_LET].into_iter();
         let baseline = baselines.find(|it| self.get(row, it).is_some()).unwrap_or(HAND);
         match self.get(row, baseline) {
-            Some(base) if column != baseline => format!("{shown} ({:.2}×)", figure / base),
+            Some(base) if column != baseline && base > 0.0 => {
+                format!("{shown} ({:.2}×)", figure / base)
+            }
             _ => shown,
         }
     }
@@ -93,7 +85,7 @@ impl Display for Table {
 }
 
 /// How a contender is named to readers.
-pub fn heading(column: &str) -> &str {
+fn heading(column: &str) -> &str {
     match column {
         OURS => "`fsm!`",
         HAND => "by hand",
@@ -107,7 +99,7 @@ pub fn heading(column: &str) -> &str {
 }
 
 /// Lays out a heading and the lines below it, in columns that also line up in a terminal.
-pub fn markdown(lines: &[Vec<String>]) -> String {
+fn markdown(lines: &[Vec<String>]) -> String {
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
     let widths: Vec<_> = (0..lines[0].len()).filter_map(width).collect();
     let rule: Vec<_> = widths.iter().map(|&width| "-".repeat(width)).collect();

@@ -2,6 +2,7 @@
 //!
 //! - `runner list`: a line `WORKLOAD CONTENDER BYTES` for each contender.
 //! - `runner run WORKLOAD CONTENDER`: one line, `CHECKSUM CALLS`.
+//! - `runner stack WORKLOAD CONTENDER`: the most bytes of stack that one call writes.
 //! - `runner time WORKLOAD`: a line `CONTENDER NANOSECONDS` for each contender, for one call.
 
 use std::hint::black_box;
@@ -36,6 +37,7 @@ pub(crate) struct Entry {
     bytes: usize,
     calls: usize,
     run: fn() -> Run,
+    stack: fn() -> Option<usize>,
 }
 
 impl Entry {
@@ -44,7 +46,14 @@ impl Entry {
         contender: &'static str,
     ) -> Self {
         let calls = W::INPUTS * W::MACHINES;
-        Self { workload, contender, bytes: C::BYTES, calls, run: run::<W, C> }
+        Self {
+            workload,
+            contender,
+            bytes: C::BYTES,
+            calls,
+            run: run::<W, C>,
+            stack: crate::stack::deepest::<W, C>,
+        }
     }
 }
 
@@ -90,7 +99,7 @@ fn run<W: Workload, C: Contender<W>>() -> Run {
 
 // Callgrind counts only inside the two `measured_` functions, so the loop over inputs is free.
 #[inline(never)]
-fn measured_one<W: Workload, C: Contender<W>>(
+pub(crate) fn measured_one<W: Workload, C: Contender<W>>(
     machine: &mut C,
     input: W::Input,
     world: &mut W::World,
@@ -135,14 +144,17 @@ pub fn main() {
                 println!("{workload} {contender} {bytes}");
             }
         }
-        ["run", workload, contender] => {
+        [command @ ("run" | "stack"), workload, contender] => {
             let entry = of(workload).find(|entry| entry.contender == contender);
             let entry = entry.expect("`runner list` names the workloads and their contenders");
-            println!("{} {}", (entry.run)().checksum, entry.calls);
+            match command {
+                "run" => println!("{} {}", (entry.run)().checksum, entry.calls),
+                _ => (entry.stack)().iter().for_each(|bytes| println!("{bytes}")),
+            }
         }
         ["time", workload] => time(&of(workload).collect::<Vec<_>>()),
         _ => {
-            eprintln!("usage: runner list | run WORKLOAD CONTENDER | time WORKLOAD");
+            eprintln!("usage: runner list | run|stack WORKLOAD CONTENDER | time WORKLOAD");
             std::process::exit(2);
         }
     }

@@ -1,5 +1,5 @@
 //! What a workload and its contenders provide.
-#![cfg_attr(target_os = "none", allow(dead_code, reason = "firmware has no inputs to make"))]
+#![cfg_attr(feature = "firmware", allow(dead_code, reason = "firmware has no inputs to make"))]
 
 /// A behaviour, and the inputs that exercise it.
 pub trait Workload {
@@ -50,6 +50,40 @@ impl Log {
     #[inline(always)]
     pub fn exit(&mut self, state: u32) {
         self.0 = self.0.rotate_left(state) ^ state;
+    }
+}
+
+/// A world whose actions also have a value. Each costs three or four instructions.
+#[derive(Default)]
+pub struct Trace(u64);
+
+impl Trace {
+    #[inline(always)]
+    pub fn act(&mut self, action: u8, value: u32) {
+        self.0 = (self.0 ^ ((value as u64) << 8 | action as u64)).wrapping_mul(0x0100_0193);
+    }
+
+    pub fn checksum(&self) -> u32 {
+        (self.0 ^ self.0 >> 32) as u32
+    }
+}
+
+/// One input to a machine with timers: an event, or some milliseconds.
+#[derive(Clone, Copy)]
+pub enum Call<E> {
+    Step(E),
+    Tick(u32),
+}
+
+/// Runs a hand-written timer down. If it expires, `dt` is left with the time after that.
+#[inline]
+pub fn expires(timer: &mut u32, dt: &mut u32) -> bool {
+    if *timer > *dt {
+        *timer -= *dt;
+        false
+    } else {
+        *dt -= *timer;
+        true
     }
 }
 

@@ -1,4 +1,4 @@
-//! By hand.
+//! By hand, for the fewest instructions: it asks first which event it is.
 
 use super::action::*;
 use super::{Event, Flat};

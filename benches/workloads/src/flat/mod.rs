@@ -2,6 +2,7 @@
 
 pub mod fsm;
 pub mod hand;
+pub mod hand_by_state;
 #[cfg(feature = "peers")]
 #[allow(unexpected_cfgs, reason = "its expansion tests its own features")]
 pub mod hsmc;

@@ -122,7 +122,7 @@ impl Machine {
     }
 
     // Inlined where speed is measured, and shared where size is.
-    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(not(feature = "firmware"), inline(always))]
     fn settle(&mut self, tank: &mut impl Vehicle) {
         if tank.health() < 25 {
             if !self.smoking {
