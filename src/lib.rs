@@ -21,6 +21,7 @@ pages! {
     readme: "README.md",
     runtime_readme: "fsm-runtime/README.md",
     saving: "docs/saving.md",
+    scxml: "docs/scxml.md",
     semantics: "docs/semantics.md",
     sub_machines: "docs/sub-machines.md",
     tutorial: "docs/tutorial.md",

@@ -125,6 +125,9 @@ pub enum Command {
         image: Option<String>,
     },
 
+    /// Turn an SCXML file into Rust source
+    Import(crate::scxml::Import),
+
     /// Report what the macro would: errors, lints and failed assertions
     Check {
         /// Check only this machine
@@ -187,6 +190,7 @@ pub enum Format {
     Svg,
     Png,
     Json,
+    Scxml,
 }
 
 impl Format {
@@ -197,6 +201,7 @@ impl Format {
             Self::Svg => "svg",
             Self::Png => "png",
             Self::Json => "json",
+            Self::Scxml => "scxml",
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::document::Picture;
 use crate::expand::expand;
 use crate::find::{Found, Inventory};
 use crate::report::{Failure, Report, Shell, column_width, count, warn};
-use crate::{counterexample, document, graphviz, json, output, replay};
+use crate::{counterexample, document, graphviz, json, output, replay, scxml};
 
 pub fn list(inventory: &Inventory) -> Result<(), Failure> {
     inventory.report_unreadable();
@@ -48,6 +48,10 @@ pub fn graph(
     if format == Format::Png && export.destination().is_none() {
         refuse_terminal("a PNG", "png")?;
     }
+    if format == Format::Scxml && export.expand {
+        let help = "leave out `--expand`, and export each sub-machine by its name";
+        return Err(Failure::usage("an SCXML file holds one machine", help));
+    }
     export.run(inventory, format.extension(), shell, |found| {
         warn_of_errors(found);
         let expansion = expansion(inventory, found, export);
@@ -59,6 +63,7 @@ pub fn graph(
                 text.into()
             }
             Format::Json => json::chart(&expansion).into(),
+            Format::Scxml => scxml::export(found).into(),
             Format::Svg | Format::Png => graphviz::render(&expansion.dot(), format.extension())?,
         })
     })

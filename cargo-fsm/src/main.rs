@@ -12,6 +12,7 @@ mod json;
 mod output;
 mod replay;
 mod report;
+mod scxml;
 
 use std::process::ExitCode;
 
@@ -54,11 +55,13 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Fmt(options) => return format::run(options, &cli.packages, shell),
         Command::Replay { .. } => true,
         Command::List | Command::Check { .. } => false,
+        Command::Import(import) => return import.run(shell),
     };
     let inventory = find::search(&cli.packages, needs_sub_machines)?;
     match cli.command {
         Command::Fmt(_) => unreachable!("it needs no machines, and has run"),
         Command::List => commands::list(&inventory),
+        Command::Import(_) => unreachable!("it needs no package, and has run"),
         Command::Graph { export, format } => commands::graph(&inventory, &export, format, shell),
         Command::Doc { export, image } => {
             commands::doc(&inventory, &export, image.as_deref(), shell)

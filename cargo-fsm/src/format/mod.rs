@@ -75,6 +75,24 @@ pub fn run(options: &Options, packages: &Packages, shell: Shell) -> Result<(), F
     Ok(())
 }
 
+/// Lays out source that another command has made, as `--rustfmt` would once it is saved as `file`.
+pub fn generated(text: &str, file: &Path) -> Result<String, Failure> {
+    let folder = &folder_of(file);
+    let rustfmt = Rustfmt::new(folder, find::edition_in(folder))?;
+    if rustfmt.is_disabled() {
+        return Ok(text.to_owned());
+    }
+    let path = file.display().to_string();
+    let formatted = charts::format(&rustfmt.file(text)?, &path, &HashSet::new(), &rustfmt)?;
+    formatted.mistakes.into_iter().next().map_or(Ok(formatted.text), Err)
+}
+
+/// The nearest one that exists, since a file's own may be yet to be made.
+fn folder_of(file: &Path) -> PathBuf {
+    let file = absolute(file).unwrap_or_default();
+    file.ancestors().skip(1).find(|it| it.is_dir()).unwrap_or(Path::new(".")).to_owned()
+}
+
 struct Run<'a> {
     options: &'a Options,
     shell: Shell,
@@ -180,10 +198,8 @@ impl Run<'_> {
     }
 
     fn rustfmt(&mut self, source: &SourceFile) -> Result<Rustfmt, Failure> {
-        // An editor may name a file whose folder is yet to be made.
-        let file = absolute(&source.file).unwrap_or_default();
-        let folder = file.ancestors().skip(1).find(|it| it.is_dir()).unwrap_or(Path::new("."));
-        Ok(match self.rustfmts.entry((folder.to_owned(), source.edition)) {
+        let folder = &folder_of(&source.file);
+        Ok(match self.rustfmts.entry((folder.clone(), source.edition)) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(place) => {
                 let edition = source.edition.or_else(|| find::edition_in(folder));

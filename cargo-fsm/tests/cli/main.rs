@@ -31,3 +31,5 @@ mod reach;
 mod recorder;
 mod replay;
 mod rustdoc;
+mod scxml_export;
+mod scxml_import;
