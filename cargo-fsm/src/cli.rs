@@ -32,7 +32,7 @@ pub struct Cli {
     pub packages: Packages,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Package Selection")]
 pub struct Packages {
     /// Package to search: a name, name@version or a glob
@@ -67,7 +67,7 @@ pub struct Packages {
     pub configuration: Configuration,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Feature Selection")]
 pub struct Configuration {
     /// Apply `#[cfg]`, with these features and the default ones [default: show everything]
@@ -161,6 +161,9 @@ pub enum Command {
         #[arg(long)]
         partial: bool,
     },
+
+    /// Run a machine in the browser, without building it
+    Sim(crate::sim::Options),
 }
 
 #[derive(Args)]

@@ -154,8 +154,7 @@ pub fn replay(
         return Err(Failure::with_help("`--out` names the trace itself", "choose another file"));
     }
     expect_extension(out, "a web page", &["html", "htm"])?;
-    let svg = graphviz::render(&expansion.dot_with_ids(), "svg")?;
-    let page = replay::page(found.name(), &run, &String::from_utf8_lossy(&svg));
+    let page = replay::page(found.name(), &run, &crate::page::picture(&expansion.dot_with_ids())?);
     match out {
         Some(file) => output::write(file, page.as_bytes(), shell),
         None => refuse_terminal("a web page", "html").and_then(|()| output::print(page.as_bytes())),

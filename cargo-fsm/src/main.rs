@@ -10,9 +10,13 @@ mod format;
 mod graphviz;
 mod json;
 mod output;
+mod page;
+mod patterns;
 mod replay;
 mod report;
 mod scxml;
+mod sim;
+mod times;
 
 use std::process::ExitCode;
 
@@ -53,6 +57,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
     let needs_sub_machines = match &cli.command {
         Command::Graph { export, .. } | Command::Doc { export, .. } => export.expand,
         Command::Fmt(options) => return format::run(options, &cli.packages, shell),
+        Command::Sim(options) => return sim::serve(&cli.packages, options, shell),
         Command::Replay { .. } => true,
         Command::List | Command::Check { .. } => false,
         Command::Import(import) => return import.run(shell),
@@ -60,6 +65,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
     let inventory = find::search(&cli.packages, needs_sub_machines)?;
     match cli.command {
         Command::Fmt(_) => unreachable!("it needs no machines, and has run"),
+        Command::Sim(_) => unreachable!("it searches anew after each save"),
         Command::List => commands::list(&inventory),
         Command::Import(_) => unreachable!("it needs no package, and has run"),
         Command::Graph { export, format } => commands::graph(&inventory, &export, format, shell),

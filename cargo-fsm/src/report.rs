@@ -1,5 +1,6 @@
 //! Everything said on standard error, in the style of cargo and rustc.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::Write;
 use std::ops::Range;
@@ -80,6 +81,11 @@ impl Failure {
         Self { exit_code: 1, ..Self::with_help(message, help) }
     }
 
+    /// Without colours.
+    pub fn text(&self) -> String {
+        anstream::adapter::strip_str(&self.rendered).to_string()
+    }
+
     pub fn report(self) -> ExitCode {
         print(&self.rendered);
         self.exit_code.into()
@@ -121,7 +127,22 @@ pub fn column_width(cells: impl Iterator<Item = impl AsRef<str>>) -> usize {
     cells.map(|cell| cell.as_ref().chars().count()).filter(|&width| width <= 48).max().unwrap_or(0)
 }
 
-fn print(text: &str) {
+thread_local! {
+    static CAPTURED: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Gives what `work` would have printed, without colours.
+pub fn capture<T>(work: impl FnOnce() -> T) -> (T, String) {
+    let outer = CAPTURED.replace(Some(String::new()));
+    let result = work();
+    let said = CAPTURED.replace(outer).unwrap_or_default();
+    (result, anstream::adapter::strip_str(&said).to_string())
+}
+
+pub fn print(text: &str) {
+    if CAPTURED.with_borrow_mut(|it| it.as_mut().map(|it| *it += &format!("{text}\n"))).is_some() {
+        return;
+    }
     // With standard error closed, there is nowhere left to complain.
     _ = writeln!(anstream::stderr(), "{text}");
 }

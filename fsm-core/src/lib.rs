@@ -24,7 +24,7 @@ use proc_macro2::TokenStream;
 
 use crate::chart::Chart;
 #[cfg(feature = "inspect")]
-pub use crate::checks::{counterexample, responses};
+pub use crate::checks::{Evaluator, Values, counterexample, responses};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::lint::Level;
 use crate::plan::Plan;

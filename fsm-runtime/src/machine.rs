@@ -3,7 +3,9 @@
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
 
-use crate::__private::{Backlog, CallResult, Count, Lanes, Raw, Tables, VisitTimer};
+use crate::__private::{
+    Backlog, CallResult, Count, Lanes, ObserverAdapter, Raw, Tables, VisitTimer,
+};
 use crate::{Observer, Time};
 
 /// The enum of a machine's states, such as `DroneState`.
@@ -85,6 +87,14 @@ pub trait Statechart: Lanes<Self::State> {
     #[doc(hidden)]
     fn __backlog(&self) -> Backlog {
         Backlog::default()
+    }
+
+    /// Tells of the active states of its sub-machines, for a recording that begins in mid-run.
+    #[doc(hidden)]
+    fn __tell_inside(&self, _observer: &mut impl ObserverAdapter<Self>)
+    where
+        Self: Sized,
+    {
     }
 }
 

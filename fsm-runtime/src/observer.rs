@@ -67,6 +67,9 @@ pub trait Observer<S> {
     /// The call is stopping early, or has dropped an event that it had no room to defer.
     fn overran(&mut self, cause: Overrun) {}
 
+    /// The call is returning an error. This is the last that it reports.
+    fn failed(&mut self) {}
+
     /// `rule` took effect without firing: it is a `defer` that keeps a stored event waiting, or an
     /// `ignore` whose event another region takes. This is no part of a step.
     ///
@@ -142,7 +145,7 @@ macro_rules! forward {
         forward!(@each $this [$($inner),+]
             exited(state: S) fired(rule: Rule<S>) entered(state: S) stepped()
             ignored(event: Option<&'static str>) waited(time: Elapsed) overran(cause: Overrun)
-            upheld(rule: Rule<S>) refused(rule: Rule<S>)
+            failed() upheld(rule: Rule<S>) refused(rule: Rule<S>)
             inside(host: S, path: Path<'_>, what: Inside));
     };
     (@each $this:ident $inners:tt $($method:ident($($argument:ident: $type:ty),*))*) => {$(

@@ -7,15 +7,17 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::vec::Vec;
 
+use crate::__private::tell_active;
 use crate::place::Place;
-use crate::{Elapsed, Inside, Observer, Overrun, Rule, State};
+use crate::{Elapsed, Inside, Observer, Overrun, Rule, State, Statechart};
 
 /// An observer that writes one run of one machine as a trace, for `cargo fsm replay`.
 ///
 /// Pass it to `start_with` and to every `step_with` and `tick_with`, then call
 /// [`finish`](Self::finish). A failed write never disturbs the machine: recording stops, and
 /// `finish` returns the error. The writer is flushed after each step, so a run that is killed
-/// leaves its whole steps behind.
+/// leaves its whole steps behind. For a machine that is running already, begin with
+/// [`resume`](Self::resume).
 ///
 /// What happens in sub-machines is recorded too. Refused rules are recorded only by
 /// [`with_refusals`](Self::with_refusals) and [`create_with_refusals`](Self::create_with_refusals).
@@ -97,6 +99,14 @@ impl<S: State, W: Write> Recorder<S, W> {
         let version = if has_refusals || S::HAS_SUB_MACHINES { 2 } else { 1 };
         recorder.write(format_args!("fsm-trace {version} {} {:016x}", S::MACHINE, S::FINGERPRINT));
         recorder
+    }
+
+    /// Goes on with a machine that this recorder has not followed: one that was loaded from a save,
+    /// rolled back, or started without it. Call it before that machine's next `step_with` or
+    /// `tick_with`. It records the active states, those of sub-machines too, and no data.
+    pub fn resume(&mut self, machine: &impl Statechart<State = S>) {
+        self.record(format_args!("resume"));
+        tell_active(machine, self);
     }
 
     /// Ends the trace, flushes the writer and gives it back.
@@ -185,6 +195,10 @@ impl<S: State, W: Write> Observer<S> for Recorder<S, W> {
 
     fn overran(&mut self, cause: Overrun) {
         self.commit(format_args!("overrun {cause:?}"));
+    }
+
+    fn failed(&mut self) {
+        self.commit(format_args!("fail"));
     }
 
     fn refused(&mut self, rule: Rule<S>) {

@@ -14,7 +14,7 @@ mod sub_machines;
 mod switches;
 
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use fsm_core::Machine;
@@ -42,6 +42,8 @@ pub struct Inventory {
     pub wrecks: Vec<(Call, Diagnostic)>,
     /// How many files could not be found, read or parsed.
     pub skipped_files: usize,
+    /// Each source file that was looked at, and each manifest.
+    pub files: Vec<PathBuf>,
     gaps: Vec<Gap>,
     /// Those of packages that were not chosen, and were searched only for sub-machines.
     library_machines: Vec<Found>,
@@ -206,7 +208,7 @@ impl Inventory {
     }
 }
 
-fn choices(machines: Vec<&Found>) -> String {
+pub fn choices(machines: Vec<&Found>) -> String {
     let width = column_width(machines.iter().map(|found| &found.path));
     machines.iter().map(|found| format!("\n{:width$}  {}", found.path, found.place())).collect()
 }

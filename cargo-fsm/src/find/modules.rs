@@ -30,6 +30,8 @@ pub fn walk(workspace: &Path, crates: &[Crate], libraries: &[Crate]) -> Inventor
     if walker.inventory.machines.iter().any(|it| !it.machine.chart.sub_machines.is_empty()) {
         walker.libraries(libraries);
     }
+    let manifests = crates.iter().map(|it| it.package.join("Cargo.toml"));
+    walker.inventory.files = walker.seen.into_keys().chain(manifests).collect();
     walker.inventory
 }
 

@@ -3,9 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::mem::take;
 
+use fsm_core::chart::StateId;
 use fsm_core::diagram::Expansion;
+use fsm_core::plan::TransitionId;
 
 use super::part::Part;
+use super::referee::Told;
 use super::run::{Arm, Run, State, Step};
 
 const OUTERMOST: usize = 0;
@@ -16,16 +19,23 @@ pub struct Follower<'m> {
     /// The parts that the trace has named, by their prefixes.
     named: HashMap<String, usize>,
     can_fail: bool,
+    has_started: bool,
+    /// Since a `resume`, the trace has told only which states are active.
+    is_resuming: bool,
+    /// The step being read gives a machine its first states.
+    is_starting: bool,
     /// The part whose step is being read, and what that has left, fired and entered so far.
     stepping: Option<usize>,
     left: BTreeSet<usize>,
     fired: Vec<usize>,
-    has_entered: bool,
+    entered: BTreeSet<usize>,
     /// A state for each entry and each exit that the next step will show.
     changes: Vec<usize>,
     /// The parts that those states are in.
     changed_parts: BTreeSet<usize>,
     pub run: Run,
+    /// The first timer that time has gone past without its firing.
+    pub overdue: Option<String>,
 }
 
 impl<'m> Follower<'m> {
@@ -38,18 +48,27 @@ impl<'m> Follower<'m> {
             parts,
             named: HashMap::from([(String::new(), OUTERMOST)]),
             can_fail: drawn[OUTERMOST].machine.chart.signature.error.is_some(),
+            has_started: false,
+            is_resuming: false,
+            is_starting: true,
             stepping: None,
             left: BTreeSet::new(),
             fired: Vec::new(),
-            has_entered: false,
+            entered: BTreeSet::new(),
             changes: vec![root],
             changed_parts: BTreeSet::new(),
             run: Run::new(expansion),
+            overdue: None,
         }
     }
 
     pub fn has_started(&self) -> bool {
-        !self.run.steps.is_empty()
+        self.has_started
+    }
+
+    /// Whether the last thing that happened is an error.
+    pub fn has_failed(&self) -> bool {
+        self.run.steps.last().is_some_and(|step| step.is_failure)
     }
 
     pub fn is_between_steps(&self) -> bool {
@@ -102,6 +121,10 @@ impl<'m> Follower<'m> {
         let (part, _) = self.part(source)?;
         self.join_step(part)?;
         let arm = self.arm(source, number, text, "fires")?;
+        if self.is_starting {
+            return Err(UNFINISHED_STEP.to_owned());
+        }
+        self.is_resuming = false;
         self.fired.push(arm);
         Ok(())
     }
@@ -130,7 +153,7 @@ impl<'m> Follower<'m> {
         self.join_step(part)?;
         if part != OUTERMOST && begins_step {
             self.start(part)?;
-        } else if self.fired.is_empty() && !self.may_be_starting(part) {
+        } else if self.fired.is_empty() && !self.is_starting {
             return Err(format!("`{path}` is entered, but no rule has fired"));
         }
         if self.parts[part].active.insert(state) {
@@ -138,7 +161,7 @@ impl<'m> Follower<'m> {
         } else if self.parts[part].machine.is_some() {
             return Err(format!("`{path}` is entered, but is active already"));
         }
-        self.has_entered = true;
+        self.entered.insert(state);
         if !self.fired.is_empty() {
             self.discard_inside(part, state);
         }
@@ -150,24 +173,60 @@ impl<'m> Follower<'m> {
         self.join_step(part)?;
         let root = self.parts[part].root;
         let mut step = Step { fired: take(&mut self.fired), ..Step::default() };
-        let left = take(&mut self.left);
+        let (left, entered) = (take(&mut self.left), take(&mut self.entered));
+        let is_start = take(&mut self.is_starting);
         if step.fired.is_empty() && part != OUTERMOST {
-            let verb = if self.has_entered { "starts" } else { "stops" };
+            let verb = match is_start {
+                true if self.is_resuming => "resumes",
+                true => "starts",
+                false => "stops",
+            };
             step.remark = Some(format!("{} {verb}", self.run.states[root].name));
             step.inside = Some(root);
-            if !self.has_entered {
-                self.stop(part, left)?;
+            if !is_start {
+                self.stop(part, left.clone())?;
             }
-        } else if step.fired.is_empty() && self.has_started() {
+        } else if step.fired.is_empty() && !is_start {
             return Err("this step fires no rule".to_owned());
+        } else if step.fired.is_empty() {
+            step.remark = Some(if self.is_resuming { "resume" } else { "start" }.to_owned());
+            self.has_started = true;
         } else {
-            left.into_iter().for_each(|state| self.discard_inside(part, state));
+            left.iter().for_each(|&state| self.discard_inside(part, state));
         }
-        self.parts[part].check_legal()?;
+        // After an error, a sub-machine may start late, or start again where it was.
+        let is_new = !self.is_resuming && (part == OUTERMOST || !self.can_fail);
+        let part = &mut self.parts[part];
+        part.check_legal()?;
+        if is_start {
+            part.begin(is_new)?;
+        } else if part.referee.is_some() && !step.fired.is_empty() {
+            let mut fired: Vec<_> =
+                step.fired.iter().map(|arm| TransitionId(arm - part.first_transition)).collect();
+            fired.sort();
+            let [left, entered, active] = [&left, &entered, &part.active].map(|it| part.own(it));
+            let told = Told { fired, left, entered, active };
+            part.referee.as_mut().map(|it| it.step(told)).transpose()?;
+        }
         self.stepping = None;
-        self.has_entered = false;
         self.add(step);
         Ok(())
+    }
+
+    /// The recording goes on with a machine that has a past of its own. Its states follow, as entries.
+    pub fn resume(&mut self) -> Result<(), String> {
+        if !self.is_between_steps() {
+            return Err(UNFINISHED_STEP.to_owned());
+        }
+        let root = self.parts[OUTERMOST].root;
+        for (position, part) in self.parts.iter_mut().enumerate() {
+            self.changes.extend(take(&mut part.active).into_iter().filter(|&it| it != root));
+            self.changed_parts.insert(position);
+            part.stopped_in = None;
+        }
+        self.parts[OUTERMOST].active.insert(root);
+        (self.is_resuming, self.is_starting) = (true, true);
+        self.join_step(OUTERMOST)
     }
 
     pub fn wait(&mut self, time: &str) -> Result<(), String> {
@@ -175,7 +234,33 @@ impl<'m> Follower<'m> {
         let count = time.strip_suffix(unit).and_then(|count| count.parse::<u128>().ok());
         let count = count.ok_or_else(|| format!("expected a whole number of{unit}"))?;
         self.run.end = self.run.end.saturating_add(count.try_into().unwrap_or(u64::MAX));
+        for part in 0..self.parts.len() {
+            if self.counts_time(part)
+                && let Some(referee) = &mut self.parts[part].referee
+            {
+                // An error can cancel a timer's step, which then leaves no lines.
+                let overdue = referee.wait(count).filter(|_| !self.can_fail);
+                self.overdue = self.overdue.take().or(overdue);
+            }
+        }
         Ok(())
+    }
+
+    /// Whether the part runs, and no pause around it holds it up.
+    fn counts_time(&self, part: usize) -> bool {
+        let is_held = |(outer, host): (usize, usize)| {
+            let Part { referee, root, .. } = &self.parts[outer];
+            !self.counts_time(outer)
+                || referee.as_ref().is_some_and(|it| it.stands_still(StateId(host - root)))
+        };
+        self.parts[part].is_running() && !self.parts[part].host.is_some_and(is_held)
+    }
+
+    /// `event` is `_` for a variant that the chart never names.
+    pub fn ignore(&mut self, prefix: &str, event: &str) -> Result<(), String> {
+        self.remark(prefix, format!("ignored {}", if event == "_" { "an event" } else { event }))?;
+        let part = self.whole_part(prefix)?;
+        self.parts[part].referee.as_mut().map_or(Ok(()), |it| it.ignore(event))
     }
 
     pub fn remark(&mut self, prefix: &str, remark: String) -> Result<(), String> {
@@ -183,6 +268,25 @@ impl<'m> Follower<'m> {
         self.expect_running(part)?;
         let inside = (part != OUTERMOST).then_some(self.parts[part].root);
         self.add(Step { remark: Some(remark), inside, ..Step::default() });
+        Ok(())
+    }
+
+    /// Adds a step that only says something.
+    pub fn note(&mut self, remark: String) {
+        self.add(Step { remark: Some(remark), ..Step::default() });
+    }
+
+    /// A call has returned an error.
+    pub fn fail(&mut self) -> Result<(), String> {
+        if !self.is_between_steps() {
+            return Err(UNFINISHED_STEP.to_owned());
+        }
+        if !self.can_fail {
+            return Err("a call fails, but the machine has no `error:`".to_owned());
+        }
+        let remark = if self.has_started() { "the call" } else { "`start`" };
+        let remark = Some(format!("{remark} returned an error"));
+        self.add(Step { remark, is_failure: true, ..Step::default() });
         Ok(())
     }
 
@@ -209,10 +313,6 @@ impl<'m> Follower<'m> {
         Ok(())
     }
 
-    fn may_be_starting(&self, part: usize) -> bool {
-        if part == OUTERMOST { !self.has_started() } else { self.has_entered }
-    }
-
     /// A `catch` may start one again, in the states that it was in.
     fn start(&mut self, part: usize) -> Result<(), String> {
         self.expect_host(part)?;
@@ -220,6 +320,7 @@ impl<'m> Follower<'m> {
             return Err(format!("`{}` starts, but is running already", self.parts[part].prefix));
         }
         self.replace_active(part, [self.parts[part].root].into());
+        self.is_starting = true;
         Ok(())
     }
 
@@ -262,7 +363,7 @@ impl<'m> Follower<'m> {
         }
         let stopped_in = self.parts[part].stopped_in.take();
         self.replace_active(part, stopped_in.unwrap_or_else(|| self.parts[part].initial_states()));
-        Ok(())
+        self.parts[part].begin(false)
     }
 
     fn expect_host(&mut self, part: usize) -> Result<(), String> {

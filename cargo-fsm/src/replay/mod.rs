@@ -2,25 +2,21 @@
 
 mod follower;
 mod part;
+mod referee;
 mod run;
 mod trace;
 
 use serde_json::json;
 
-use self::run::Run;
-pub use self::trace::{Recorded, Trace, fingerprint};
+pub use self::follower::Follower;
+pub use self::run::Run;
+pub use self::trace::{Recorded, Trace, fingerprint, follow_line};
+use crate::page::Page;
 
-/// `svg` is the picture of `Expansion::dot_with_ids`.
-pub fn page(name: &str, run: &Run, svg: &str) -> String {
+pub fn page(name: &str, run: &Run, picture: &str) -> String {
+    let data = json!({ "name": name, "run": run, "picture": picture });
     // With no `<` in it, the data can't end its script element.
-    let data = json!(run).to_string().replace('<', "\\u003c");
-    let picture = &svg[svg.find("<svg").unwrap_or(0)..];
-    format!(
-        include_str!("page.html"),
-        name = name,
-        style = include_str!("page.css"),
-        picture = picture,
-        data = data,
-        script = include_str!("page.js"),
-    )
+    let data = data.to_string().replace('<', "\\u003c");
+    let html = format!(r#"<script id="run" type="application/json">{data}</script>"#);
+    Page { purpose: "replay", style: "", html: &html, script: include_str!("page.js") }.write()
 }

@@ -7,11 +7,15 @@ use fsm_core::chart::StateId;
 use fsm_core::diagram;
 use fsm_core::plan::Interior;
 
+use super::referee::Referee;
+
 /// States go by their numbers in the `Run`.
 #[derive(Default)]
 pub struct Part<'m> {
     /// `None` if it is not drawn, and so is known only from the trace.
     pub machine: Option<&'m Machine>,
+    /// `None` then too.
+    pub referee: Option<Referee<'m>>,
     /// The position of the part that uses it, and the state there.
     pub host: Option<(usize, usize)>,
     pub prefix: String,
@@ -32,6 +36,7 @@ impl<'m> Part<'m> {
         let states = part.machine.chart.states.iter().zip(part.first_state..).skip(1);
         Self {
             machine: Some(part.machine),
+            referee: Some(Referee::new(part.machine, &part.prefix)),
             host: part.host.map(|(outer, host)| (outer, all[outer].first_state + host.0)),
             prefix: part.prefix.clone(),
             root: part.first_state,
@@ -43,6 +48,25 @@ impl<'m> Part<'m> {
 
     pub fn is_running(&self) -> bool {
         !self.active.is_empty()
+    }
+
+    /// States of the run, as those of its own chart.
+    pub fn own(&self, states: &BTreeSet<usize>) -> Vec<StateId> {
+        states.iter().map(|state| StateId(state - self.root)).collect()
+    }
+
+    /// Has the referee go on from the active states.
+    pub fn begin(&mut self, is_from_start: bool) -> Result<(), String> {
+        let active = self.own(&self.active);
+        let is_misplaced = is_from_start && self.active != self.initial_states();
+        match &mut self.referee {
+            Some(_) if is_misplaced => Err("the chart doesn't start in these states".to_owned()),
+            Some(referee) => {
+                referee.begin(active, is_from_start);
+                Ok(())
+            }
+            None => Ok(()),
+        }
     }
 
     /// The states that it is made in, as far as they are known.

@@ -64,6 +64,12 @@ pub struct Step {
     /// The sub-machine that the remark is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inside: Option<usize>,
+    /// A call has returned an error.
+    #[serde(rename = "isFailure", skip_serializing_if = "std::ops::Not::not")]
+    pub is_failure: bool,
+    /// In the simulator, the call that begins with this step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
 }
 
 impl Run {

@@ -8,10 +8,12 @@ use fsm_core::diagram::Expansion;
 
 use super::follower::{Follower, UNFINISHED_STEP};
 use super::run::Run;
-use crate::report::{Excerpt, Failure, Report};
+use crate::report::{Excerpt, Failure, Report, warn};
 
 const RECORD_ONE_RUN: &str = "pass one `Recorder` to one machine's `start_with`, and to its every `step_with` and `tick_with`";
-const RECORD_FROM_START: &str = "pass the `Recorder` to `start_with`; a machine that was loaded from a save, or was running already, can't be replayed";
+const RECORD_FROM_START: &str = "pass the `Recorder` to `start_with`; for a machine that was loaded from a save, or was running already, call `Recorder::resume` first";
+const ONLY_STALLS: &str =
+    "only a stall of an `EventLoop`, or a call without the `Recorder`, explains that";
 
 /// What is wrong with a line, and how to mend it.
 type Mistake = (String, &'static str);
@@ -29,8 +31,11 @@ impl Trace {
         let path = file.display().to_string();
         let bytes = std::fs::read(file)
             .map_err(|error| Failure::new(format!("could not read `{path}`: {error}")))?;
-        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
-        Ok(Self { path, text })
+        Ok(Self::new(path, &String::from_utf8_lossy(&bytes)))
+    }
+
+    pub fn new(path: String, text: &str) -> Self {
+        Self { path, text: text.trim_start_matches('\u{feff}').to_owned() }
     }
 
     pub fn belongs_to(&self, machine: &Machine) -> bool {
@@ -53,6 +58,7 @@ impl Trace {
         let mut follower = Follower::new(expansion);
         let mut has_ended = false;
         for line in self.body() {
+            let was_on_time = follower.overdue.is_none();
             let followed = match has_ended {
                 true => Err("the trace goes on after its `end`".to_owned()),
                 false => follow_line(&mut follower, line.0, version),
@@ -60,6 +66,9 @@ impl Trace {
             let is_late = !follower.has_started() && follower.is_between_steps();
             let help = if is_late { RECORD_FROM_START } else { RECORD_ONE_RUN };
             followed.map_err(|message| self.at_line(line, (message, help)))?;
+            if let Some(timer) = follower.overdue.as_ref().filter(|_| was_on_time) {
+                warn(format!("line {}: this wait goes past {timer}; {ONLY_STALLS}", line.1));
+            }
             has_ended = line.0 == "end";
         }
         if !(has_ended || (partial && follower.has_started())) {
@@ -78,7 +87,8 @@ impl Trace {
         self.lines().next().unwrap_or(("", 1))
     }
 
-    fn body(&self) -> Vec<Line<'_>> {
+    /// All that follows the header.
+    pub fn body(&self) -> Vec<Line<'_>> {
         let mut lines: Vec<_> = self.lines().skip(1).collect();
         // A last line with no line ending may be half a line.
         if !self.text.ends_with('\n') && !lines.iter().any(|(line, _)| *line == "end") {
@@ -149,12 +159,14 @@ fn version(machine: &Machine, header: &str) -> Result<u8, Mistake> {
     })
 }
 
-fn follow_line(follower: &mut Follower<'_>, line: &str, version: u8) -> Result<(), String> {
+pub fn follow_line(follower: &mut Follower<'_>, line: &str, version: u8) -> Result<(), String> {
     let (word, rest) = first_word(line);
     match word {
         "use" | "refuse" if version == 1 => Err("a trace of version 1 has no such line".to_owned()),
         "enter" => follower.enter(rest),
         "step" => follower.end_step(rest),
+        // The start may have failed.
+        "end" if rest.is_empty() && follower.is_between_steps() && follower.has_failed() => Ok(()),
         "exit" | "fire" | "wait" | "ignore" | "overrun" | "end" | "use" | "refuse"
             if !follower.has_started() =>
         {
@@ -183,11 +195,10 @@ fn follow_line(follower: &mut Follower<'_>, line: &str, version: u8) -> Result<(
         "wait" => follower.wait(rest),
         "ignore" => {
             let (prefix, event) = if version == 1 { ("", rest) } else { inner_path(rest) };
-            follower.remark(
-                prefix,
-                format!("ignored {}", if event == "_" { "an event" } else { event }),
-            )
+            follower.ignore(prefix, event)
         }
+        "resume" if rest.is_empty() => follower.resume(),
+        "fail" if rest.is_empty() => follower.fail(),
         "overrun" => follower.remark("", format!("overrun: {rest}")),
         "end" if rest.is_empty() => Ok(()),
         _ => Err("a trace has no such line".to_owned()),

@@ -33,3 +33,4 @@ mod replay;
 mod rustdoc;
 mod scxml_export;
 mod scxml_import;
+mod sim;

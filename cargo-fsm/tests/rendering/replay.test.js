@@ -118,12 +118,12 @@ test("the slider, the lanes, the states, the log and the address all move the re
   await isAt(1);
   await page.click("#log li >> nth=0");
   await isAt(0);
-  await page.goto(`${page.url()}#2`);
+  await page.goto(page.url().replace(/(#.*)?$/, "#2"));
   await page.waitForFunction(() => document.getElementById("scrubber").value === "2");
 });
 
 test("Space plays to the end", async () => {
-  await replay(DOOR, DOOR_TRACE.replace("wait 5000000000", "wait 5000"));
+  await replay(DOOR, DOOR_TRACE);
   await page.keyboard.press("Space");
   await page.waitForFunction(() => document.getElementById("scrubber").value === "3");
   await page.getByRole("button", { name: "Play", exact: true }).waitFor();
@@ -148,7 +148,7 @@ test("only the arm that was drawn is lit, and ticks stay ticks", async () => {
 
 test("of the rules that share an arrow, only the one that fired is lit", async () => {
   const chart = "state A { after 1s if a() => B; after 2s => B; } final state B;";
-  await replay(`fsm! { machine M { ${chart} } }`, "enter A\nstep\nexit A\nfire 1\nenter B\nstep\nend");
+  await replay(`fsm! { machine M { ${chart} } }`, "enter A\nstep\nwait 2000000000 ns\nexit A\nfire 1\nenter B\nstep\nend");
   await page.keyboard.press("End");
   const weights = await page.$$eval(".edge.fired text", (lines) => lines.map((it) => getComputedStyle(it).fontWeight));
   assert.deepEqual([await fired(), weights], [["after 2s"], ["400", "700"]]);
@@ -173,10 +173,127 @@ test("a long run keeps the page small", async () => {
   const lap = "exit Shut\nfire 0\nenter Open\nstep\nwait 5000000000 ns\nexit Open\nfire 1\nenter Shut\nstep\n";
   await replay(DOOR, `enter Shut\nstep\n${lap.repeat(20_000)}end\n`);
   await page.keyboard.press("End");
-  assert.equal(await position(), "step 40000 of 40000 · 1666 min 40.0 s");
+  assert.equal(await position(), "step 40000 of 40000 · 27 h 46 min 40.000 s");
   assert.ok((await page.locator("#log li").count()) < 100);
   const isWhole = (time) => time.offsetHeight < 20 && time.scrollWidth <= time.clientWidth;
   assert.ok(await page.$eval("#log li:first-child time", isWhole), "a long time takes one line");
+});
+
+/** A ring of states with long names, and a run once around it. */
+async function replayRing(count) {
+  const name = (at) => `WaitingForTheAcknowledgementOfTheBootloaderStage${at % count}`;
+  const all = Array.from({ length: count }, (_, at) => at);
+  const states = all.map((at) => `state ${name(at)} { on Next => ${name(at + 1)}; }`);
+  const steps = all.map((at) => `exit ${name(at)}\nfire ${at}\nenter ${name(at + 1)}\nstep\n`);
+  await replay(`fsm! { machine Ring { events { Next } ${states.join(" ")} } }`, `enter ${name(0)}\nstep\n${steps.join("")}end\n`);
+}
+
+const isInView = (selector, frame) => page.$eval(selector, (shown, frame) => {
+  const [inner, outer] = [shown, document.querySelector(frame)].map((it) => it.getBoundingClientRect());
+  return inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom;
+}, frame);
+
+/** The share of a lane's height that is painted solid, on average, and how many of its columns have any paint. */
+const paint = (state) => row(state).locator("canvas").evaluate((canvas) => {
+  const { data, width } = canvas.getContext("2d").getImageData(0, 3, canvas.width, 11);
+  const alphas = data.filter((_, at) => at % 4 === 3);
+  return { solid: alphas.filter((it) => it === 255).length / alphas.length, columns: alphas.slice(0, width).filter((it) => it > 0).length / width };
+});
+
+test("the address follows the step, also after a burst of steps, and opens there again", async () => {
+  await replayRing(60);
+  const entries = await page.evaluate(() => history.length);
+  await page.evaluate(() => Array.from({ length: 300 }, (_, at) => document.getElementById(at % 10 < 6 ? "next" : "previous").click()));
+  const step = await page.inputValue("#scrubber");
+  await page.waitForFunction((step) => location.hash === `#${step}`, step);
+  await page.reload();
+  assert.deepEqual([await position(), await page.evaluate(() => history.length)], [`step ${step} of 60`, entries]);
+});
+
+test("a lane shows for how much of the time its state was active", async () => {
+  const chart = "fsm! { machine M { state Rare { after 1ms => Usual; } state Usual { after 99ms => Rare; } } }";
+  const lap = "wait 1000000 ns\nexit Rare\nfire 0\nenter Usual\nstep\nwait 99000000 ns\nexit Usual\nfire 1\nenter Rare\nstep\n";
+  await replay(chart, `enter Rare\nstep\n${lap.repeat(1000)}end\n`);
+  const [rare, usual] = [await paint("Rare"), await paint("Usual")];
+  assert.ok(rare.solid < 0.1 && rare.columns === 1 && usual.solid > 0.95, JSON.stringify([rare, usual]));
+
+  const slider = () => page.locator("#scrubber").boundingBox();
+  const before = await slider();
+  await page.keyboard.press("End");
+  assert.deepEqual(await slider(), before, "the slider stays put while the text beside it grows");
+
+  assert.equal(await page.textContent("#earlier"), "1960 earlier steps: show more");
+  assert.deepEqual([await page.textContent("#log .number"), await page.isVisible("#later")], ["1960", false]);
+  await page.click("#earlier");
+  assert.deepEqual([await page.textContent("#log .number"), await position()], ["1760", "step 2000 of 2000 · 1 min 40.000 s"]);
+  await page.keyboard.press("ArrowLeft");
+  assert.equal(await position(), "step 1999 of 2000 · 1 min 39.901 s");
+});
+
+test("times have the digits that tell them apart", async () => {
+  const chart = "fsm! { machine M { state A { after 2h => B; } state B { after 20us => C; } final state C; } }";
+  await replay(chart, "enter A\nstep\nwait 7200000000000 ns\nexit A\nfire 0\nenter B\nstep\nwait 20000 ns\nexit B\nfire 1\nenter C\nstep\nend\n");
+  assert.deepEqual(await page.locator("#log time").allTextContents(), ["0.000000 s", "2 h 00 min 00.000000 s", "2 h 00 min 00.000020 s"]);
+});
+
+test("a large chart can be read at Fit, and its rule stays in view at any zoom", async () => {
+  await replayRing(60);
+  await page.locator("#scrubber").fill("45");
+  const label = "#diagram .fired text";
+  const pixels = () => page.$eval(label, (it) => it.getScreenCTM().a * Number(it.getAttribute("font-size")));
+  assert.ok((await pixels()) > 8.9);
+  for (const key of ["+", "+", "+", "ArrowRight", "-", "a", "+", "0"]) {
+    await page.keyboard.press(key);
+    assert.ok(await isInView(label, "#diagram"), key);
+  }
+  await page.click("#zoom-all");
+  assert.ok(await isInView("#diagram svg", "#diagram"));
+});
+
+test("long names leave the figures in view, and a run without time counts steps", async () => {
+  await replayRing(4);
+  assert.ok(await isInView("tbody td:last-child", "#holds"));
+  const first = "WaitingForTheAcknowledgementOfTheBootloaderStage0";
+  assert.deepEqual([await held(first), (await paint(first)).columns], [["2 steps", "40%", "2"], 0.4]);
+});
+
+test("Space presses the focused button once, and the keyboard reaches states and rules", async () => {
+  await replay(DOOR, DOOR_TRACE);
+  await page.focus("#next");
+  await page.keyboard.press("Space");
+  assert.deepEqual([await position(), await page.textContent("#play")], ["step 1 of 3 · 0.000 s", "Play"]);
+  const tabTo = async (text) => {
+    for (let presses = 0; presses < 30; presses++) {
+      await page.keyboard.press("Tab");
+      if (await page.evaluate((text) => document.activeElement.textContent.trim() === text, text)) return;
+    }
+    assert.fail(`Tab never reaches "${text}"`);
+  };
+  await tabTo("Shut");
+  await page.keyboard.press("Space");
+  assert.match(await position(), /^step 3 /);
+  await tabTo("on Push");
+  await page.keyboard.press("Enter");
+  assert.match(await position(), /^step 1 /);
+  await page.focus("#steps");
+  await page.keyboard.press("ArrowDown");
+  assert.match(await position(), /^step 2 /);
+});
+
+test("a call that failed is a step of its own", async () => {
+  await replay("fsm! { machine M { error: E; events { Go } state A { on Go do f()?; } } }", "enter A\nstep\nfail\nend\n");
+  assert.match(await page.textContent("#log .failure"), /^1the call returned an error/);
+});
+
+test("a run that resumes shows the loaded states, also after a rollback", async () => {
+  const round = "resume\nenter Open\nstep\nwait 1000000000 ns\nexit Open\nfire 1\nenter Shut\nstep\n";
+  await replay(DOOR, `${round}${round}end\n`);
+  for (const state of ["Open", "Shut", "Open", "Shut"]) {
+    assert.deepEqual(await active(), [state]);
+    await page.keyboard.press("ArrowRight");
+  }
+  assert.match(await page.textContent("#log li:nth-child(3)"), /resume/);
+  assert.deepEqual(await held("Open"), ["2.000 s", "100%", "2"]);
 });
 
 const OGRE = read("cargo-fsm/tests/cli/charts/ogre.rs");

@@ -27,22 +27,23 @@ export function run(program, parameters, options) {
   return result;
 }
 
-/** A package of this source, as a function that runs `cargo fsm` in it. */
+/** A package of this source, as a function that runs `cargo fsm` in it. Its `folder` has `lib.rs`. */
 export function project(source) {
   const cwd = mkdtempSync(join(scratch, "app-"));
   writeFileSync(join(cwd, "Cargo.toml"), "package.name = 'app'\nlib.path = 'lib.rs'\n[workspace]");
   writeFileSync(join(cwd, "lib.rs"), source);
-  return (...parameters) => run(join(built, "cargo-fsm"), parameters, { cwd }).stdout;
+  const fsm = (...parameters) => run(join(built, "cargo-fsm"), parameters, { cwd }).stdout;
+  return Object.assign(fsm, { folder: cwd });
 }
 
 export const read = (path) => readFileSync(resolve(checkout, path), "utf8");
 
-/** A page that gathers its errors, and its requests, which it refuses, in `faults`. */
+/** A page that gathers its errors in `faults`, and also refuses and gathers each request outside its `server`. */
 export async function openPage() {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.faults = [];
   page.on("pageerror", (error) => page.faults.push(error.message));
-  await page.route(/^http/, (route) => {
+  await page.route((url) => url.protocol.startsWith("http") && url.origin !== page.server, (route) => {
     page.faults.push(route.request().url());
     return route.abort();
   });

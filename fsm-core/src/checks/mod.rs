@@ -29,6 +29,8 @@ use self::doubts::Doubts;
 use self::lints::HostedProofs;
 use self::liveness::Liveness;
 use self::mishaps::Mishaps;
+#[cfg(feature = "inspect")]
+pub use self::model::{Evaluator, Values};
 use self::model::{Guess, Logic, Model, Trust};
 use self::report::Reporter;
 use self::search::Explorer;

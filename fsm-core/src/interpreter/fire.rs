@@ -60,6 +60,7 @@ pub trait Effects {
     }
 }
 
+#[cfg_attr(feature = "inspect", derive(Clone))]
 pub struct Interpreter<'a> {
     pub(super) chart: &'a Chart,
     pub(super) program: &'a Program,

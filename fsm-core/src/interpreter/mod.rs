@@ -10,12 +10,16 @@ mod pick;
 mod position;
 mod recovery;
 #[cfg(feature = "inspect")]
+mod retake;
+#[cfg(feature = "inspect")]
 mod run;
 mod whole;
 
 pub(crate) use self::fire::{Effects, Interpreter};
 pub(crate) use self::pick::{Budget, Choice, Draw, Exhausted, Guards, Picker, Picks};
 pub(crate) use self::position::{Next, Position};
+#[cfg(feature = "inspect")]
+pub use self::retake::{Retake, Retaken};
 #[cfg(feature = "inspect")]
 pub use self::run::{Handle, Notice, Outcome, Overrun, Part, Run, UserCode, View};
 use crate::chart::{Chart, RuleId, StateId};

@@ -7,7 +7,7 @@ use core::fmt;
 use core::future::{Ready, ready};
 use core::ops::Deref;
 
-use super::{Backlog, Count};
+use super::{Backlog, Count, ObserverAdapter, Relay, tell_active};
 use crate::Statechart;
 
 /// What a host can ask. A request is a constant parameter, so each is compiled as a function of its own.
@@ -52,6 +52,14 @@ pub trait SubMachine: Statechart {
     #[inline]
     fn backlog(&self) -> Backlog {
         self.__backlog()
+    }
+
+    #[inline]
+    fn tell_active<M: Statechart>(&self, outer: &mut impl ObserverAdapter<M>, host: M::State)
+    where
+        Self: Sized,
+    {
+        tell_active(self, &mut Relay::<M, _>::new(outer, host));
     }
 
     /// The time left on its earliest timer that is counting down.

@@ -28,7 +28,7 @@ pub use fitting::{
 };
 pub use fsm_macros::fsm;
 pub use hosting::{Fresh, Input, Marks, Now, Raw, ReadOnly, SubMachine, request};
-pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved};
+pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved, tell_active};
 pub use outcome::{CallResult, CountedOutcome, merge};
 pub use peeking::{Picked, ShownAs, type_of, unreached};
 pub use queue::{Queue, Queued};

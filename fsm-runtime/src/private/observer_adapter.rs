@@ -52,6 +52,13 @@ pub trait ObserverAdapter<M: Statechart> {
     fn inside(&mut self, host: M::State, path: Path<'_>, what: Inside) {}
 }
 
+/// Tells of a machine's active states as of a start, and then of those of its sub-machines.
+pub fn tell_active<M: Statechart>(machine: &M, observer: &mut (impl Observer<M::State> + ?Sized)) {
+    let observed = &mut Observed::new(observer, machine.leaves());
+    observed.started(machine);
+    machine.__tell_inside(observed);
+}
+
 pub struct Unobserved;
 
 impl<M: Statechart> ObserverAdapter<M> for Unobserved {}
@@ -66,6 +73,15 @@ impl<'o, O: ?Sized, Leaves> Observed<'o, O, Leaves> {
     #[inline]
     pub fn new(observer: &'o mut O, leaves: Leaves) -> Self {
         Self { observer, leaves }
+    }
+
+    /// Passes on what a call returns.
+    #[inline]
+    pub fn returned<S, T, E>(&mut self, result: Result<T, E>) -> Result<T, E>
+    where
+        O: Observer<S>,
+    {
+        result.inspect_err(|_| self.observer.failed())
     }
 }
 

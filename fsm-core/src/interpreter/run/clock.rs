@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::chart::{RuleId, StateId};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Clock {
     /// The time left on each timer. Only those in the configuration are running.
     pub left: BTreeMap<RuleId, u64>,
@@ -13,7 +13,7 @@ pub struct Clock {
 }
 
 /// What waits for the next commit.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Prepared {
     pub states: Vec<StateId>,
     pub timers: BTreeMap<RuleId, u64>,

@@ -10,6 +10,7 @@ mod user_code;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use self::activation::{Activation, Progress, Queued};
 use self::clock::Clock;
@@ -39,6 +40,7 @@ pub struct Part<'a> {
 type SubMachines<'a, E> = BTreeMap<SubMachineId, Run<'a, E>>;
 
 /// One machine, from its start.
+#[derive(Clone)]
 pub struct Run<'a, E> {
     parts: &'a [Part<'a>],
     part: usize,
@@ -51,8 +53,8 @@ pub struct Run<'a, E> {
     /// The deferred events, oldest first.
     stored: Vec<E>,
     is_open: bool,
-    /// Only for the picker, which makes no formula of plain answers.
-    logic: RefCell<Logic>,
+    /// Only for the picker, which makes no formula of plain answers. It is large, so clones share it.
+    logic: Rc<RefCell<Logic>>,
 }
 
 impl<'a, E: Clone> Run<'a, E> {
@@ -69,7 +71,7 @@ impl<'a, E: Clone> Run<'a, E> {
             sub_machines: SubMachines::new(),
             stored: Vec::new(),
             is_open: true,
-            logic: RefCell::new(Logic::new()),
+            logic: Rc::new(RefCell::new(Logic::new())),
         }
     }
 
@@ -194,7 +196,7 @@ impl<'a, E: Clone> Run<'a, E> {
                 call.outcome = Outcome::Overrun;
                 break;
             }
-            if matches!(next, Next::Return) {
+            if matches!(next, Next::Return) || call.user.gives_up() {
                 break;
             }
             match self.perform(&next, call) {

@@ -14,6 +14,11 @@ impl<'a, E: Clone> Run<'a, E> {
         self.next_due((&self.clock, &self.sub_machines)).map(|(left, _)| left)
     }
 
+    /// Its own timers that are set, paused or not, each with the time that is left.
+    pub fn timers(&self) -> impl Iterator<Item = (RuleId, u64)> {
+        self.configuration.timers.iter().map(|timer| (*timer, self.clock.left[timer]))
+    }
+
     pub fn is_polling(&self) -> bool {
         let polls = |&rule: &RuleId| match self.chart[rule].trigger {
             Trigger::Use(id) => self.sub_machines[&id].is_polling(),

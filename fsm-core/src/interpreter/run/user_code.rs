@@ -52,6 +52,11 @@ pub trait UserCode {
     ) -> Result<(), Self::Error>;
 
     fn notice(&mut self, notice: Notice<Self::Event>);
+
+    /// True ends the call after its current step. The run is then of no further use.
+    fn gives_up(&self) -> bool {
+        false
+    }
 }
 
 /// What an observer would hear, at the moment that it would.

@@ -116,12 +116,19 @@ fn plain_and_observed(signatures: &Signatures, call: &Call, has_bodies: bool) ->
     let ty = signatures.written_context_type();
     let lent = signatures.arguments(Level::Context);
     let context = signatures.names.context.as_ref().map(|name| quote!(#name: &mut #ty,));
+    let mut observed_call = quote!(Self::#private_twin(#arguments #lent __observer) #awaiting);
+    if signatures.chart.signature.error.is_some() {
+        observed_call = quote! {
+            let __result = #observed_call;
+            #private::Observed::returned::<#state, _, _>(__observer, __result)
+        };
+    }
     let (unobserved, with_observer) = if has_bodies {
         (
             quote!(Self::#private_twin(#arguments #lent &mut #private::Unobserved) #awaiting),
             quote! {
                 let __observer = &mut #private::Observed::new(__observer, #leaves);
-                Self::#private_twin(#arguments #lent __observer) #awaiting
+                #observed_call
             },
         )
     } else {

@@ -33,6 +33,7 @@ pub fn runtime_traits(
         chart.signature.time_as_written.as_ref().map_or_else(|| time.clone(), |ty| quote!(#(#ty)*));
     let timers = timers(storage);
     let for_event_loop = event_loop::items(storage, *needs_exact_replay);
+    let tell_inside = tell_inside(storage);
     let mut impls = vec![
         quote!(impl #runtime::State for #state {}),
         quote! {
@@ -56,6 +57,7 @@ pub fn runtime_traits(
                 #[inline] fn is_polling(&self) -> #bool { Self::is_polling(self) }
                 #timers
                 #for_event_loop
+                #tell_inside
             }
         },
     ];
@@ -81,6 +83,26 @@ fn timers(storage: &Storage) -> Option<TokenStream> {
             fn __time_left(&self, __place: ::core::primitive::usize) -> ::core::option::Option<#raw> {
                 *<[_]>::get(&Self::__running(self), __place)?
             }
+        }
+    })
+}
+
+/// What `Recorder::resume` needs of a machine with sub-machines.
+fn tell_inside(storage: &Storage) -> Option<TokenStream> {
+    let chart = storage.chart;
+    let private = &storage.names.private;
+    let tellings = chart.sub_machine_ids().map(|id| {
+        let pattern = storage.sub_machine_pattern(id);
+        let sub_machine = storage.as_sub_machine(id);
+        let host = storage.names.state_path(chart[id].host);
+        quote! {
+            if let #pattern = &self.__state { #sub_machine::tell_active::<Self>(__inner, __observer, #host); }
+        }
+    });
+    (!chart.sub_machines.is_empty()).then(|| {
+        quote! {
+            #[inline]
+            fn __tell_inside(&self, __observer: &mut impl #private::ObserverAdapter<Self>) { #(#tellings)* }
         }
     })
 }
