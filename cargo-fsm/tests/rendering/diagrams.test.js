@@ -154,6 +154,12 @@ test("docs/images has today's picture of the ogre", () => {
   assert.deepEqual(words(read("docs/images/ogre.svg")), words(svg), advice);
 });
 
+test("docs/images has today's picture of the README's chart", () => {
+  const chart = read("README.md").match(/fsm_runtime::fsm! \{.*?^\}/ms)[0];
+  const advice = "put that chart in a crate, and run: cargo fsm graph --out docs/images/heater.svg";
+  assert.deepEqual(words(read("docs/images/heater.svg")), words(project(chart)("graph", "--format", "svg")), advice);
+});
+
 for (const file of [...CHARTS.filter((it) => it.startsWith("examples")), "cargo-fsm/tests/cli/charts/door.rs"]) {
   test(`docs/images has today's picture of ${file}`, async () => {
     const fsm = project(read(file));

@@ -86,8 +86,9 @@ pub struct IdleTest<'a> {
 impl<'a> IdleTest<'a> {
     pub fn new(operations: &'a Operations, tree: &'a [Node]) -> Self {
         let Operations { chart, program, storage, .. } = operations;
-        let (uses, own): (Vec<_>, Vec<_>) =
-            rules_of(tree).into_iter().partition(|&it| matches!(chart[it].trigger, Trigger::Use(_)));
+        let (uses, own): (Vec<_>, Vec<_>) = rules_of(tree)
+            .into_iter()
+            .partition(|&it| matches!(chart[it].trigger, Trigger::Use(_)));
         let counts_all_down = program.deferred == 0
             && !chart.has_pause()
             && storage.layout.memory.len(Store::Timers) <= FEW_PLACES
