@@ -24,7 +24,7 @@ fn code_reads_a_var_wherever_it_can_read_a_let() {
                     set!(count, *count + 1);
                     seen.push(format!("{count} {count:#x} {} {}", count, *count + 1));
                     assert_eq!(count, &2);
-                    assert!(matches!(count, 2) && vec![count].contains(&&2));
+                    assert!(matches!(count, 2) && vec![count].pop() == Some(&2));
                     seen.push(count.to_string());
                     seen.push(format!("{:?}", Reading { count: *count }));
                     let add = |more: u8| count + more;

@@ -65,6 +65,7 @@ impl Printer<'_> {
             self.line(&format!("queue: {} events, {} dones", queue.events, queue.dones));
             match program.queueing {
                 super::Queueing::Whole => {}
+                super::Queueing::Numbers(ref events) if events.is_empty() => {}
                 super::Queueing::Internal => self.line("only internal events are queued"),
                 super::Queueing::Numbers(_) => self.line("events are queued by number"),
             }

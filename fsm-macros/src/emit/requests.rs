@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::marks::Marks;
-use super::names::{Names, position};
+use super::names::Names;
 use super::rust::{any, append, ident};
 use super::signatures::{Body, Level, Signatures};
 use super::storage::{Access, Storage};
@@ -149,8 +149,7 @@ impl<'a> Requests<'a> {
         let state = self.names.state_path(host.state);
         let mut finish = TokenStream::new();
         for &state in &host.may_finish {
-            let position = position(state);
-            let queue = quote!(#private::Queue::finish(__queue, #position););
+            let queue = self.signatures.queue_done(state);
             let variable = finishes_too(state);
             append(
                 &mut finish,
@@ -319,9 +318,10 @@ impl<'a> Requests<'a> {
         let clock = storage.sub_machine_clock(id);
         let serve = self.serve(id, &quote!(__REQUEST), names.context.as_ref());
         let ok = signatures.ok(quote!());
+        // So that what a call keeps needs no address, and stays in registers.
+        let inline = signatures.inline_always();
         quote! {
-            #[inline]
-            #head {
+            #inline #head {
                 #look_around
                 let #pattern = &mut self.__state else { #leave };
                 let __is_closed = #is_closed;

@@ -2,7 +2,7 @@
 //!
 //! `async` and `error` change only what is here, which is why one emitter serves all machines.
 
-use fsm_core::chart::Chart;
+use fsm_core::chart::{Chart, StateId};
 use fsm_core::program::{Program, Queueing};
 use fsm_core::tokens;
 use proc_macro2::{Delimiter, Ident, TokenStream};
@@ -10,7 +10,7 @@ use quote::quote;
 
 use super::events::Events;
 use super::marks;
-use super::names::Names;
+use super::names::{Names, position};
 use super::rust::{ident, number};
 
 /// What a function is lent. Each level has all that the one before it has.
@@ -145,7 +145,10 @@ impl<'a> Signatures<'a> {
         let private = &self.names.private;
         let error = self.error_type();
         let words = marks::words(self.program);
-        Some(quote!(#private::Recovery<#error, #words>))
+        Some(match self.chart.signature.error {
+            Some(_) => quote!(#private::Recovery<#error, #words>),
+            None => quote!(#private::OnlyMarks<#words>),
+        })
     }
 
     /// The type of `__recovery` as a parameter, which may also be one that keeps none.
@@ -209,7 +212,26 @@ impl<'a> Signatures<'a> {
     /// A method that takes one step, and returns its outcome.
     pub fn step_method(&self, name: &Ident, own: &TokenStream, body: &TokenStream) -> TokenStream {
         let head = self.method(name, own, Level::Step, &self.outcome_type());
-        quote!(#[inline] #head { #body })
+        let inline = self.inline_hint();
+        quote!(#inline #head { #body })
+    }
+
+    /// Queues the `done` of a state.
+    pub fn queue_done(&self, state: StateId) -> TokenStream {
+        let (private, position) = (&self.names.private, position(state));
+        let finish = ident(if self.program.favours_speed { "finish_inline" } else { "finish" });
+        quote!(#private::Queue::#finish(__queue, #position);)
+    }
+
+    /// Not in a debug build, where the copies would share no stack.
+    pub fn inline_always(&self) -> Option<TokenStream> {
+        let attribute = quote!(#[cfg_attr(not(debug_assertions), inline(always))]);
+        self.program.favours_speed.then_some(attribute)
+    }
+
+    /// For a function that may be large. Even in a build for size, LLVM would take the hint and copy it.
+    pub fn inline_hint(&self) -> Option<TokenStream> {
+        self.program.favours_speed.then(|| quote!(#[inline]))
     }
 
     /// Calls such a method, and hands an error on.

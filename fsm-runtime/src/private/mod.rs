@@ -32,7 +32,7 @@ pub use observer_adapter::{NOT_PICKED, Observed, ObserverAdapter, Unobserved, te
 pub use outcome::{CallResult, CountedOutcome, merge};
 pub use peeking::{Picked, ShownAs, type_of, unreached};
 pub use queue::{Queue, Queued};
-pub use recovery::{Marker, Recover, Recovery, Unmarked};
+pub use recovery::{Marker, OnlyMarks, Recover, Recovery, Unmarked};
 pub use relay::{Relay, Shape};
 pub use tally::Tally;
 pub use timers::{Count, count_down, counted_down, earliest, least};

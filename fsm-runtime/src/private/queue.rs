@@ -34,11 +34,22 @@ impl<E, const EVENTS: usize, const ROOM: usize> Queue<E, EVENTS, ROOM> {
         }
     }
 
+    /// One copy for all callers, in a build for size.
     pub fn finish(&mut self, state: u16) {
-        let mut waiting = self.places.iter().flatten().flatten();
-        if !waiting.any(|queued| matches!(queued, Queued::Done(other) if *other == state)) {
+        self.finish_inline(state);
+    }
+
+    #[inline]
+    pub fn finish_inline(&mut self, state: u16) {
+        if self.len == 0 || !self.has_done(state) {
             self.push(Queued::Done(state));
         }
+    }
+
+    #[cold]
+    fn has_done(&self, state: u16) -> bool {
+        let mut waiting = self.places.iter().flatten().flatten();
+        waiting.any(|queued| matches!(queued, Queued::Done(other) if *other == state))
     }
 
     #[inline]

@@ -35,6 +35,29 @@ impl Marker for Unmarked {}
 
 impl<E> Recover<E> for Unmarked {}
 
+/// What a host that can't fail keeps: which of its sub-machines are not open.
+pub struct OnlyMarks<const WORDS: usize>([u32; WORDS]);
+
+impl<const WORDS: usize> OnlyMarks<WORDS> {
+    #[inline(always)]
+    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
+    pub fn new() -> Self {
+        Self([0; WORDS])
+    }
+}
+
+impl<const WORDS: usize> Marker for OnlyMarks<WORDS> {
+    #[inline(always)]
+    fn mark(&mut self, word: usize, mask: u32, is_set: bool) {
+        mark(&mut self.0, word, mask, is_set);
+    }
+
+    #[inline(always)]
+    fn is_marked(&self, word: usize, mask: u32) -> bool {
+        is_marked(&self.0, word, mask)
+    }
+}
+
 pub struct Recovery<E, const WORDS: usize> {
     /// A bit for each state and sub-machine that is not open, and for each rule that is cancelled.
     pub marks: [u32; WORDS],
@@ -76,14 +99,12 @@ impl<E, const WORDS: usize> Recovery<E, WORDS> {
 impl<E, const WORDS: usize> Marker for Recovery<E, WORDS> {
     #[inline(always)]
     fn mark(&mut self, word: usize, mask: u32, is_set: bool) {
-        if let Some(marks) = self.marks.get_mut(word) {
-            *marks = if is_set { *marks | mask } else { *marks & !mask };
-        }
+        mark(&mut self.marks, word, mask, is_set);
     }
 
     #[inline(always)]
     fn is_marked(&self, word: usize, mask: u32) -> bool {
-        matches!(self.marks.get(word), Some(marks) if marks & mask != 0)
+        is_marked(&self.marks, word, mask)
     }
 
     #[inline(always)]
@@ -104,4 +125,16 @@ impl<E, const WORDS: usize> Recover<E> for Recovery<E, WORDS> {
             self.kept = result.err();
         }
     }
+}
+
+#[inline(always)]
+fn mark(words: &mut [u32], word: usize, mask: u32, is_set: bool) {
+    if let Some(marks) = words.get_mut(word) {
+        *marks = if is_set { *marks | mask } else { *marks & !mask };
+    }
+}
+
+#[inline(always)]
+fn is_marked(words: &[u32], word: usize, mask: u32) -> bool {
+    matches!(words.get(word), Some(marks) if marks & mask != 0)
 }

@@ -4,6 +4,7 @@ use super::outcome::report_overrun;
 use super::{ObserverAdapter, merge};
 use crate::{Outcome, Statechart};
 
+#[derive(Clone, Copy)]
 pub struct Tally {
     outcome: Outcome,
     has_dropped: bool,
@@ -26,8 +27,12 @@ impl Tally {
     /// Takes in the outcome of a step or of a due timer.
     #[inline]
     pub fn count(&mut self, outcome: Outcome) {
-        self.steps = self.steps.saturating_add(1);
-        self.note(if self.steps < self.step_limit { outcome } else { Outcome::Overrun });
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps < self.step_limit {
+            self.note(outcome);
+        } else {
+            self.outcome = Outcome::Overrun;
+        }
     }
 
     /// Takes in the outcome of work that is not a step.

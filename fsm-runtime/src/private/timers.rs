@@ -29,8 +29,8 @@ pub fn earliest<T: Count, const SLOTS: usize>(running: [Option<T::Raw>; SLOTS]) 
 }
 
 #[inline]
-pub fn least<Raw: Ord, const SLOTS: usize>(running: [Option<Raw>; SLOTS]) -> Option<Raw> {
-    running.into_iter().flatten().min()
+pub fn least<Raw: Copy + Ord, const SLOTS: usize>(running: [Option<Raw>; SLOTS]) -> Option<Raw> {
+    running.iter().flatten().copied().min()
 }
 
 /// Takes `span` from `left`, unless nothing would remain.

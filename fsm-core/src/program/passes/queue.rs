@@ -17,7 +17,8 @@ pub fn narrow(chart: &Chart, program: &mut Program) {
             events.push(event);
         }
     }
-    if events.is_empty() {
+    // A queue of `done`s alone then has no room for any event.
+    if !program.queue.is_used() {
         return;
     }
     if !has_payload && events.len() <= usize::from(u8::MAX) {

@@ -63,6 +63,7 @@ pub fn hidden_methods(
         None => std::array::from_fn(|_| quote!(loop {})),
     };
     let hidden = quote!(#[doc(hidden)] #[inline] pub);
+    let inline = signatures.inline_hint();
     let as_tuple =
         if fields.is_empty() { quote!({}) } else { quote!(-> (#(#types,)*) { (#(#arguments,)*) }) };
     let inputs = quote! {
@@ -81,7 +82,7 @@ pub fn hidden_methods(
 
         #hidden #asyncness fn __make((#(#arguments,)*): (#(#types,)*), #context) -> #made { #make }
 
-        #hidden #asyncness fn __serve<#(#lifetimes,)* const __REQUEST: ::core::primitive::u8, #observer>(
+        #[doc(hidden)] #inline pub #asyncness fn __serve<#(#lifetimes,)* const __REQUEST: ::core::primitive::u8, #observer>(
             &mut self,
             __input: #private::Input<#named_event, #time>,
             #context
@@ -201,8 +202,9 @@ fn time_methods(storage: &Storage, program: &Program) -> TokenStream {
     }
     append(&mut pass, storage.grow_older(&span));
     append(&mut pass, storage.pass_inside(&Vec::from_iter(storage.chart.sub_machine_ids()), &span));
+    let inline = program.favours_speed.then(|| quote!(#[inline]));
     quote! {
-        #[inline] fn due(&self) -> ::core::option::Option<#raw> { #due }
+        #inline fn due(&self) -> ::core::option::Option<#raw> { #due }
         #[inline] fn pass(&mut self, __span: #raw) { #pass }
     }
 }

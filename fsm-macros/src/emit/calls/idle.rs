@@ -7,8 +7,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::deferring;
-use super::timers::if_active_sharing;
-use crate::emit::rust::{any, append, match_some, number};
+use super::timers::{if_active_sharing, only_use};
+use crate::emit::rust::{any, append, number};
 use crate::emit::step::Operations;
 use crate::layout::Store;
 
@@ -111,14 +111,20 @@ impl<'a> IdleTest<'a> {
             let places = storage.all_places(Store::Timers);
             let is_due = self.is_any_place_due();
             let count_down = storage.count_down(&places, &quote!(__span));
-            let inside = self
-                .wait_in_one_host()
-                .unwrap_or_else(|| tests(self.operations, StateId::ROOT, &self.uses, true));
-            quote! {
+            let own = quote! {
                 let __is_due = #is_due;
                 #count_down
                 if __is_due { return false; }
-                #inside
+            };
+            match self.host_arms() {
+                Some(arms) if self.hosts_have_no_timers() => {
+                    quote!(match &mut self.__state { #arms _ => { #own } })
+                }
+                Some(arms) => quote!(#own match &mut self.__state { #arms _ => {} }),
+                None => {
+                    let inside = tests(self.operations, StateId::ROOT, &self.uses, true);
+                    quote!(#own #inside)
+                }
             }
         } else {
             tests(self.operations, StateId::ROOT, self.tree, true)
@@ -132,13 +138,12 @@ impl<'a> IdleTest<'a> {
     }
 
     /// Where one sub-machine runs at a time, the hosts of the same machine share an arm.
-    fn wait_in_one_host(&self) -> Option<TokenStream> {
-        let Operations { chart, storage, requests, .. } = self.operations;
+    fn host_arms(&self) -> Option<TokenStream> {
+        let Operations { storage, requests, .. } = self.operations;
         let [Node::IfActive(branches)] = &self.uses[..] else { return None };
         let mut arms: Vec<(String, Vec<SubMachineId>)> = Vec::new();
         for branch in branches {
-            let [Node::Rules(rules)] = &branch.body[..] else { return None };
-            let Trigger::Use(id) = chart[rules[0]].trigger else { return None };
+            let id = only_use(storage, branch)?;
             let wait = requests.is_inner_idle(id).to_string();
             match arms.iter_mut().find(|arm| arm.0 == wait) {
                 Some(arm) => arm.1.push(id),
@@ -153,7 +158,17 @@ impl<'a> IdleTest<'a> {
             let wait = quote!(if !#is_idle { return false; } #clock::pass(__inner, __span););
             append(&mut code, quote!(#(#patterns)|* => { #wait }));
         }
-        Some(match_some(&quote!(&mut self.__state), code))
+        Some(code)
+    }
+
+    /// Whether none of the machine's own timers can run while a sub-machine does.
+    fn hosts_have_no_timers(&self) -> bool {
+        let chart = self.operations.chart;
+        let may_have_timer = |state: StateId| {
+            let is_timer = |&rule: &RuleId| chart[rule].timer().is_some();
+            chart[state].is_parallel() || chart[state].rules.iter().any(is_timer)
+        };
+        chart.sub_machines.iter().all(|it| !chart.lineage(it.host).any(may_have_timer))
     }
 
     pub fn countdown(&self) -> Option<Countdown> {

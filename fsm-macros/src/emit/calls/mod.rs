@@ -28,11 +28,14 @@ struct Calls<'a> {
     outcome: CallOutcome<'a>,
     /// The functions printed so far.
     functions: TokenStream,
+    /// What follows each deadline, in the stages being printed.
+    after_deadline: Option<TokenStream>,
 }
 
 pub fn functions(operations: &Operations) -> (TokenStream, HostedBodies) {
     let outcome = CallOutcome::new(operations);
-    let mut calls = Calls { operations, outcome, functions: TokenStream::new() };
+    let mut calls =
+        Calls { operations, outcome, functions: TokenStream::new(), after_deadline: None };
     calls.add_start();
     calls.add_step();
     calls.add_tick();
@@ -115,8 +118,13 @@ impl Calls<'_> {
             let idle = idle::IdleTest::new(self.operations, rules);
             let (test, is_idle, undo) = (idle.function(), idle.call(), idle.undo());
             let busy_head = self.plain_head("__busy_tick", &own, &signatures.outcome_type());
-            let all = self.stages_to_the_end(later);
             let waited = timers::waited(self.operations, &self.outcome, &quote!(__span));
+            // The test costs less than a search of the sub-machines for the next deadline.
+            self.after_deadline = signatures
+                .has_sub_machines()
+                .then(|| quote!(if __span > 0 { if #is_idle { #waited break; } #undo }));
+            let all = self.stages_to_the_end(later);
+            self.after_deadline = None;
             let rest = self.stages_to_the_end(&later[*stages..]);
             let when_idle = quote!(#begin #waited #rest);
             let lent = signatures.arguments(Level::Context);
@@ -203,7 +211,8 @@ impl Calls<'_> {
                     }
                     Task::Timers { settles_after_waiting } => {
                         let settle = self.settle(stage.settle);
-                        let then = quote!(#settle #stop);
+                        let after_deadline = &self.after_deadline;
+                        let then = quote!(#settle #stop #after_deadline);
                         timers::stage(self.operations, &self.outcome, settles_after_waiting, &then)
                     }
                     Task::SubMachineConditions => {

@@ -228,6 +228,26 @@ impl<'a> CallOutcome<'a> {
         self.take_back(&self.operations.signatures.call(name, &quote!(#own #argument), Level::Step))
     }
 
+    /// Lends a rare `call` copies of what a host keeps, so that the rest can keep that in registers.
+    pub fn lending_copies(&self, call: TokenStream) -> TokenStream {
+        let Operations { chart, program, signatures, .. } = self.operations;
+        if !(program.favours_speed && signatures.has_sub_machines())
+            || chart.signature.error.is_some()
+        {
+            return call;
+        }
+        // Without errors, no mark outlasts a step.
+        let recovery = self.new_recovery().into_iter();
+        quote! {
+            *__tally = {
+                #(let __recovery = &mut #recovery;)*
+                let __tally = &mut { *__tally };
+                #call
+                *__tally
+            };
+        }
+    }
+
     /// Takes in the outcome of a step or of a due timer.
     pub fn count_step(&self, outcome: &TokenStream) -> TokenStream {
         if self.keeping == Keeping::Shared {

@@ -18,12 +18,16 @@ impl Calls<'_> {
 
     /// `then` runs only if the machine has settled.
     pub(super) fn settle_then(&self, settle: Settle, then: Option<TokenStream>) -> TokenStream {
-        let call = self.outcome.call(&self.outcome.settle_function(), &quote!());
+        let mut call = self.outcome.call(&self.outcome.settle_function(), &quote!());
+        if matches!(settle, Settle::If { .. }) {
+            call = self.outcome.lending_copies(call);
+        }
         let Operations { program, names, .. } = self.operations;
         let private = &names.private;
         let is_small = program.favours_speed
             && !matches!(program.queueing, Queueing::Whole)
-            && program.queue.events + program.queue.dones <= SMALL_QUEUE;
+            && (program.queue.events == 0
+                || program.queue.events + program.queue.dones <= SMALL_QUEUE);
         if is_small && matches!(settle, Settle::If { .. }) {
             // Only the copy needs an address, so a call that raises nothing never sets a queue up.
             let copy =
@@ -94,7 +98,8 @@ impl Calls<'_> {
                 }
             },
         );
-        append(&mut self.functions, quote!(#[inline] #method));
+        let inline = signatures.inline_hint().unwrap_or_else(|| quote!(#[inline(never)]));
+        append(&mut self.functions, quote!(#inline #method));
     }
 
     /// The event for what the queue has kept as `__event`, unless that is all of it.

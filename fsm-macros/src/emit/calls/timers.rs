@@ -96,11 +96,20 @@ fn fire_slot(operations: &Operations, outcome: &CallOutcome) -> TokenStream {
     if chart.sub_machines.is_empty() {
         return own.unwrap_or_default();
     }
-    let slots = chart.sub_machine_ids().map(|id| slot_of(storage, id));
-    let asks = chart
-        .sub_machine_ids()
-        .map(|id| sub_machines::ask(operations, outcome, id, Request::Timer));
-    quote!(match __slot { #(#slots => { #asks })* _ => { #own } })
+    let mut arms = TokenStream::new();
+    for ids in Vec::from_iter(chart.sub_machine_ids()).chunk_by(|&a, &b| storage.are_alike(a, b)) {
+        let ask = |id| sub_machines::ask(operations, outcome, id, Request::Timer);
+        let ask = match *ids {
+            [only] => ask(only),
+            _ => {
+                let arms = ids.iter().map(|&id| storage.state_arm(&[chart[id].host], &ask(id)));
+                match_some(&quote!(self.__state), arms.collect())
+            }
+        };
+        let slots = ids.iter().map(|&id| slot_of(storage, id));
+        append(&mut arms, quote!(#(#slots)|* => { #ask }));
+    }
+    quote!(match __slot { #arms _ => { #own } })
 }
 
 /// Lowers `__wait` to the first deadline. The timers are asked backwards, so the first wins a tie.
@@ -112,13 +121,7 @@ fn find_due(storage: &Storage, state: StateId, tree: &[Node]) -> TokenStream {
                 let mut own = TokenStream::new();
                 for &rule in rules.iter().rev() {
                     if let Trigger::Use(id) = storage.chart[rule].trigger {
-                        let left = some(quote!(__left));
-                        let inner = storage.sub_machine_due(id);
-                        let due = some(slot_of(storage, id));
-                        append(
-                            &mut own,
-                            quote!(match #inner { #left if __left <= __wait => { __due = #due; __wait = __left; } _ => {} }),
-                        );
+                        append(&mut own, find_due_inside(storage, &[id]));
                         continue;
                     }
                     let place = storage.layout.memory.timers.of(rule).map(number);
@@ -132,8 +135,14 @@ fn find_due(storage: &Storage, state: StateId, tree: &[Node]) -> TokenStream {
                 append(&mut code, storage.unless_done(state, own));
             }
             Node::IfActive(branches) => {
+                let hosted: Vec<_> =
+                    branches.iter().filter_map(|it| only_use(storage, it)).collect();
+                let others = branches.iter().filter(|it| only_use(storage, it).is_none());
                 let inner = |it: &Branch<Node>| find_due(storage, it.state, &it.body);
-                append(&mut code, if_active_sharing(storage, state, branches, &inner));
+                append(&mut code, if_active_sharing(storage, state, others, &inner));
+                for ids in hosted.chunk_by(|&a, &b| storage.are_alike(a, b)) {
+                    append(&mut code, find_due_inside(storage, ids));
+                }
             }
             Node::Regions(regions) => {
                 for region in regions.iter().rev() {
@@ -146,11 +155,30 @@ fn find_due(storage: &Storage, state: StateId, tree: &[Node]) -> TokenStream {
     code
 }
 
+/// The same for sub-machines that are alike. The slot of one stands for all.
+fn find_due_inside(storage: &Storage, ids: &[SubMachineId]) -> TokenStream {
+    let clock = storage.sub_machine_clock(ids[0]);
+    let left = some(quote!(__left));
+    let due = some(slot_of(storage, ids[0]));
+    let find = quote! {
+        match #clock::due(__inner) { #left if __left <= __wait => { __due = #due; __wait = __left; } _ => {} }
+    };
+    storage.if_any_runs(ids, &quote!(&), &find)
+}
+
+/// The branch's sub-machine, if it has nothing else.
+pub fn only_use(storage: &Storage, branch: &Branch<Node>) -> Option<SubMachineId> {
+    let [Node::Rules(rules)] = &branch.body[..] else { return None };
+    let [only] = rules[..] else { return None };
+    let Trigger::Use(id) = storage.chart[only].trigger else { return None };
+    Some(id)
+}
+
 /// Runs the branch whose state is active. Those with only timers, in the same places, share an arm.
-pub fn if_active_sharing(
+pub fn if_active_sharing<'b>(
     storage: &Storage,
     parent: StateId,
-    branches: &[Branch<Node>],
+    branches: impl IntoIterator<Item = &'b Branch<Node>>,
     code: &dyn Fn(&Branch<Node>) -> TokenStream,
 ) -> TokenStream {
     let chart = storage.chart;

@@ -89,14 +89,9 @@ pub fn functions(operations: &Operations) -> TokenStream {
         let body = event_body(operations, &mut functions);
         let own = quote!(mut __event: #ty,);
         // Inlined where a raised event is taken, it keeps only the rules for those.
-        let is_narrowed = program.favours_speed
-            && !matches!(program.queueing, Queueing::Whole)
-            && program.deferred == 0;
-        let inline = if is_narrowed {
-            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
-        } else {
-            quote!(#[inline])
-        };
+        let is_narrowed = !matches!(program.queueing, Queueing::Whole) && program.deferred == 0;
+        let inline =
+            if is_narrowed { signatures.inline_always() } else { signatures.inline_hint() };
         let head =
             signatures.method(&ident(ON_EVENT), &own, Level::Step, &signatures.outcome_type());
         append(&mut functions, quote!(#inline #head { #body }));

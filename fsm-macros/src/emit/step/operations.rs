@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::prepare::Needs;
-use crate::emit::names::{Names, position};
+use crate::emit::names::Names;
 use crate::emit::requests::Requests;
 use crate::emit::rust::{append, number};
 use crate::emit::signatures::{Level, Signatures};
@@ -72,9 +72,7 @@ impl<'a> Operations<'a> {
 
     /// A compound state has finished wherever its `done` is queued, and a parallel one may not have.
     pub fn queue_done(&self, state: StateId) -> TokenStream {
-        let private = &self.names.private;
-        let position = position(state);
-        let queue = quote!(#private::Queue::finish(__queue, #position););
+        let queue = self.signatures.queue_done(state);
         if !self.chart[state].is_parallel() {
             return queue;
         }

@@ -56,7 +56,8 @@ fn function(operations: &Operations, routine: &Routine, needs: &mut Needs) -> To
             let head = signatures.method(&name, &quote!(), Level::Routine, &quote!());
             let body = operations.print(&routine.body);
             let ok = signatures.ok(quote!());
-            quote!(#[inline] #head { #body #ok })
+            let inline = signatures.inline_hint();
+            quote!(#inline #head { #body #ok })
         }
         RoutineKind::RememberInside | RoutineKind::RememberAll => {
             let mut records = TokenStream::new();

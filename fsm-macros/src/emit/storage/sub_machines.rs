@@ -97,14 +97,34 @@ impl Storage<'_> {
     /// Lets `span` pass in those of these sub-machines that are running.
     pub fn pass_inside(&self, ids: &[SubMachineId], span: &TokenStream) -> TokenStream {
         let mut code = TokenStream::new();
-        for &id in ids {
-            let pattern = self.sub_machine_pattern(id);
-            let clock = self.sub_machine_clock(id);
-            let pass =
-                quote!(if let #pattern = &mut self.__state { #clock::pass(__inner, #span); });
-            append(&mut code, self.unless_paused(self.chart[id].host, pass));
+        for ids in ids.chunk_by(|&a, &b| self.are_alike(a, b)) {
+            let clock = self.sub_machine_clock(ids[0]);
+            let pass = quote!(#clock::pass(__inner, #span););
+            append(&mut code, self.if_any_runs(ids, &quote!(&mut), &pass));
         }
         code
+    }
+
+    /// Whether they are the same machine in sibling states, of which one at most is active. Such share their code.
+    pub fn are_alike(&self, a: SubMachineId, b: SubMachineId) -> bool {
+        let chart = self.chart;
+        let [one, other] = [a, b].map(|id| chart[id].host);
+        chart[one].parent == chart[other].parent
+            && chart[one].parent.is_some_and(|it| !chart[it].is_parallel())
+            && chart.pause_around(one) == chart.pause_around(other)
+            && self.sub_machine_type(a).to_string() == self.sub_machine_type(b).to_string()
+    }
+
+    /// Runs `code` if one of these sub-machines, which are alike, is running. It is lent as `__inner`.
+    pub fn if_any_runs(
+        &self,
+        ids: &[SubMachineId],
+        borrow: &TokenStream,
+        code: &TokenStream,
+    ) -> TokenStream {
+        let patterns = ids.iter().map(|&id| self.sub_machine_pattern(id));
+        let code = quote!(if let #(#patterns)|* = #borrow self.__state { #code });
+        self.unless_paused(self.chart[ids[0]].host, code)
     }
 
     pub fn inner_marks_member(&self, id: SubMachineId) -> Ident {
