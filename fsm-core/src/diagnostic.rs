@@ -63,6 +63,7 @@ pub struct Diagnostic {
     /// It is true only if these names in patterns are all bindings, which only rustc knows.
     pub bindings: Vec<Ident>,
     harmless_to_code: bool,
+    is_finding: bool,
 }
 
 impl Diagnostic {
@@ -77,6 +78,7 @@ impl Diagnostic {
             help: None,
             bindings: Vec::new(),
             harmless_to_code: false,
+            is_finding: false,
         }
     }
 
@@ -100,6 +102,15 @@ impl Diagnostic {
     pub fn harmless_to_code(mut self) -> Self {
         self.harmless_to_code = true;
         self
+    }
+
+    /// Marks what the checks say of a chart that was understood whole.
+    pub fn finding(self) -> Self {
+        Self { is_finding: true, ..self.harmless_to_code() }
+    }
+
+    pub fn is_finding(&self) -> bool {
+        self.is_finding
     }
 
     /// For a tool that can't ask rustc about the report's `bindings`, and so can only warn.

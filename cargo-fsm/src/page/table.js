@@ -17,7 +17,7 @@ class Table {
     document.querySelector("#holds tbody").replaceChildren(...this.rows.map(({ row }) => row));
     const whole = timeline.stretch(timeline.length);
     byId("end").textContent = whole;
-    byId("held").style.width = `${Math.max(5, whole.length) + 1}ch`;
+    byId("held").style.width = `${Math.max(5, 0.9 * whole.length) + 1}ch`;
   }
 
   /** Gives a row to the state, and then to those inside it. */
@@ -65,7 +65,7 @@ class Table {
       pen.fillRect(column, top + BAR_HEIGHT - bar, 1, bar);
     }
     pen.fillStyle = "#dc2626";
-    this.failures.forEach((column) => pen.fillRect(column, 0, 1, LANE_HEIGHT));
+    this.failures.forEach((column) => pen.fillRect(column, 0, 1, top));
 
     const strip = element("div", { className: "lane" }, canvas);
     strip.onpointerdown = strip.onpointermove = (event) => {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::mem::take;
 
+use fsm_core::Machine;
 use fsm_core::chart::StateId;
 use fsm_core::diagram::Expansion;
 use fsm_core::plan::TransitionId;
@@ -263,7 +264,15 @@ impl<'m> Follower<'m> {
         self.parts[part].referee.as_mut().map_or(Ok(()), |it| it.ignore(event))
     }
 
-    pub fn remark(&mut self, prefix: &str, remark: String) -> Result<(), String> {
+    pub fn overrun(&mut self, cause: &str) -> Result<(), String> {
+        let may_defer = |it: &Machine| it.program.deferred > 0 || !it.chart.sub_machines.is_empty();
+        if cause == "DeferredFull" && !self.parts[OUTERMOST].machine.is_some_and(may_defer) {
+            return Err("an event finds no room, but the chart has no `defer`".to_owned());
+        }
+        self.remark("", format!("overrun: {cause}"))
+    }
+
+    fn remark(&mut self, prefix: &str, remark: String) -> Result<(), String> {
         let part = self.whole_part(prefix)?;
         self.expect_running(part)?;
         let inside = (part != OUTERMOST).then_some(self.parts[part].root);

@@ -91,7 +91,10 @@ impl<'m> Referee<'m> {
     pub fn ignore(&mut self, name: &str) -> Result<(), String> {
         let machine = self.machine;
         let event = machine.chart.events.iter().position(|it| plain_name(&it.name) == name);
-        if self.retake.active().len() < 2 || (event.is_none() && name != "_") {
+        if event.is_none() && name != "_" {
+            return Err(format!("the chart has no event `{name}`"));
+        }
+        if self.retake.active().len() < 2 {
             return Ok(());
         }
         let arm_of = |rule| sure_arm(machine, rule, event.map(EventId));

@@ -1,5 +1,6 @@
 //! Reads the lines that `fsm_runtime::Recorder` writes.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use annotate_snippets::Level;
@@ -10,7 +11,7 @@ use super::follower::{Follower, UNFINISHED_STEP};
 use super::run::Run;
 use crate::report::{Excerpt, Failure, Report, warn};
 
-const RECORD_ONE_RUN: &str = "pass one `Recorder` to one machine's `start_with`, and to its every `step_with` and `tick_with`";
+const RECORD_ONE_RUN: &str = "record the run again, and pass one `Recorder` to one machine's `start_with`, and to its every `step_with` and `tick_with`";
 const RECORD_FROM_START: &str = "pass the `Recorder` to `start_with`; for a machine that was loaded from a save, or was running already, call `Recorder::resume` first";
 const ONLY_STALLS: &str =
     "only a stall of an `EventLoop`, or a call without the `Recorder`, explains that";
@@ -57,7 +58,11 @@ impl Trace {
         let version = self.check_header(expansion.parts()[0].machine)?;
         let mut follower = Follower::new(expansion);
         let mut has_ended = false;
+        let mut step_begins = 1;
         for line in self.body() {
+            if follower.is_between_steps() {
+                step_begins = line.1;
+            }
             let was_on_time = follower.overdue.is_none();
             let followed = match has_ended {
                 true => Err("the trace goes on after its `end`".to_owned()),
@@ -65,7 +70,10 @@ impl Trace {
             };
             let is_late = !follower.has_started() && follower.is_between_steps();
             let help = if is_late { RECORD_FROM_START } else { RECORD_ONE_RUN };
-            followed.map_err(|message| self.at_line(line, (message, help)))?;
+            followed.map_err(|message| match first_word(line.0).0 {
+                "step" => self.at_step(step_begins..=line.1, (message, help)),
+                _ => self.at_line(line, (message, help)),
+            })?;
             if let Some(timer) = follower.overdue.as_ref().filter(|_| was_on_time) {
                 warn(format!("line {}: this wait goes past {timer}; {ONLY_STALLS}", line.1));
             }
@@ -97,10 +105,22 @@ impl Trace {
         lines
     }
 
-    fn at_line(&self, (line, first_line): Line, (message, help): Mistake) -> Failure {
-        let text = &line.chars().take(200).collect::<String>();
+    fn at_line(&self, (line, number): Line, mistake: Mistake) -> Failure {
+        self.at(&[line], number, mistake)
+    }
+
+    /// A step is judged at its end, but any of its lines may be the wrong one.
+    fn at_step(&self, numbers: RangeInclusive<usize>, mistake: Mistake) -> Failure {
+        let (first, last) = numbers.into_inner();
+        let lines: Vec<_> = self.text.lines().map(str::trim).take(last).skip(first - 1).collect();
+        self.at(&lines, last, mistake)
+    }
+
+    fn at(&self, lines: &[&str], last: usize, (message, help): Mistake) -> Failure {
+        let cut = lines.iter().map(|line| line.chars().take(200).collect::<String>());
+        let (text, first_line) = (&cut.collect::<Vec<_>>().join("\n"), last + 1 - lines.len());
         let excerpt = Some(Excerpt { path: &self.path, text, first_line, marked: 0..text.len() });
-        let message = format!("line {first_line}: {message}");
+        let message = format!("line {last}: {message}");
         Report { excerpt, help: Some(help), ..Report::new(Level::ERROR, &message) }.into()
     }
 }
@@ -199,7 +219,7 @@ pub fn follow_line(follower: &mut Follower<'_>, line: &str, version: u8) -> Resu
         }
         "resume" if rest.is_empty() => follower.resume(),
         "fail" if rest.is_empty() => follower.fail(),
-        "overrun" => follower.remark("", format!("overrun: {rest}")),
+        "overrun" => follower.overrun(rest),
         "end" if rest.is_empty() => Ok(()),
         _ => Err("a trace has no such line".to_owned()),
     }

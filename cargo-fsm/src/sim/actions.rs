@@ -145,7 +145,7 @@ impl<O: Oracle> StandIn<'_, O> {
         // The statements don't say where a `send!` stands among them.
         self.unsent[self.part].clear();
         for Sent { condition, event } in sends(self.parts, self.part, id, code) {
-            if condition.is_none_or(|it| self.is_so(&it, Purpose::Action(self.part))) {
+            if condition.is_none_or(|it| self.is_so(&it, Purpose::Action)) {
                 let event = event.unwrap_or_else(|it| Event::public(&self.choose(&it)));
                 self.unsent[self.part].push_back(event);
             }
@@ -181,7 +181,7 @@ impl<O: Oracle> StandIn<'_, O> {
         view: &View,
     ) -> Option<i128> {
         self.evaluate(value, view).or_else(|| {
-            self.ask(&Question::value(self.part(), var, written), Purpose::Action(self.part))
+            self.ask(&Question::value(self.part(), var, written), Purpose::Value(self.part, var))
         })
     }
 
@@ -201,7 +201,7 @@ impl<O: Oracle> StandIn<'_, O> {
         machine: &mut Handle<Event>,
     ) -> Result<(), Stop> {
         let (part, chart) = (self.part(), self.part().chart);
-        let purpose = Purpose::Action(self.part);
+        let purpose = Purpose::Action;
         match *statement {
             Statement::Raise(at) => {
                 let event = raised(part, &code.raises[at]).unwrap_or_else(|question| {
@@ -279,8 +279,9 @@ impl<O: Oracle> StandIn<'_, O> {
         }
         let returns = match how {
             Leaving::MayFail => false,
-            Leaving::MayEnd => Question::returns(part, id, by)
-                .is_some_and(|it| self.is_so(&it, Purpose::Action(self.part))),
+            Leaving::MayEnd => {
+                Question::returns(part, id, by).is_some_and(|it| self.is_so(&it, Purpose::Action))
+            }
             Leaving::Ends => true,
         };
         if returns { Err(Stop::Returned) } else { Ok(()) }
@@ -288,7 +289,7 @@ impl<O: Oracle> StandIn<'_, O> {
 
     fn fails(&mut self, id: CodeId) -> bool {
         let Some(question) = Question::failure(self.part(), id) else { return false };
-        let fails = self.is_so(&question, Purpose::Action(self.part));
+        let fails = self.is_so(&question, Purpose::Action);
         if fails {
             self.oracle.remark(format!("{} fails", question.text));
         }
@@ -296,7 +297,7 @@ impl<O: Oracle> StandIn<'_, O> {
     }
 
     fn choose(&mut self, question: &Question) -> String {
-        let position = self.ask(question, Purpose::Action(self.part));
+        let position = self.ask(question, Purpose::Action);
         match (&question.kind, position) {
             (Kind::Choice(options), Some(position)) => options[position as usize].clone(),
             _ => parts::OTHER_EVENT.to_owned(),

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use fsm_core::chart::{
-    Alternative, Chart, Code, Condition, GuardId, Pattern, RuleId, StateId, TimerId, TimerUseKind,
-    unit_literal,
+    Alternative, Chart, Code, Condition, GuardId, Pattern, Response, RuleId, StateId, TimerId,
+    TimerUseKind, unit_literal,
 };
 use fsm_core::interpreter::View;
 use fsm_core::tokens::print;
@@ -98,16 +98,21 @@ impl<O: Oracle> StandIn<'_, O> {
             return false;
         }
         let holds_in = self.part().machine.program.holds_in(id);
-        if holds_in.is_some_and(|targets| targets.iter().all(|&it| view.is_active(it))) {
+        let holds = holds_in.is_some_and(|targets| targets.iter().all(|&it| view.is_active(it)));
+        if holds {
             self.oracle.expect_hold(self.part, id, view, &self.values[self.part]);
         }
         let reading = &mut Reading { rule: id, view, named: HashMap::new() };
         let guard = rule.guard.as_ref();
         let (is_true, reasons) = guard
             .map_or((true, Vec::new()), |it| self.read(&it.condition, rule.source, true, reading));
-        let verdict =
-            if is_true { Verdict::Enabled } else { Verdict::Disabled(reasons.join(", and ")) };
-        self.oracle.judge(self.part, id, verdict);
+        if !is_true {
+            self.judge(id, Verdict::Disabled(reasons.join(", and ")));
+        } else if rule.response == Response::Forward {
+            self.forwards.push((self.part, id, false));
+        } else {
+            self.judge(id, if holds { Verdict::Holds } else { Verdict::Enabled });
+        }
         is_true
     }
 

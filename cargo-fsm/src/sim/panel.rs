@@ -18,11 +18,7 @@ pub fn describe(played: &mut Played) -> Value {
     let run = played.run.take();
     let running = run.as_ref().map(|run| reasons::running(run, parts)).unwrap_or_default();
     let oracle = &played.stand_in.oracle;
-    let is_failure = |(question, answers): &(Question, Vec<String>)| {
-        question.kind == Kind::Failure && answers.iter().any(|it| it == "true")
-    };
     let (call, result) = &played.last;
-    let has_failed = result.is_err() || oracle.asked.iter().any(is_failure);
     let outcome = match result {
         Ok(outcome) => outcome.map(|it| format!("{it:?}")),
         Err(Failed) => Some("an error".to_owned()),
@@ -35,7 +31,7 @@ pub fn describe(played: &mut Played) -> Value {
     let mut panel = json!({
         "call": call,
         "outcome": outcome,
-        "reasons": oracle.reasons.describe(parts, has_failed),
+        "reasons": oracle.reasons.describe(parts),
         "asked": asked.collect::<Vec<_>>(),
         "questions": settings(played, &running),
         "machines": running.iter().map(|it| machine(played, it)).collect::<Vec<_>>(),

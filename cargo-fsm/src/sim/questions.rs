@@ -177,6 +177,9 @@ fn name_of(part: &Part, code: CodeId) -> String {
                 chart.trigger_text(rule)
             )
         }
+        CodeId::Let(field) if chart.sub_machines.iter().any(|it| it.field == field) => {
+            format!("{}: making its sub-machine", chart[chart[field].state].name)
+        }
         CodeId::Let(field) => {
             format!("{}: the value of `{}`", chart[chart[field].state].name, chart[field].name)
         }

@@ -15,11 +15,20 @@ enum Reason {
     Fired,
     Asked(Verdict),
     NotAsked(&'static str),
+    /// It was enabled, and this rule fired.
+    Lost(RuleId),
+    Cancelled,
 }
 
-/// By part and rule. Of several askings the last counts, unless the rule has fired.
+/// Of several askings of a rule the last counts, unless it has fired.
 #[derive(Default)]
-pub struct Reasons(BTreeMap<(usize, RuleId), Reason>);
+pub struct Reasons {
+    by_rule: BTreeMap<(usize, RuleId), Reason>,
+    /// The rules found enabled for the step to come.
+    enabled: Vec<(usize, RuleId)>,
+    last_fired: Option<(usize, RuleId)>,
+    has_dropped_event: bool,
+}
 
 /// The outermost machine and each sub-machine whose host is active, with their parts' positions.
 pub fn running<'r, 'a>(run: &'r Run<'a, Event>, parts: &[Part]) -> Vec<Running<'r, 'a>> {
@@ -88,29 +97,54 @@ impl Reasons {
                     () if is_paused => "its state is paused",
                     () => reason,
                 };
-                reasons.0.insert((machine.part, id), Reason::NotAsked(reason));
+                reasons.by_rule.insert((machine.part, id), Reason::NotAsked(reason));
             }
         }
         reasons
     }
 
     pub fn fired(&mut self, part: usize, rule: RuleId) {
-        self.0.insert((part, rule), Reason::Fired);
+        self.by_rule.insert((part, rule), Reason::Fired);
+        self.last_fired = Some((part, rule));
     }
 
     pub fn judged(&mut self, part: usize, rule: RuleId, verdict: Verdict) {
-        if !matches!(self.0.get(&(part, rule)), Some(Reason::Fired)) {
-            self.0.insert((part, rule), Reason::Asked(verdict));
+        if !matches!(self.by_rule.get(&(part, rule)), Some(Reason::Fired)) {
+            self.enabled.extend(matches!(verdict, Verdict::Enabled).then_some((part, rule)));
+            self.by_rule.insert((part, rule), Reason::Asked(verdict));
         }
     }
 
-    /// Those that fired come first. `has_failed` says that some code failed in the call.
-    pub fn describe(&self, parts: &[Part], has_failed: bool) -> Vec<Value> {
+    pub fn stepped(&mut self, part: usize) {
+        if let Some((_, winner)) = self.last_fired.take().filter(|it| it.0 == part) {
+            self.explain(|it| it == part, || Reason::Lost(winner));
+        }
+    }
+
+    pub fn failed(&mut self) {
+        self.explain(|_| true, || Reason::Cancelled);
+    }
+
+    pub fn found_no_room(&mut self) {
+        self.has_dropped_event = true;
+    }
+
+    /// Gives a reason to the enabled rules of these parts that have not fired.
+    fn explain(&mut self, is_meant: impl Fn(usize) -> bool, reason: impl Fn() -> Reason) {
+        for key in self.enabled.extract_if(.., |it| is_meant(it.0)) {
+            if let Some(old @ Reason::Asked(Verdict::Enabled)) = self.by_rule.get_mut(&key) {
+                *old = reason();
+            }
+        }
+    }
+
+    /// Those that fired come first.
+    pub fn describe(&self, parts: &[Part]) -> Vec<Value> {
         let mut reasons: Vec<_> =
-            self.0.iter().filter(|it| parts[it.0.0].drawn.is_some()).collect();
+            self.by_rule.iter().filter(|it| parts[it.0.0].drawn.is_some()).collect();
         reasons.sort_by_key(|(_, reason)| match reason {
             Reason::Fired => 0,
-            Reason::Asked(_) => 1,
+            Reason::Asked(_) | Reason::Lost(_) | Reason::Cancelled => 1,
             Reason::NotAsked(_) => 2,
         });
         let describe = |(&(part, id), reason): (&(usize, RuleId), &Reason)| {
@@ -120,7 +154,7 @@ impl Reasons {
                 Reason::Fired => "fired".to_owned(),
                 Reason::NotAsked(why) => format!("not asked: {why}"),
                 Reason::Asked(Verdict::Disabled(why)) => format!("not enabled: {why}"),
-                Reason::Asked(Verdict::Enabled) => passed_over(part, id, has_failed),
+                _ => format!("enabled, but {}", self.passed_over(part, id, reason)),
             };
             json!({
                 "state": part.path(rule.source),
@@ -134,24 +168,22 @@ impl Reasons {
         };
         reasons.into_iter().map(describe).collect()
     }
-}
 
-/// Why a rule whose guard was true has not fired.
-fn passed_over(part: &Part, id: RuleId, has_failed: bool) -> String {
-    let program = &part.machine.program;
-    let can_hold = program.transitions[program.arms(id)].iter().any(|it| it.holds_in.is_some());
-    let has_regions = part.chart.lanes.len() > 1;
-    let response = part.chart[id].response;
-    let causes = [
-        (can_hold, "it holds, since its target is active already"),
-        (response == Response::Forward, "the sub-machine has no rule for the event"),
-        (response == Response::Defer, "a stored event stays deferred, or the store is full"),
-        (has_failed, "an error cancelled its step"),
-        (has_regions && !can_hold, "a rule of another region won"),
-    ];
-    let causes: Vec<_> = causes.iter().filter(|it| it.0).map(|it| it.1).collect();
-    match causes.is_empty() {
-        true => "enabled, but the event did not reach it".to_owned(),
-        false => format!("enabled, but {}", causes.join(", or ")),
+    /// Why a rule whose guard was true has not fired.
+    fn passed_over(&self, part: &Part, id: RuleId, reason: &Reason) -> String {
+        let chart = part.chart;
+        let defers = chart[id].response == Response::Defer;
+        match *reason {
+            _ if defers && self.has_dropped_event => "there was no room to store the event".into(),
+            // It is also asked about the events that are stored.
+            _ if defers => "its event was stored already, or another region took it".into(),
+            Reason::Asked(Verdict::Holds) => "it holds, since its target is active already".into(),
+            Reason::Cancelled => "an error cancelled its step".into(),
+            Reason::Lost(winner) => {
+                let state = &chart[chart[winner].source].name;
+                format!("`{}` of {state} fired instead", chart.trigger_text(winner))
+            }
+            _ => "the event did not reach it".into(),
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use fsm_core::chart::{RuleId, TimeKind};
 use fsm_core::diagram::Expansion;
-use fsm_core::interpreter::{self, Failed, Notice, Outcome, Run};
+use fsm_core::interpreter::{self, Failed, Notice, Outcome, Overrun, Run};
 use serde::{Deserialize, Serialize};
 
 use super::parts::{self, Event, OTHER_EVENT, Part};
@@ -143,6 +143,8 @@ impl Oracle for Scripted<'_> {
                     u128::from(time) * u128::from(times::scale(part.chart.signature.time));
             }
             Notice::Fired(arm) => self.reasons.fired(position, part.machine.plan[arm].rule),
+            Notice::Stepped => self.reasons.stepped(position),
+            Notice::Overran(Overrun::DeferredFull) => self.reasons.found_no_room(),
             _ => {}
         }
         let Some(line) = part.line(notice) else { return };
@@ -155,6 +157,10 @@ impl Oracle for Scripted<'_> {
 
     fn judge(&mut self, part: usize, rule: RuleId, verdict: Verdict) {
         self.reasons.judged(part, rule, verdict);
+    }
+
+    fn hear_of_failure(&mut self) {
+        self.reasons.failed();
     }
 
     fn remark(&mut self, remark: String) {

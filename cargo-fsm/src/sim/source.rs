@@ -37,7 +37,7 @@ struct Chart {
     inventory: Inventory,
     position: usize,
     picture: String,
-    /// Its sub-machines can be generated too.
+    /// Its sub-machines are sound too.
     is_sound: bool,
 }
 
@@ -116,6 +116,11 @@ impl Source {
     }
 }
 
+/// Whether its only errors are findings of the checks. After any other, the chart is a guess at what was meant.
+fn is_sound(machine: &Machine) -> bool {
+    machine.diagnostics.iter().all(|it| !it.is_fatal() || it.is_finding())
+}
+
 fn stamp(file: &Path) -> Stamp {
     let metadata = file.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
@@ -150,7 +155,7 @@ impl Chart {
         for used in inventory.with_libraries().filter(is_used) {
             used.machine.diagnostics.iter().for_each(|mistake| used.call.report(mistake));
         }
-        let is_sound = expansion.parts().iter().all(|part| part.machine.can_be_generated());
+        let is_sound = expansion.parts().iter().all(|part| is_sound(part.machine));
         if !found.machine.chart.root().children.is_empty() {
             let picture = page::picture(&expansion.dot_with_ids()).unwrap_or_else(|failure| {
                 let reason = failure.text();

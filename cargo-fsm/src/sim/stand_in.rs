@@ -22,6 +22,9 @@ pub trait Oracle {
     /// A rule was asked.
     fn judge(&mut self, _part: usize, _rule: RuleId, _verdict: Verdict) {}
 
+    /// A block of code has failed.
+    fn hear_of_failure(&mut self) {}
+
     /// The user should know this, though no trace has a line for it.
     fn remark(&mut self, _remark: String) {}
 
@@ -35,11 +38,14 @@ pub enum Purpose {
     Guard(usize, RuleId, bool),
     Arm(usize, RuleId),
     Timer(usize, RuleId),
-    Action(usize),
+    Value(usize, VarId),
+    Action,
 }
 
 pub enum Verdict {
     Enabled,
+    /// Its guard is true, and its targets are active already.
+    Holds,
     /// With why not, in words.
     Disabled(String),
 }
@@ -54,6 +60,8 @@ pub struct StandIn<'a, O> {
     pub(super) first_values: Vec<(usize, VarId, Option<i128>)>,
     /// Whether the pattern of the rule that was last asked matched.
     pub(super) has_matched: bool,
+    /// The `forward`s whose sub-machines are being asked, each with its part and whether a rule there is enabled.
+    pub(super) forwards: Vec<(usize, RuleId, bool)>,
     /// The arms that the last `random` or `choose` can take.
     pub(super) eligible: Vec<usize>,
     /// By part, what its running block has yet to `send!`.
@@ -69,6 +77,7 @@ impl<'a, O: Oracle> StandIn<'a, O> {
             part: 0,
             first_values: Vec::new(),
             has_matched: false,
+            forwards: Vec::new(),
             eligible: Vec::new(),
             unsent: vec![VecDeque::new(); parts.len()],
         }
@@ -86,6 +95,13 @@ impl<'a, O: Oracle> StandIn<'a, O> {
 
     pub(super) fn is_so(&mut self, question: &Question, purpose: Purpose) -> bool {
         self.ask(question, purpose) == Some(1)
+    }
+
+    pub(super) fn judge(&mut self, rule: RuleId, verdict: Verdict) {
+        if let Some((_, _, is_wanted)) = self.forwards.last_mut() {
+            *is_wanted |= matches!(verdict, Verdict::Enabled);
+        }
+        self.oracle.judge(self.part, rule, verdict);
     }
 
     /// By the checks' own evaluator. `None` if it is opaque, or overflows.
@@ -113,6 +129,10 @@ impl<O: Oracle> UserCode for StandIn<'_, O> {
 
     fn switch_to(&mut self, part: usize) {
         self.part = part;
+        if let Some((_, rule, is_wanted)) = self.forwards.pop_if(|it| it.0 == part) {
+            let refusal = Verdict::Disabled("the sub-machine has no rule for the event".to_owned());
+            self.judge(rule, if is_wanted { Verdict::Enabled } else { refusal });
+        }
     }
 
     /// This follows an `is_enabled` that said no, and the oracle is not to be asked twice.
@@ -154,7 +174,10 @@ impl<O: Oracle> UserCode for StandIn<'_, O> {
         machine: &mut Handle<Event>,
     ) -> Result<(), Failed> {
         let result = self.run_block(code, block, machine);
-        result.inspect_err(|Failed| self.first_values.clear())
+        result.inspect_err(|Failed| {
+            self.first_values.clear();
+            self.oracle.hear_of_failure();
+        })
     }
 
     fn resume(

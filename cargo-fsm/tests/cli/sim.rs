@@ -195,6 +195,56 @@ fn a_counterexample_loads_with_its_vars() {
 }
 
 #[test]
+fn a_run_loads_though_a_var_is_counted_down_from_a_payload() {
+    let source = "fsm! { machine M {
+        events { Set(u16), Stop } var left: u16 = 0;
+        state Idle { on Set(n) => Run do set!(left, n); }
+        state Run { every 1s do set!(left, *left - 7); on Stop => Idle; always if *left < 20 => Idle; }
+    } }";
+    let simulator = Simulator::start(source, "");
+    let set = |value| answering(event("Set"), &[("`left = n`", value)]);
+    let calls =
+        [set("300"), tick("1min"), set("90"), tick("8s"), event("Stop"), set("5000"), tick("2min")];
+    let text = simulator.trace(&script(&calls));
+    assert_eq!(text.matches("every 1s").count(), 41 + 8 + 120);
+    let loaded = simulator.ask("/load", &json!({ "name": "run.trace", "text": text }));
+    assert_eq!(loaded["shortfall"], Value::Null);
+    assert_eq!(simulator.trace(&loaded["script"]), text);
+}
+
+#[test]
+fn an_enabled_rule_that_does_not_fire_has_one_reason() {
+    let source = "fsm! {
+        machine Inner { events: Ev; state Only { on Known do {} } }
+        machine M {
+            events: Ev; error: E;
+            parallel state Both {
+                state Left { on Leave => Out; on Try do f()?; use inner: Inner; forward Known | Strange; }
+                state Right { on Leave => Away; }
+            }
+            state Out; state Away;
+        }
+    }";
+    let simulator = Simulator::start(source, "M");
+    let why = |call: Value, rule: &str| {
+        let reasons = simulator.panel(&[call])["reasons"].take();
+        let is_meant = |it: &&Value| it["rule"].as_str().unwrap().starts_with(rule);
+        reasons.as_array().unwrap().iter().find(is_meant).unwrap()["why"].clone()
+    };
+    assert_eq!(
+        why(event("Leave"), "on Leave => Away"),
+        "enabled, but `on Leave` of Left fired instead"
+    );
+    let failing = answering(event("Try"), &[("Left: the `do` of `on Try`", "true")]);
+    assert_eq!(why(failing, "on Try"), "enabled, but an error cancelled its step");
+    assert_eq!(why(event("Known"), "forward"), "fired");
+    assert_eq!(
+        why(event("Strange"), "forward"),
+        "not enabled: the sub-machine has no rule for the event"
+    );
+}
+
+#[test]
 fn a_recorded_run_loads_though_a_computed_time_runs_through_a_pause() {
     let simulator = Simulator::start(OGRE, "Ogre");
     let text = include_str!("charts/ogre.trace");
@@ -217,6 +267,11 @@ fn a_save_reloads_the_chart_and_a_broken_one_keeps_the_last() {
     let (chart, call) = save(DOOR.replace("=> Open", "=> Elsewhere"));
     assert_eq!((&chart["isStale"], call), (&json!(true), json!("tick(70s)")));
     assert_holds(chart["reports"].as_str().unwrap(), &["Elsewhere"]);
+    // The parser goes on after this, with a rule that has no target.
+    assert_eq!(save(DOOR.replace("=> Open", "=> ")).0["isStale"], true);
+    let unproved = DOOR.replacen("state ", "assert never true; state ", 1).replace("5s", "9s");
+    let (chart, call) = save(unproved);
+    assert_eq!((&chart["isStale"], call), (&json!(false), json!("tick(9s)")));
 }
 
 #[test]

@@ -82,7 +82,7 @@ pub fn review(
     for (at, verdict) in likely.verdicts.iter().enumerate().filter(|_| !is_stuck) {
         if let Some(report) = doubts.weigh_assertion(at, &chart.assertions[at]) {
             let is_fatal = report.is_fatal();
-            diagnostics.push(report.harmless_to_code());
+            diagnostics.push(report.finding());
             if is_fatal && matches!(verdict, Verdict::Undecided(_)) {
                 break;
             }

@@ -147,7 +147,7 @@ impl<'a> Reporter<'a> {
         subject: Option<Subject>,
     ) {
         (finding.severity, finding.lint, finding.subject) = (severity, lint, subject);
-        self.diagnostics.push(finding.harmless_to_code());
+        self.diagnostics.push(finding.finding());
     }
 
     fn scope(&self, place: Place) -> Scope<'a> {

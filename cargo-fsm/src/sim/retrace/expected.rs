@@ -1,12 +1,14 @@
 //! The lines of a trace that a run has to bring forth, each with its time.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use fsm_core::chart::{RuleId, Trigger};
+use fsm_core::chart::{RuleId, Trigger, VarId};
 use fsm_core::diagram::Expansion;
 use fsm_core::plan::TransitionId;
 
+use super::values;
 use crate::replay::{Run, Trace};
 use crate::sim::parts::{Event, Part};
 use crate::times;
@@ -21,7 +23,7 @@ pub struct Line {
     pub text: String,
     pub number: usize,
     /// For a `fire`, the part and the arm.
-    fired: Option<(usize, TransitionId)>,
+    pub fired: Option<(usize, TransitionId)>,
     /// If it tells of an event, the names that this may have. None is any.
     events: Option<Vec<String>>,
 }
@@ -35,6 +37,8 @@ pub struct Expected {
     deadlines: HashMap<(usize, RuleId), Vec<u128>>,
     /// For the same timers, when they stand still.
     pauses: HashMap<(usize, RuleId), Vec<Range<u128>>>,
+    /// What [`Self::values`] has found, by cursor, part and `var`.
+    values: RefCell<HashMap<(usize, usize, VarId), Vec<String>>>,
 }
 
 /// When a state of the run is paused, by itself or by one around it. They are in order, and apart.
@@ -159,6 +163,13 @@ impl Expected {
         let event = ahead().find(|line| line.events.is_some() && line.time > now);
         stops.extend([event.map_or(self.end, |line| line.time), now]);
         stops
+    }
+
+    /// The values that a `var` which is set now may have been given, the likeliest first.
+    pub fn values(&self, cursor: usize, part: (usize, &Part), var: VarId) -> Vec<String> {
+        let mut known = self.values.borrow_mut();
+        let find = || values::likely(&self.lines[cursor..], part, var);
+        known.entry((cursor, part.0, var)).or_insert_with(find).clone()
     }
 
     /// The times that a timer which starts now may have been given, the likeliest first.

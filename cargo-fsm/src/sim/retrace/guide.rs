@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::mem::discriminant;
 
-use fsm_core::chart::{Chart, Expression, RuleId, Statement, VarType};
+use fsm_core::chart::{RuleId, VarType};
 use fsm_core::interpreter::{Notice, View};
 use fsm_core::{Evaluator, Values};
 
@@ -70,9 +70,8 @@ impl Guide<'_> {
                 let never = is_optional.then(|| NO_TIME.to_owned());
                 known.chain(never).chain([text(after_the_end)]).collect()
             }
-            (&Kind::Value(ty), Purpose::Action(part)) if ty != VarType::Bool => {
-                let numbers = telling_numbers(self.parts[part].chart).into_iter();
-                numbers.filter(|&it| ty.holds(it)).map(|it| it.to_string()).collect()
+            (&Kind::Value(ty), Purpose::Value(part, var)) if ty != VarType::Bool => {
+                self.expected.values(self.cursor, (part, &self.parts[part]), var)
             }
             (Kind::Rounds, _) => {
                 [1, 0].into_iter().chain(2..=32).map(|it| it.to_string()).collect()
@@ -80,26 +79,6 @@ impl Guide<'_> {
             _ => both(false),
         }
     }
-}
-
-/// Zero, and the numbers at and beside those that the chart's conditions on `var`s have.
-fn telling_numbers(chart: &Chart) -> Vec<i128> {
-    let mut numbers = vec![0];
-    let mut add = |expression: &Expression| {
-        expression.each_part(&mut |part| {
-            if let Expression::Constant(number) = *part {
-                numbers.extend([number, number.saturating_add(1), number.saturating_sub(1)]);
-            }
-        });
-    };
-    let guards = chart.rules.iter().flat_map(|rule| rule.guards());
-    for guard in guards.chain(chart.guards.iter().map(|it| &it.guard)) {
-        guard.condition.code().iter().flat_map(|code| &code.value).for_each(&mut add);
-    }
-    chart.actions().for_each(|code| Statement::each_expression(&code.statements, &mut add));
-    numbers.sort_by_key(|number| (number.unsigned_abs(), *number));
-    numbers.dedup();
-    numbers
 }
 
 impl Oracle for Guide<'_> {

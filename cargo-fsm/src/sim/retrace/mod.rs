@@ -5,6 +5,7 @@
 
 mod expected;
 mod guide;
+mod values;
 
 use std::cell::Cell;
 use std::cmp::Reverse;
