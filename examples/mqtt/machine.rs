@@ -111,8 +111,14 @@ fsm! {
                 catch fault => Waiting(fault);
 
                 state Open {
-                    entry { set!(connections, *connections + 1); link.open()? }
-                    exit { set!(connections, *connections - 1); link.close() }
+                    entry {
+                        set!(connections, *connections + 1);
+                        link.open()?
+                    }
+                    exit {
+                        set!(connections, *connections - 1);
+                        link.close()
+                    }
                     on Failed(fault) | Broke(fault) => Waiting(fault);
                     // A packet out of turn closes the connection (4.8).
                     on ConnAck(_) | PubAck(_) | PingResp => Waiting(Fault::Protocol);
@@ -123,7 +129,9 @@ fsm! {
 
                         state Dialling {
                             on Opened => Greeting do {
-                                link.send(Packet::Connect { keep_alive: keep_alive_seconds.get() })?;
+                                link.send(Packet::Connect {
+                                    keep_alive: keep_alive_seconds.get()
+                                })?;
                             }
                         }
                         // A broker that accepts the connection and says nothing is given up.
@@ -147,7 +155,10 @@ fsm! {
                         // Further pings don't put off the verdict on a silent broker.
                         assert *awaits_answer for at most 5s;
 
-                        entry { *retries = 0; raise!(Up) }
+                        entry {
+                            *retries = 0;
+                            raise!(Up)
+                        }
                         exit { raise!(Down) }
 
                         on Sent do start!(silence);
@@ -159,7 +170,10 @@ fsm! {
                                 start!(answer, 5s);
                             }
                         }
-                        on PingResp do { set!(awaits_answer, false); stop!(answer); }
+                        on PingResp do {
+                            set!(awaits_answer, false);
+                            stop!(answer);
+                        }
                         timeout answer => Waiting(Fault::Timeout);
                         // In turn here. Whether it is the right one is for `Outbox` to say.
                         ignore PubAck(_);
@@ -178,7 +192,10 @@ fsm! {
                 /// Packet identifiers are never zero (2.3.1).
                 let id: u16 = 0;
 
-                #[allow(fsm::never_released, reason = "what is published after `Finish` is not sent")]
+                #[allow(
+                    fsm::never_released,
+                    reason = "what is published after `Finish` is not sent"
+                )]
                 defer Publish(_) | Finish;
                 catch fault do raise!(Broke(fault));
 

@@ -264,7 +264,10 @@ fsm! {
                                 /// The fifth is due as the burst ends, and comes first.
                                 assert reachable *rounds == 5;
 
-                                every 100ms do { set!(rounds, *rounds + 1); tank.fire_machine_gun() }
+                                every 100ms do {
+                                    set!(rounds, *rounds + 1);
+                                    tank.fire_machine_gun()
+                                }
                                 after 500ms => Pause;
                                 exit { set!(rounds, 0) }
                             }

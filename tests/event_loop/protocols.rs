@@ -22,10 +22,17 @@ macro_rules! session {
 
                     on Sent do start!(resend, 3s);
                     on Acked do stop!(resend);
-                    timeout resend do { world.note("resend"); start!(resend, 3s) }
+                    timeout resend do {
+                        world.note("resend");
+                        start!(resend, 3s)
+                    }
 
                     on Paused do start!(pause, 1s);
-                    timeout pause do { world.note("pause"); stop!(resend); start!(hold) }
+                    timeout pause do {
+                        world.note("pause");
+                        stop!(resend);
+                        start!(hold)
+                    }
                 }
                 final state Down;
             }

@@ -75,7 +75,11 @@ macro_rules! for_both_times {
                 machine Kitchen {
                     context world: &'_ World;
                     time: $time;
-                    state Baking { use oven: Oven; after 5s do world.note("5s"); done => Resting; }
+                    state Baking {
+                        use oven: Oven;
+                        after 5s do world.note("5s");
+                        done => Resting;
+                    }
                     state Resting { after 2min => Ringing; }
                     state Ringing { every 1s do world.note("ring"); }
                 }
@@ -92,7 +96,10 @@ macro_rules! for_both_times {
                             after 3s do world.note("brain 3s");
                         }
                         state Body {
-                            state Fine { on Stun => Stunned; after 20min => Stunned; }
+                            state Fine {
+                                on Stun => Stunned;
+                                after 20min => Stunned;
+                            }
                             state Stunned { after 2s => Fine do world.note("fine"); }
                         }
                         state Heart { every 10s do world.note("heart"); }
@@ -185,7 +192,10 @@ macro_rules! for_both_times {
                         parallel state Both {
                             state One {
                                 state First { after 1s => Early; }
-                                state Early { use leaf: Leaf; after 3500ms => Gone; }
+                                state Early {
+                                    use leaf: Leaf;
+                                    after 3500ms => Gone;
+                                }
                                 final state Gone;
                             }
                             state Two {
@@ -220,7 +230,10 @@ macro_rules! for_both_times {
                         context world: &'_ World;
                         time: $time;
                         error: &'static str;
-                        state Filling { use valve: Valve; catch error do world.note(error); }
+                        state Filling {
+                            use valve: Valve;
+                            catch error do world.note(error);
+                        }
                     }
                 }
                 let world = suspended(2_000, MINUTE);
@@ -250,7 +263,10 @@ fn an_every_that_a_sub_machines_always_starts_beats_once() {
 
         machine Zone {
             context world: &'_ World;
-            state Watching { use sensor: Sensor; done => Breached; }
+            state Watching {
+                use sensor: Sensor;
+                done => Breached;
+            }
             final state Breached;
         }
 
@@ -259,7 +275,10 @@ fn an_every_that_a_sub_machines_always_starts_beats_once() {
             context world: &'_ World;
             events { Poke }
             on Poke do world.note("poked");
-            state Armed { use zone: Zone; done => Wailing; }
+            state Armed {
+                use zone: Zone;
+                done => Wailing;
+            }
             state Wailing { every 1s do world.note("wail"); }
         }
     }

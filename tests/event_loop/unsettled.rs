@@ -17,9 +17,15 @@ fsm! {
         events: Traffic;
         error: ();
 
-        state Down { defer Send(_); on Up => Ready; }
+        state Down {
+            defer Send(_);
+            on Up => Ready;
+        }
         state Ready {
-            on Send(text) do { world.note(text); (text != "bad").then_some(()).ok_or(())? }
+            on Send(text) do {
+                world.note(text);
+                (text != "bad").then_some(()).ok_or(())?
+            }
         }
     }
 
@@ -29,7 +35,10 @@ fsm! {
         events: Traffic;
         error: ();
 
-        state Online { use link: Link; forward _; }
+        state Online {
+            use link: Link;
+            forward _;
+        }
     }
 }
 
@@ -79,7 +88,10 @@ fsm! {
         state Open { on Close => Closing; }
         state Closing {
             entry { Err(())? }
-            always => Closed do { world.note("closing"); (!*is_broken).then_some(()).ok_or(())? }
+            always => Closed do {
+                world.note("closing");
+                (!*is_broken).then_some(()).ok_or(())?
+            }
         }
         state Closed;
     }
@@ -104,8 +116,20 @@ fn rules_that_fail_in_a_ring_do_not_make_the_loop_spin() {
             error: ();
 
             state Still { on Go => Ping; }
-            state Ping { entry { world.note("ping"); Err(())? } always if world.millis() > 0 => Pong; }
-            state Pong { entry { world.note("pong"); Err(())? } always if world.millis() > 0 => Ping; }
+            state Ping {
+                entry {
+                    world.note("ping");
+                    Err(())?
+                }
+                always if world.millis() > 0 => Pong;
+            }
+            state Pong {
+                entry {
+                    world.note("pong");
+                    Err(())?
+                }
+                always if world.millis() > 0 => Ping;
+            }
         }
     }
     let world = World::default();

@@ -27,7 +27,9 @@ fn actions_initialisers_and_arguments_may_wait() {
                 on Go(text) => Second(move socket, later(text.len()).await) do {
                     log.say(later("do").await);
                     raise!(Echo(later(text).await));
-                    if log.level == 0 { return }
+                    if log.level == 0 {
+                        return
+                    }
                     log.say("never");
                 }
             }
@@ -85,21 +87,32 @@ fn futures_are_send_though_context_data_and_events_are_not_sync() {
 
                 state First {
                     let copies: Vec<u32> = vec![outer.get(), own.get()];
-                    let waited: u32 = { let n = outer.get(); later(n).await };
+                    let waited: u32 = {
+                        let n = outer.get();
+                        later(n).await
+                    };
                     on Go(cell) if ready && cell.get() > 0 && let Some(found) = Some(outer.clone())
-                        => random { outer.get() => Second(cell), 0 => First }
-                        do {
-                            let sum = world.0.get() + own.get() + outer.get() + cell.get() + found.get();
+                        => random { outer.get() => Second(cell), 0 => First } do {
+                            let sum =
+                                world.0.get() + own.get() + outer.get() + cell.get() + found.get();
                             later(sum).await.checked_sub(1).ok_or("nothing")?;
                         }
                 }
                 parallel state Second(kept: Cell<u32>) {
-                    entry { let n = kept.get(); later(n).await; }
+                    entry {
+                        let n = kept.get();
+                        later(n).await;
+                    }
                     every ms(kept.get().into()) if ready do assert!(world.0.get() > 0);
                     state Left { on Both(cell) do assert_eq!(cell.get(), kept.get()); }
                     state Right {
                         state Before {
-                            on Both(_) => After({ if kept.get() == 0 { return Ok(0) } later(7).await });
+                            on Both(_) => After({
+                                if kept.get() == 0 {
+                                    return Ok(0)
+                                }
+                                later(7).await
+                            });
                         }
                         state After(pub last: u32);
                     }

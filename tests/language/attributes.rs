@@ -42,7 +42,8 @@ macro_rules! lint_level {
                         state Inner(given: u32) {
                             let made: u32 = old();
                             entry { *made += *given + old() }
-                            on Go if ready && old() == 1 => random { old() => Inner(old()), 1 => Outer };
+                            on Go if ready && old() == 1
+                                => random { old() => Inner(old()), 1 => Outer };
                             every ms(old().into()) do old();
                         }
                     }
@@ -51,22 +52,30 @@ macro_rules! lint_level {
                 #[allow(fsm::dead_end)]
                 machine OnItems {
                     events { Go }
-                    #[$level(deprecated)] guard ready = old() == 1;
-                    #[$level(deprecated)] let made: u32 = old();
-                    #[$level(deprecated)] entry { *made += old() }
+                    #[$level(deprecated)]
+                    guard ready = old() == 1;
+                    #[$level(deprecated)]
+                    let made: u32 = old();
+                    #[$level(deprecated)]
+                    entry { *made += old() }
                     initial Both(1);
 
                     parallel state Both(given: u32) {
-                        #[$level(deprecated)] after ms(old().into()) do *given += 1;
-                        #[$level(deprecated)] every 1s do old();
+                        #[$level(deprecated)]
+                        after ms(old().into()) do *given += 1;
+                        #[$level(deprecated)]
+                        every 1s do old();
                         state Left {
-                            #[$level(deprecated)] on Go if ready do old();
+                            #[$level(deprecated)]
+                            on Go if ready do old();
                         }
                         state Right {
                             initial Before(0);
                             state Before(first: u32) {
-                                #[$level(deprecated)] on Go if old() == 1 => After(0);
-                                #[$level(deprecated)] when *made == 0 => After(old());
+                                #[$level(deprecated)]
+                                on Go if old() == 1 => After(0);
+                                #[$level(deprecated)]
+                                when *made == 0 => After(old());
                             }
                             state After(last: u32);
                         }
@@ -127,7 +136,13 @@ fn cfg_on_a_machine_removes_all_of_it() {
 
         #[cfg(not(test))]
         #[derive(Debug)]
-        machine Twin { events { Go } state Removed { let data: Missing = missing(); on Go; } }
+        machine Twin {
+            events { Go }
+            state Removed {
+                let data: Missing = missing();
+                on Go;
+            }
+        }
     }
 
     assert_eq!(active(&Twin::start()), "Kept");
@@ -143,11 +158,15 @@ fn cfg_works_inside_an_action() {
             state Only {
                 entry {
                     #[cfg(not(test))]
-                    { *count += *step; }
+                    {
+                        *count += *step;
+                    }
                 }
                 tick {
                     #[cfg(test)]
-                    { *count += 1; }
+                    {
+                        *count += 1;
+                    }
                 }
             }
         }

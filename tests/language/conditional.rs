@@ -8,36 +8,68 @@ use fsm_runtime::{Millis, Outcome, Random, fsm};
 fn every_kind_of_item_can_be_switched_off_or_replaced() {
     fsm! {
         machine Radio {
-            #[cfg(not(test))] context log: Missing;
-            #[cfg(test)] context log: Vec<&'static str>;
-            #[cfg(not(test))] events: Missing;
-            #[cfg(test)] events { #[cfg(miri)] Scan(Missing), #[cfg(test)] Tune, Leave, #[cfg(miri)] Last }
-            #[cfg(test)] time: Millis;
-            #[cfg(miri)] error: Missing;
-            #[cfg(miri)] assert never active!(Tuned);
-            #[cfg(test)] assert reachable active!(Tuned);
-            #[cfg(miri)] initial Scanning;
-            #[cfg(not(miri))] initial On;
+            #[cfg(not(test))]
+            context log: Missing;
+            #[cfg(test)]
+            context log: Vec<&'static str>;
+            #[cfg(not(test))]
+            events: Missing;
+            #[cfg(test)]
+            events { #[cfg(miri)] Scan(Missing), #[cfg(test)] Tune, Leave, #[cfg(miri)] Last }
+            #[cfg(test)]
+            time: Millis;
+            #[cfg(miri)]
+            error: Missing;
+            #[cfg(miri)]
+            assert never active!(Tuned);
+            #[cfg(test)]
+            assert reachable active!(Tuned);
+            #[cfg(miri)]
+            initial Scanning;
+            #[cfg(not(miri))]
+            initial On;
 
             /// Gone, with this comment.
             #[cfg(miri)]
-            parallel state Scanning { state A; #[cfg(test)] state B; }
+            parallel state Scanning {
+                state A;
+                #[cfg(test)]
+                state B;
+            }
             state Off { after 5ms => Back; }
             state On {
-                #[cfg(miri)] pub let band: Missing = Missing { a: 1 }.b();
-                #[cfg(not(miri))] pub let band: u8 = 2;
-                #[cfg(miri)] guard clear = false;
-                #[cfg(not(miri))] guard clear = true;
-                #[cfg(miri)] deep history Back => Scanning;
-                #[cfg(not(miri))] history Back;
-                #[cfg(miri)] entry { missing() }
-                #[cfg(any(miri, test))] entry { log.push("entry") }
-                #[cfg(all(miri, test))] exit { missing() }
-                #[cfg(test)] #[cfg(miri)] tick(dt) { missing(dt) }
+                #[cfg(miri)]
+                pub let band: Missing = Missing { a: 1 }.b();
+                #[cfg(not(miri))]
+                pub let band: u8 = 2;
+                #[cfg(miri)]
+                guard clear = false;
+                #[cfg(not(miri))]
+                guard clear = true;
+                #[cfg(miri)]
+                deep history Back => Scanning;
+                #[cfg(not(miri))]
+                history Back;
+                #[cfg(miri)]
+                entry { missing() }
+                #[cfg(any(miri, test))]
+                entry { log.push("entry") }
+                #[cfg(all(miri, test))]
+                exit { missing() }
+                #[cfg(test)]
+                #[cfg(miri)]
+                tick(dt) { missing(dt) }
                 on Leave => Off;
-                state Idle { #[cfg(false)] on Tune => Off; #[cfg(true)] on Tune if clear => Tuned; }
-                #[cfg(miri)] final state Tuned;
-                #[cfg(not(miri))] state Tuned;
+                state Idle {
+                    #[cfg(false)]
+                    on Tune => Off;
+                    #[cfg(true)]
+                    on Tune if clear => Tuned;
+                }
+                #[cfg(miri)]
+                final state Tuned;
+                #[cfg(not(miri))]
+                state Tuned;
             }
         }
     }
@@ -65,15 +97,33 @@ fn an_item_ends_at_its_own_last_brace() {
         machine Braces {
             context seen: Vec<u8>;
             events { A { n: u8 }, B, C }
-            let state: Pair = Pair { #[cfg(miri)] second: 0, first: 3 };
+            let state: Pair = Pair {
+                #[cfg(miri)]
+                second: 0,
+                first: 3
+            };
             state Only {
-                #[cfg(miri)] on A { n } if n > 1 do { missing() }
+                #[cfg(miri)]
+                on A { n } if n > 1 do { missing() }
                 on A { n } do { seen.push(n) }
-                #[cfg(miri)] on A { .. } | B do if a { b } else { c };
-                #[cfg(miri)] when match a { _ => 1 } as u8 > 0 => random { 1 => Only } do { a };
+                #[cfg(miri)]
+                on A { .. } | B do if a { b } else { c };
+                #[cfg(miri)]
+                when match a {
+                    _ => 1
+                } as u8
+                    > 0
+                    => random { 1 => Only } do { a };
                 on B do seen.push(2);
-                #[cfg(miri)] on A { .. } do for Pair { first } in pairs { missing(first) };
-                on C do { #[cfg(miri)] missing(); seen.push(state.first) }
+                #[cfg(miri)]
+                on A { .. } do for Pair { first } in pairs {
+                    missing(first)
+                };
+                on C do {
+                    #[cfg(miri)]
+                    missing();
+                    seen.push(state.first)
+                }
             }
         }
     }
@@ -101,7 +151,13 @@ fn an_arm_that_is_off_has_no_weight() {
         machine Draw {
             context dice: Dice;
             state Start {
-                always => random { #[cfg(miri)] weight::<A, B>() => Gone, #[cfg(test)] 2 => A, 3 => B };
+                always => random {
+                    #[cfg(miri)]
+                    weight::<A, B>() => Gone,
+                    #[cfg(test)]
+                    2 => A,
+                    3 => B
+                };
             }
             final state A;
             final state B;
@@ -116,12 +172,19 @@ fn an_arm_that_is_off_has_no_weight() {
 fn machines_in_one_call_are_configured_each_alone() {
     fsm! {
         #[cfg(miri)]
-        machine Twin { #[cfg(test)] state Broken { on Missing => Nowhere; } }
+        machine Twin {
+            #[cfg(test)]
+            state Broken { on Missing => Nowhere; }
+        }
         machine Plain { final state Only; }
         #[cfg(not(miri))]
         #[cfg_attr(test, derive(Debug), allow(fsm::unreachable_state))]
         #[cfg_attr(miri, fsm(queue = 0))]
-        machine Twin { final state First; #[cfg_attr(miri, cfg(miri))] final state Unreached; }
+        machine Twin {
+            final state First;
+            #[cfg_attr(miri, cfg(miri))]
+            final state Unreached;
+        }
     }
 
     assert_eq!(TwinState::ALL.len(), 2);
@@ -136,11 +199,14 @@ fn fragments_keep_their_meaning_and_their_hygiene() {
             fsm! {
                 $visibility machine Timer {
                     context $name: u32;
-                    #[cfg(not(target_os = $os))] $visibility let count: u32 = 10;
+                    #[cfg(not(target_os = $os))]
+                    $visibility let count: u32 = 10;
                     state Waiting {
                         $(#[$off])* entry $action
-                        #[cfg(all($on))] exit $action
-                        #[cfg($on)] after 1s => Over do *$name += *count;
+                        #[cfg(all($on))]
+                        exit $action
+                        #[cfg($on)]
+                        after 1s => Over do *$name += *count;
                     }
                     final state Over;
                 }

@@ -50,8 +50,14 @@ fn regions_that_name_one_event_differently_fire_in_one_step() {
             context log: Log;
             events: Key;
             parallel state Shown {
-                state Field { on Enter do log.say("enter"); on Char(letter) do log.say(u32::from(letter)); }
-                state Bell { on RETURN do log.say("return"); on key @ SPACE do log.say(key == Key::SPACE); }
+                state Field {
+                    on Enter do log.say("enter");
+                    on Char(letter) do log.say(u32::from(letter));
+                }
+                state Bell {
+                    on RETURN do log.say("return");
+                    on key @ SPACE do log.say(key == Key::SPACE);
+                }
             }
         }
     }

@@ -41,7 +41,10 @@ macro_rules! chores {
                             every 71 if done.len() % 2 == 0 do done.push(elapsed!().0);
                         }
                     }
-                    state Resting { after 150 => Working; on Rest => Working; }
+                    state Resting {
+                        after 150 => Working;
+                        on Rest => Working;
+                    }
                 }
             }
         }

@@ -45,7 +45,10 @@ fn data_lives_while_its_state_is_active_and_inner_data_drops_first() {
                 on Leave => Away do log.say("do");
                 exit { log.say(outer.name) }
 
-                state First { let first: Token = log.token("first"); on Next => Second; }
+                state First {
+                    let first: Token = log.token("first");
+                    on Next => Second;
+                }
                 parallel state Second {
                     state Left { let left: Token = log.token("left"); }
                     state Right { let right: Token = log.token("right"); }
@@ -82,11 +85,14 @@ fn guards_initialisers_and_durations_read_while_actions_and_arguments_write() {
                 let outer: u8 = 0;
                 state First {
                     let seen: () = log.say(format_args!("let {} {};", kind(&own), kind(&outer)));
-                    after log.pass(&format!("after {};", kind(&outer)), ms(0)) if kind(&outer) == "&u8"
+                    after log.pass(&format!("after {};", kind(&outer)), ms(0))
+                        if kind(&outer) == "&u8"
                         => Second(log.say(format_args!("argument {};", kind(&outer))))
                         do log.say(format_args!("do {} {};", kind(&own), kind(&outer)));
                 }
-                state Second(given: ()) { entry { log.say(format_args!("entry {}", kind(&outer))) } }
+                state Second(given: ()) {
+                    entry { log.say(format_args!("entry {}", kind(&outer))) }
+                }
                 after 1s => Outer;
             }
         }
@@ -175,7 +181,10 @@ fn fields_are_found_wherever_rust_finds_a_variable() {
                 entry { log.say(format!(r#"{{{type}}}"#)) }
                 entry { log.say(format!("{:?}", Report { width })) }
                 entry { log.say((0..*limit).map(|n| n * *width).sum::<usize>()) }
-                entry { let limit: usize = *limit + 1; log.say(limit) }
+                entry {
+                    let limit: usize = *limit + 1;
+                    log.say(limit)
+                }
                 tick {}
             }
         }
@@ -270,7 +279,10 @@ fn values_coerce_to_the_declared_type() {
                 let double: fn(usize) -> usize = |n| n * 2;
                 on Go => Second(Box::new(double(bytes.len())), Default::default(),);
             }
-            final state Second(pub shown: Box<dyn std::fmt::Display>, pub rest: Vec<(u8, u8)>,);
+            final state Second(
+                pub shown: Box<dyn std::fmt::Display>,
+                pub rest: Vec<(u8, u8)>,
+            );
         }
     }
 
@@ -302,8 +314,11 @@ fn a_struct_literal_may_name_a_type_of_any_case() {
                     state Set {
                         let seconds: u32 = 2;
                         entry { *given += *seconds }
-                        on Ring if *based != timespec { seconds: 9 } => Rung(timespec { seconds: *given })
-                            do for timespec { seconds } in [*passed] { *sum += seconds };
+                        on Ring if *based != timespec { seconds: 9 }
+                            => Rung(timespec { seconds: *given })
+                            do for timespec { seconds } in [*passed] {
+                                *sum += seconds
+                            };
                     }
                     final state Rung(pub at: timespec);
                 }

@@ -99,8 +99,14 @@ fn a_wildcard_defers_every_public_event() {
     fsm! {
         machine Boot(pub sum: u8) {
             events { Add(u8), Double }
-            state Starting { defer _; after 1s => Up; }
-            state Up { on Add(more) do *sum += more; on Double do *sum *= 2; }
+            state Starting {
+                defer _;
+                after 1s => Up;
+            }
+            state Up {
+                on Add(more) do *sum += more;
+                on Double do *sum *= 2;
+            }
         }
     }
     let mut boot = Boot::start(0);

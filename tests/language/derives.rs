@@ -119,7 +119,10 @@ fn derives_work_in_cfg_attr_and_by_their_full_paths() {
         #[cfg_attr(not(test), derive(Copy, PartialEq))]
         #[derive(::core::fmt::Debug)]
         machine Conditional {
-            state Only { let text: String = "hi".to_owned(); tick {} }
+            state Only {
+                let text: String = "hi".to_owned();
+                tick {}
+            }
         }
     }
 
@@ -130,7 +133,11 @@ fn derives_work_in_cfg_attr_and_by_their_full_paths() {
 
 #[test]
 fn without_a_derive_the_machine_has_no_such_trait() {
-    fsm! { machine Bare { state Only { tick {} } } }
+    fsm! {
+        machine Bare {
+            state Only { tick {} }
+        }
+    }
 
     assert_not_impl_any!(Bare: Debug, Clone, PartialEq, Hash, Default);
     assert_eq!(Bare::start().state(), BareState::Only);
@@ -143,7 +150,10 @@ fn serde_saves_states_by_name_and_puts_no_bound_on_the_context() {
         #[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
         machine Cache<C: Iterator> {
             context source: C;
-            state Holding { let item: Option<C::Item> = source.next(); after 1s => Holding; }
+            state Holding {
+                let item: Option<C::Item> = source.next();
+                after 1s => Holding;
+            }
         }
     }
 

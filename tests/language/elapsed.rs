@@ -64,7 +64,10 @@ fn a_named_guard_reads_the_time_of_the_state_that_declares_it() {
             state Working {
                 guard tired = elapsed!() >= Millis(100);
                 state Lift { after 30ms => Carry; }
-                state Carry { after 30ms => Lift; always if tired => Home; }
+                state Carry {
+                    after 30ms => Lift;
+                    always if tired => Home;
+                }
             }
             final state Home;
         }

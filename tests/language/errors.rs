@@ -50,7 +50,12 @@ fn return_ok_ends_only_the_action_and_return_err_ends_the_call() {
             error: u32;
 
             state Before {
-                exit { if log.level == 0 { return Ok(()) } log.say("exit") }
+                exit {
+                    if log.level == 0 {
+                        return Ok(())
+                    }
+                    log.say("exit")
+                }
                 on Go => After do match log.level {
                     0 => return Ok(()),
                     1 => return Err(1),
@@ -58,7 +63,12 @@ fn return_ok_ends_only_the_action_and_return_err_ends_the_call() {
                 };
             }
             state After {
-                entry { log.say("entry"); if log.level == 2 { bail!(2) } }
+                entry {
+                    log.say("entry");
+                    if log.level == 2 {
+                        bail!(2)
+                    }
+                }
                 tick { return Err(9); }
             }
         }
@@ -86,10 +96,19 @@ fn return_in_an_argument_or_initialiser_gives_its_result() {
             events { Go(u8) }
             error: u8;
 
-            on Go(n) => Holding(match n { 0 => return Err(0), 1 => return Ok(10), n => n });
+            on Go(n) => Holding(match n {
+                0 => return Err(0),
+                1 => return Ok(10),
+                n => n
+            });
             state Empty;
             state Holding(given: u8) {
-                pub let made: u8 = { if *given == 10 { return Ok(100) } *given };
+                pub let made: u8 = {
+                    if *given == 10 {
+                        return Ok(100)
+                    }
+                    *given
+                };
             }
         }
     }
@@ -109,8 +128,12 @@ fn a_question_mark_in_a_closure_is_the_closures_own() {
             pub let sum: u8 = 0;
 
             state Adding {
-                on Add if texts.iter().any(|text| text.chars().next().and_then(|c| Some(c.to_digit(10)? + 1)).is_some())
-                    do *sum = texts.iter().filter_map(|text| Some(text.parse::<u8>().ok()? * 2)).sum();
+                on Add
+                    if texts.iter().any(|text|
+                        text.chars().next().and_then(|c| Some(c.to_digit(10)? + 1)).is_some()
+                    )
+                    do *sum =
+                        texts.iter().filter_map(|text| Some(text.parse::<u8>().ok()? * 2)).sum();
             }
         }
     }
@@ -130,7 +153,10 @@ fn an_always_that_keeps_failing_does_not_keep_events_out() {
 
             on Stale do sent.push("stale");
             state Sending {
-                always if !sent.is_empty() do { raise!(Stale); return Err("offline") }
+                always if !sent.is_empty() do {
+                    raise!(Stale);
+                    return Err("offline")
+                }
                 on Poke do return Err("poked");
                 on Cancel => Cancelling do raise!(Tidy);
             }

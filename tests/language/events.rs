@@ -78,7 +78,12 @@ fn an_existing_enum_is_named_by_a_path_or_an_alias() {
 fn payloads_may_be_owned_borrowed_or_mutable() {
     fsm! {
         machine Store {
-            events<'a, 'b> { Put(Token), Rename(&'a str), Read { into: &'b mut String }, Echo(&'a str) }
+            events<'a, 'b> {
+                Put(Token),
+                Rename(&'a str),
+                Read { into: &'b mut String },
+                Echo(&'a str)
+            }
             let label: String = String::new();
 
             on Rename(text) do text.clone_into(label);
@@ -113,8 +118,16 @@ fn every_form_of_pattern_matches_as_in_rust() {
             context log: Log;
             #[derive(Debug)]
             events<'a> {
-                Number(i32), Key(char), Text(&'a str), Bytes(&'a [u8]), At(Point), Pair(bool, Option<u8>),
-                Shared(&'a u8), Named { id: u8, tags: Vec<u8> }, Unit, Other,
+                Number(i32),
+                Key(char),
+                Text(&'a str),
+                Bytes(&'a [u8]),
+                At(Point),
+                Pair(bool, Option<u8>),
+                Shared(&'a u8),
+                Named { id: u8, tags: Vec<u8> },
+                Unit,
+                Other,
             }
 
             state Matching {
@@ -123,13 +136,19 @@ fn every_form_of_pattern_matches_as_in_rust() {
                 on Number(i32::MAX) do log.say("path");
                 on Number(n @ 1..=9) do log.say(format_args!("digit {n}"));
                 on Number(..0) do log.say("negative");
-                on Number(mut n) do { n += 1; log.say(n) }
+                on Number(mut n) do {
+                    n += 1;
+                    log.say(n)
+                }
                 on | Key('a'..='z') | Text("letter") do log.say("letter");
                 on Bytes([first, rest @ ..]) do log.say(format_args!("{first} {rest:?}"));
                 on At(Point { x: 0, y: far } | Point { x: far, y: 0 }) do log.say(far);
                 on Pair(true, Some(n)) | Shared(&n) do log.say(n);
                 on Pair(_, None) do log.say("none");
-                on Named { id: 0, ref mut tags } do { tags.push(0); log.say(tags.len()) }
+                on Named { id: 0, ref mut tags } do {
+                    tags.push(0);
+                    log.say(tags.len())
+                }
                 on Named { ref tags, .. } do log.say(tags.len());
                 on whole @ (Unit | Key(_)) do log.say(format_args!("{whole:?}"));
                 on _ do log.say("anything");

@@ -16,8 +16,8 @@ fn data_may_borrow_for_the_machines_lifetimes() {
             initial Reading(*text);
 
             state Reading(pub rest: &'text str) {
-                on Next if let Some((word, later)) = (*rest).split_once(' ')
-                    => Reading(later) do out.push(word.to_owned());
+                on Next if let Some((word, later)) = (*rest).split_once(' ') => Reading(later)
+                    do out.push(word.to_owned());
                 on Insert(word) do out.push(word.to_owned());
             }
         }
@@ -68,7 +68,10 @@ fn const_parameters_and_defaults_reach_data_guards_and_timers() {
             state Filling {
                 let items: [T; N] = [T::default(); N];
                 let len: usize = 0;
-                on Put(item) do { items[*len] = item; *len += 1 }
+                on Put(item) do {
+                    items[*len] = item;
+                    *len += 1
+                }
                 always if *len == N => Full(move items);
             }
             state Full(pub items: [T; N]) {
@@ -103,7 +106,8 @@ fn where_clauses_and_associated_types_reach_data_events_and_errors() {
             let waiting: VecDeque<I::Item> = VecDeque::new();
 
             on Push(line) do waiting.push_back(line);
-            on Read => Parsed(waiting.pop_front().or_else(|| lines.next()).unwrap().as_ref().parse()?);
+            on Read
+                => Parsed(waiting.pop_front().or_else(|| lines.next()).unwrap().as_ref().parse()?);
 
             state Empty;
             state Parsed(pub value: T) {
@@ -192,7 +196,10 @@ fn generic_data_moves_in_regions() {
                     state Held(item: T) { on Pass => Delivered(move item); }
                     state Delivered(pub item: T) { on Put(_) => Empty; }
                 }
-                state Counter { pub let passes: u8 = 0; on Pass do *passes += 1; }
+                state Counter {
+                    pub let passes: u8 = 0;
+                    on Pass do *passes += 1;
+                }
             }
             state Paused { on Resume => Running; }
         }

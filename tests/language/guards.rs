@@ -43,10 +43,18 @@ fn a_guard_is_any_rust_expression() {
             state Judging {
                 on Closure if items.iter().any(|item| *item > 5 || *item == 1) && !items.is_empty();
                 on Turbofish if items.iter().map(|_| 1).sum::<u8>() < 2;
-                on Match if match items[..] { [only] => only == 1, _ => false };
+                on Match
+                    if match items[..] {
+                        [only] => only == 1,
+                        _ => false
+                    };
                 on If if if items.is_empty() { false } else { items[0] == 1 } || items.len() > 5;
                 on Struct if Point { x: items[0] } == Point { x: 1 };
-                on Block if { let first = items[0]; first == 1 };
+                on Block
+                    if {
+                        let first = items[0];
+                        first == 1
+                    };
                 on Cast if (items[0] as usize) < 2 && !items[0] == 254;
                 on Macro if matches!(items.first(), Some(1 | 2));
             }
@@ -69,9 +77,15 @@ fn a_let_chain_hands_its_bindings_to_the_action_and_the_arguments() {
             guard awake = seen.len() < 3;
 
             state Patrol {
-                when awake && let Some((x, mut name)) = seen.last().cloned() && x > 0
-                    && let Ok(range) = u8::try_from(x) && range < 100
-                    => Combat(range, name) do { seen.clear(); name.push('!') }
+                when awake
+                    && let Some((x, mut name)) = seen.last().cloned()
+                    && x > 0
+                    && let Ok(range) = u8::try_from(x)
+                    && range < 100
+                    => Combat(range, name) do {
+                        seen.clear();
+                        name.push('!')
+                    }
             }
             final state Combat(pub range: u8, pub name: String);
         }
@@ -97,8 +111,11 @@ fn a_binding_that_stays_in_the_guard_may_borrow() {
             guard has_mail = let Some(first) = mail.borrow().first() && !first.is_empty();
 
             state Waiting {
-                on Check(wanted) if has_mail && let Some(name) = sender && let Some(text) = &wanted
-                    && let length = text.len() + name.len()
+                on Check(wanted)
+                    if has_mail
+                        && let Some(name) = sender
+                        && let Some(text) = &wanted
+                        && let length = text.len() + name.len()
                     => Reading(wanted, length) do mail.borrow_mut().clear();
             }
             final state Reading(wanted: Option<String>, pub length: usize);

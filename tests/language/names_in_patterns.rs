@@ -10,7 +10,10 @@ fn a_lower_case_constant_hides_no_later_rule() {
     fsm! {
         machine Cave {
             events { Say(&'static str) }
-            state Shut { on Say(secret) => Open; on Say(_) => Barred; }
+            state Shut {
+                on Say(secret) => Open;
+                on Say(_) => Barred;
+            }
             final state Open;
             final state Barred;
         }
@@ -32,7 +35,10 @@ fn a_variant_with_no_case_hides_no_later_rule() {
     fsm! {
         machine Lift {
             events { Go(方向) }
-            state Still { on Go(上) => Rising; on Go(下) => Falling; }
+            state Still {
+                on Go(上) => Rising;
+                on Go(下) => Falling;
+            }
             final state Rising;
             final state Falling;
         }
@@ -55,7 +61,10 @@ fn a_proof_that_needs_a_binding_draws_no_warning() {
                     state Armed { on Code(r#type) => Disarmed(r#type); }
                     final state Disarmed(pub code: u8);
                 }
-                state Door { state Shut { on Code(_) => Open; } final state Open; }
+                state Door {
+                    state Shut { on Code(_) => Open; }
+                    final state Open;
+                }
             }
         }
     }

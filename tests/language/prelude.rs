@@ -24,7 +24,10 @@ fn can_follows_overriding_regions_and_ignore() {
                     ignore Shout | Pay;
                     on Ask if *is_open do {}
                 }
-                state Back { on Pay do {} defer Wait; }
+                state Back {
+                    on Pay do {}
+                    defer Wait;
+                }
             }
             final state Gone;
         }
@@ -61,11 +64,13 @@ fn can_shows_guards_their_bindings_as_the_rules_do() {
                 on Edit(ref mut text) if text.is_empty() do text.push('!');
                 on Pair(n, _) | Pair(_, n) if n == 3 do {}
                 on Lent(Some(n)) if *n > 1 do *n = 0;
-                on Deep(Some(Frame { kind, body: [first, ..] })) if kind == "data" && *first == 1 do {
-                    *first = 2;
-                    drop(kind);
-                }
-                on Deep(Some(Frame { ref kind, .. })) if let Ok(n) = kind.parse::<u8>() do assert!(n > 0);
+                on Deep(Some(Frame { kind, body: [first, ..] })) if kind == "data" && *first == 1
+                    do {
+                        *first = 2;
+                        drop(kind);
+                    }
+                on Deep(Some(Frame { ref kind, .. })) if let Ok(n) = kind.parse::<u8>()
+                    do assert!(n > 0);
             }
         }
     }
@@ -96,7 +101,10 @@ fn timers_lists_those_that_run() {
             timeout alarm do {}
             on Mute do stop!(alarm);
 
-            state Heating { every 2s do {} after 5s => Cooling; }
+            state Heating {
+                every 2s do {}
+                after 5s => Cooling;
+            }
             state Cooling { after 1s + 1s => Heating; }
         }
     }
@@ -117,7 +125,12 @@ fn shut_down_runs_every_exit_and_returns_the_first_error() {
             context log: Log;
             error: u8;
             exit { log.say("valve") }
-            state Open { exit { log.say("open"); Err(1)? } }
+            state Open {
+                exit {
+                    log.say("open");
+                    Err(1)?
+                }
+            }
         }
 
         machine Plant {
@@ -129,8 +142,15 @@ fn shut_down_runs_every_exit_and_returns_the_first_error() {
             catch _ do log.say("caught");
 
             parallel state Running {
-                exit { log.say("running"); raise!(Alarm); Err(2)? }
-                state Left { use valve: Valve; exit { log.say("left") } }
+                exit {
+                    log.say("running");
+                    raise!(Alarm);
+                    Err(2)?
+                }
+                state Left {
+                    use valve: Valve;
+                    exit { log.say("left") }
+                }
                 state Right { exit { log.say("right") } }
             }
         }
@@ -184,7 +204,11 @@ fn start_in_starts_as_initial_would() {
                 entry { log.say("playing") }
                 state Body {
                     state Fine { on Hit => Hurt; }
-                    state Hurt { entry { log.say("hurt") } after 2s => Fine; on Hit => Dead(3); }
+                    state Hurt {
+                        entry { log.say("hurt") }
+                        after 2s => Fine;
+                        on Hit => Dead(3);
+                    }
                 }
                 state Legs {
                     state Landing { always => Still; }
@@ -217,7 +241,10 @@ fn one_vec_holds_machines_that_lack_a_context_events_or_time() {
         machine Knight {
             context log: Log;
             events: Hit<'_>;
-            state Standing { on With(weapon) => Fallen do log.say(weapon); after 3s => Fallen; }
+            state Standing {
+                on With(weapon) => Fallen do log.say(weapon);
+                after 3s => Fallen;
+            }
             final state Fallen;
         }
 

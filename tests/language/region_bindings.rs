@@ -82,7 +82,12 @@ fn rules_that_fire_together_each_get_their_own_copy() {
                     state Shouted(pub shout: String);
                 }
                 state Length { on Said(ref text) do log.say(text.len()); }
-                state Edit { on Said(ref mut text) do { text.clear(); log.say(text.len()) } }
+                state Edit {
+                    on Said(ref mut text) do {
+                        text.clear();
+                        log.say(text.len())
+                    }
+                }
                 state Quiet {
                     state Waiting { on Said(text) => Noted(text); }
                     state Noted(pub note: String);
@@ -105,7 +110,10 @@ fn a_mutable_payload_reaches_the_one_region_that_binds_it() {
             events<'a> { Ask(&'a mut Vec<&'static str>) }
 
             parallel state Open {
-                state Counter { pub let asked: u8 = 0; on Ask(..) do *asked += 1; }
+                state Counter {
+                    pub let asked: u8 = 0;
+                    on Ask(..) do *asked += 1;
+                }
                 state Answer { on Ask(answers) if answers.is_empty() do answers.push("yes"); }
             }
         }
@@ -147,11 +155,17 @@ fn let_guards_in_several_regions_keep_their_own_bindings() {
 
             parallel state Open {
                 state Eyes {
-                    state Blind { when let Some(it) = Some(log.token("sight")) => Seen(it) do log.say(it.name); }
+                    state Blind {
+                        when let Some(it) = Some(log.token("sight")) => Seen(it)
+                            do log.say(it.name);
+                    }
                     state Seen(pub sight: Token);
                 }
                 state Ears {
-                    state Deaf { when let Some(it) = Some(log.token("sound")) => Heard(it) do log.say(it.name); }
+                    state Deaf {
+                        when let Some(it) = Some(log.token("sound")) => Heard(it)
+                            do log.say(it.name);
+                    }
                     state Heard(pub sound: Token);
                 }
             }

@@ -21,18 +21,40 @@ fn return_in_an_action_skips_nothing_of_the_step() {
             parallel state Both {
                 state Left {
                     state A {
-                        exit { log.say("exit"); leave_if!(log.level == 0); log.say("never") }
-                        on Go => B do { log.say("do"); if log.level == 0 { return } log.say("never") }
+                        exit {
+                            log.say("exit");
+                            leave_if!(log.level == 0);
+                            log.say("never")
+                        }
+                        on Go => B do {
+                            log.say("do");
+                            if log.level == 0 {
+                                return
+                            }
+                            log.say("never")
+                        }
                     }
                     state B {
-                        entry { log.say("entry"); if log.level == 0 { return } log.say("never") }
+                        entry {
+                            log.say("entry");
+                            if log.level == 0 {
+                                return
+                            }
+                            log.say("never")
+                        }
                         entry { log.say("again") }
-                        tick { leave_if!(log.level == 0); log.say("never") }
+                        tick {
+                            leave_if!(log.level == 0);
+                            log.say("never")
+                        }
                         after 1ms do leave_if!(log.level == 0);
                     }
                 }
                 state Right {
-                    on Go do { leave_if!(log.level == 0); log.say("never") }
+                    on Go do {
+                        leave_if!(log.level == 0);
+                        log.say("never")
+                    }
                     tick { log.say("tick") }
                 }
             }
@@ -52,15 +74,41 @@ fn return_in_an_expression_gives_its_value() {
         machine Early {
             context level: u8;
             events { Go }
-            guard is_low = { if *level < 5 { return true } false };
+            guard is_low = {
+                if *level < 5 {
+                    return true
+                }
+                false
+            };
 
             state A {
-                on Go if is_low && { if *level == 1 { return true } false }
-                    => B({ if *level == 1 { return 10 } 0 });
+                on Go
+                    if is_low && {
+                        if *level == 1 {
+                            return true
+                        }
+                        false
+                    }
+                    => B({
+                        if *level == 1 {
+                            return 10
+                        }
+                        0
+                    });
             }
             state B(given: u64) {
-                let made: u64 = { if *level == 1 { return given + 10 } 0 };
-                after { if *level == 1 { return ms(made + 10) } ms(1) } => A;
+                let made: u64 = {
+                    if *level == 1 {
+                        return given + 10
+                    }
+                    0
+                };
+                after {
+                    if *level == 1 {
+                        return ms(made + 10)
+                    }
+                    ms(1)
+                } => A;
             }
         }
     }
@@ -80,7 +128,12 @@ fn an_actions_value_is_discarded() {
                 entry { items.pop() }
                 on Pop do items.pop();
                 on Sort do if items.is_empty() { 0 } else { items.remove(0) };
-                tick { match items.pop() { Some(item) => item + 1, None => 0 } }
+                tick {
+                    match items.pop() {
+                        Some(item) => item + 1,
+                        None => 0
+                    }
+                }
             }
         }
     }
@@ -102,12 +155,18 @@ fn an_action_may_hold_loops_labels_and_items() {
                 after 1ms => Finished do {
                     struct Twice(u32);
                     impl Twice {
-                        fn get(&self) -> Option<u32> { Some(self.0.checked_mul(2)? + 1) }
+                        fn get(&self) -> Option<u32> {
+                            Some(self.0.checked_mul(2)? + 1)
+                        }
                     }
                     'outer: for n in 1.. {
                         for lap in 0.. {
-                            if n > 2 { break 'outer }
-                            if lap > 0 { continue 'outer }
+                            if n > 2 {
+                                break 'outer
+                            }
+                            if lap > 0 {
+                                continue 'outer
+                            }
                             *total += Twice(n).get().unwrap();
                         }
                     }

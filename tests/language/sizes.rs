@@ -10,11 +10,23 @@ use static_assertions::{assert_eq_size, assert_impl_all, assert_not_impl_any, co
 fsm! {
     pub machine Deep {
         events { Go }
-        state A { state B { state C { state D { state E { state F {
-            state G { on Go => H; }
-            state H { on Go => J; }
-        } } } }
-        state I { state J { on Go => K; } } } }
+        state A {
+            state B {
+                state C {
+                    state D {
+                        state E {
+                            state F {
+                                state G { on Go => H; }
+                                state H { on Go => J; }
+                            }
+                        }
+                    }
+                }
+                state I {
+                    state J { on Go => K; }
+                }
+            }
+        }
         state K { on Go => A; }
     }
 
@@ -29,7 +41,10 @@ fsm! {
             done => Rest;
             entry { raise!(Again) }
             state First { on Go(_) | Again => random { 1 => First, 1 => Second }; }
-            state Second { always if ready => Last; tick {} }
+            state Second {
+                always if ready => Last;
+                tick {}
+            }
             final state Last;
         }
         state Rest { when ready && !active!(Job) => Job; }
@@ -38,15 +53,26 @@ fsm! {
     pub machine Regions {
         events { Go }
         parallel state All {
-            state A { state A1 { on Go => A2; } state A2 { on Go => A1; } }
-            state B { state B1 { on Go => B2; } state B2 { on Go => B1; } }
+            state A {
+                state A1 { on Go => A2; }
+                state A2 { on Go => A1; }
+            }
+            state B {
+                state B1 { on Go => B2; }
+                state B2 { on Go => B1; }
+            }
             state C { on Go; }
         }
     }
 
     pub machine Remembering {
         events { Go, Back }
-        state A { history H; on Back => B; state A1 { on Go => A2; } state A2; }
+        state A {
+            history H;
+            on Back => B;
+            state A1 { on Go => A2; }
+            state A2;
+        }
         state B { on Back => H; }
     }
 

@@ -63,10 +63,22 @@ fn each_kind_of_context_fits_a_place() {
             time: Ticks;
 
             parallel state Running {
-                state A { use a: ByImpl with world.pair.0; forward _; }
-                state B { use b: ByDyn with world.pair.1[1]; forward _; }
-                state C { use c: Plain with *world.borrowed; forward _; }
-                state D { pub use d: Bare; forward _; }
+                state A {
+                    use a: ByImpl with world.pair.0;
+                    forward _;
+                }
+                state B {
+                    use b: ByDyn with world.pair.1[1];
+                    forward _;
+                }
+                state C {
+                    use c: Plain with *world.borrowed;
+                    forward _;
+                }
+                state D {
+                    pub use d: Bare;
+                    forward _;
+                }
             }
         }
     }
@@ -124,7 +136,11 @@ fn send_is_the_outcome_and_the_name_can_be_read_around_it() {
     fsm! {
         machine Lock {
             events { Key(u8), Later }
-            state Shut { on Key(7) => Open; on Key(0); defer Later; }
+            state Shut {
+                on Key(7) => Open;
+                on Key(0);
+                defer Later;
+            }
             final state Open;
         }
 
@@ -181,7 +197,10 @@ fn forward_needs_no_clone_and_its_guard_sees_bindings() {
             state Home {
                 use reader: Reader;
                 forward Letter(text) if text.len() < 6;
-                on Letter(text) do { log.say(format_args!("binned:{text}")); raise!(Sigh) }
+                on Letter(text) do {
+                    log.say(format_args!("binned:{text}"));
+                    raise!(Sigh)
+                }
                 on Sigh do log.say("sigh");
             }
         }
@@ -221,7 +240,10 @@ fn an_async_host_awaits_both_kinds_and_stays_send() {
             events { Got(&'static str) }
             error: Anything;
 
-            state Greeting { use async fetcher: Fetcher; done => Reading; }
+            state Greeting {
+                use async fetcher: Fetcher;
+                done => Reading;
+            }
             state Reading {
                 use async parser: Parser;
                 on Got(text) do send!(parser, ParserEvent::Text(text));
@@ -257,8 +279,14 @@ fn a_host_is_as_large_as_its_largest_sub_machine() {
 
         machine Twice {
             time: Millis;
-            state First { use first: Timed; done => Second; }
-            state Second { use second: Timed; done => First; }
+            state First {
+                use first: Timed;
+                done => Second;
+            }
+            state Second {
+                use second: Timed;
+                done => First;
+            }
         }
     }
 

@@ -29,7 +29,11 @@ fn code_reads_a_var_wherever_it_can_read_a_let() {
                     seen.push(format!("{:?}", Reading { count: *count }));
                     let add = |more: u8| count + more;
                     seen.push(add(3).to_string());
-                    if *count == 2 { set!(count, count * 2) } else { set!(count, 0) }
+                    if *count == 2 {
+                        set!(count, count * 2)
+                    } else {
+                        set!(count, 0)
+                    }
                     seen.push(Reading { count: count.pow(2) }.count.to_string());
                 }
             }

@@ -24,7 +24,9 @@ fsm! {
 
         state Windup {
             defer Feint(_);
-            after 200ms => Strike do if *damage == 2 { Err(*damage)? };
+            after 200ms => Strike do if *damage == 2 {
+                Err(*damage)?
+            };
             #[allow(fsm::dead_rule)]
             after 700ms => Strike;
         }

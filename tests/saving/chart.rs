@@ -39,7 +39,10 @@ fsm! {
                 }
                 state Spin {
                     let speed: u16 = 400;
-                    every Duration::from_millis((*speed).into()) do { *speed += 50; log.push(format!("{speed} rpm")) }
+                    every Duration::from_millis((*speed).into()) do {
+                        *speed += 50;
+                        log.push(format!("{speed} rpm"))
+                    }
                     when elapsed!() > Duration::from_secs(3) => Direction;
                 }
             }

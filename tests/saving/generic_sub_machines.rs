@@ -27,7 +27,10 @@ fsm! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
     machine Van<'a, S: Sink, T: Default>(label: &'a str) {
         context sink: S;
-        state Driving { pub use parcel: Parcel<'a, S, T>(*label, T::default()); done => Parked; }
+        state Driving {
+            pub use parcel: Parcel<'a, S, T>(*label, T::default());
+            done => Parked;
+        }
         final state Parked;
     }
 
@@ -36,7 +39,10 @@ fsm! {
     #[allow(private_bounds)]
     pub machine Depot<S: Sink, T: Default> {
         context sink: S;
-        state Open { use van: Van<'static, S, T>("north"); done => Shut; }
+        state Open {
+            use van: Van<'static, S, T>("north");
+            done => Shut;
+        }
         final state Shut;
     }
 }

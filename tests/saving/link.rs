@@ -15,7 +15,16 @@ fsm! {
         context log: Log;
         time: Millis;
         error: u8;
-        events { Dial, Ack, Nak, Flush, Send(u8, Option<char>), Route { to: String, hops: u8 }, Test(Probe), Quit }
+        events {
+            Dial,
+            Ack,
+            Nak,
+            Flush,
+            Send(u8, Option<char>),
+            Route { to: String, hops: u8 },
+            Test(Probe),
+            Quit
+        }
         internal events { Audit(u32) }
 
         timer session = 60s;
@@ -40,9 +49,18 @@ fsm! {
             timer hold = *hold_time;
             timer idle = 900ms;
             let beats: u32 = 0;
-            every? (*beats < 2).then_some(400ms) do { *beats += 1; log.push("beat".to_owned()) }
-            on Send(byte, mark) do { start!(hold); log.push(format!("{byte} {mark:?} {:?}", remaining!(idle))) }
-            on Flush do { stop!(idle); Err(3)? }
+            every? (*beats < 2).then_some(400ms) do {
+                *beats += 1;
+                log.push("beat".to_owned())
+            }
+            on Send(byte, mark) do {
+                start!(hold);
+                log.push(format!("{byte} {mark:?} {:?}", remaining!(idle)))
+            }
+            on Flush do {
+                stop!(idle);
+                Err(3)?
+            }
             on Audit(number) do log.push(format!("audit {number}"));
             on Test(_) do start!(idle);
             timeout idle do log.push("idle".to_owned());

@@ -10,7 +10,10 @@ fsm! {
         events { Push }
 
         #[serde(rename = "closed", alias = "shut")]
-        state Shut { let pushes: u8 = 0; on Push if *pushes == 0 => WideOpen; }
+        state Shut {
+            let pushes: u8 = 0;
+            on Push if *pushes == 0 => WideOpen;
+        }
         final state WideOpen;
 
         #[derive(Serialize, Deserialize)]

@@ -31,10 +31,24 @@ fsm! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
     machine Sorter {
         #[allow(dead_code)]
-        events<'a> { Letter(u8), Parcel { grams: u16 }, Card, Note(&'a NoTraits), Post, Hold, Close }
+        events<'a> {
+            Letter(u8),
+            Parcel { grams: u16 },
+            Card,
+            Note(&'a NoTraits),
+            Post,
+            Hold,
+            Close
+        }
         on Close => Closed;
-        state Holding { defer Letter(_) | Parcel { .. } | Card; on Post => Posting; }
-        state Posting { defer Letter(_) | Card; on Parcel { .. } | Hold => Holding; }
+        state Holding {
+            defer Letter(_) | Parcel { .. } | Card;
+            on Post => Posting;
+        }
+        state Posting {
+            defer Letter(_) | Card;
+            on Parcel { .. } | Hold => Holding;
+        }
         final state Closed;
     }
 }
@@ -112,7 +126,10 @@ fn without_derives_a_payload_needs_no_traits() {
     fsm! {
         machine Bare {
             events { Take(NoTraits), Go }
-            state Busy { defer Take(_); on Go => Ready; }
+            state Busy {
+                defer Take(_);
+                on Go => Ready;
+            }
             state Ready { on Take(_) => Full; }
             final state Full;
         }
@@ -129,7 +146,10 @@ fn only_the_parameters_that_are_stored_need_traits() {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         machine Inbox<Kept, Seen> {
             events<Kept, Seen> { Keep(Option<Kept>), See(Seen) }
-            state Busy { defer Keep(_); on See(_) => Ready; }
+            state Busy {
+                defer Keep(_);
+                on See(_) => Ready;
+            }
             state Ready { on Keep(_) => Busy; }
         }
     }
@@ -157,7 +177,10 @@ fn an_existing_enum_is_saved_in_its_own_form() {
         #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
         machine File<T> {
             events: Command<T>;
-            state Shut { on Open => Ready; defer _; }
+            state Shut {
+                on Open => Ready;
+                defer _;
+            }
             state Ready { on Write(_) | Sync => Shut; }
         }
     }
@@ -203,7 +226,10 @@ fn a_stored_event_may_borrow_from_the_save() {
         #[derive(Debug, PartialEq, Serialize, Deserialize)]
         machine File<'a>(name: &'a str) {
             events: Command<&'a str>;
-            state Shut { on Open => Ready; defer _; }
+            state Shut {
+                on Open => Ready;
+                defer _;
+            }
             state Ready { on Write(_) => Shut; }
         }
     }
@@ -218,8 +244,19 @@ fn a_part_of_a_payload_may_be_switched_off() {
     fsm! {
         #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
         machine Radio {
-            events { Tune { #[cfg(not(test))] band: Missing, #[cfg(test)] channel: u8 }, Warm }
-            state Cold { defer Tune { .. }; on Warm => Hot; }
+            events {
+                Tune {
+                    #[cfg(not(test))]
+                    band: Missing,
+                    #[cfg(test)]
+                    channel: u8
+                },
+                Warm
+            }
+            state Cold {
+                defer Tune { .. };
+                on Warm => Hot;
+            }
             state Hot { on Tune { .. } => Cold; }
         }
     }

@@ -129,19 +129,27 @@ fn a_machine_nested_by_hand_or_written_out_can_become_a_sub_machine() {
 
         #[derive(Serialize)]
         machine ByHand {
-            state Armed { let fuse: Fuse = Fuse::start(); when fuse.is_done() => Gone; }
+            state Armed {
+                let fuse: Fuse = Fuse::start();
+                when fuse.is_done() => Gone;
+            }
             final state Gone;
         }
 
         #[derive(Serialize)]
         machine WrittenOut {
-            state Armed { state Lit { after 5s => Gone; } }
+            state Armed {
+                state Lit { after 5s => Gone; }
+            }
             final state Gone;
         }
 
         #[derive(Debug, Deserialize)]
         machine Bomb {
-            state Armed { use fuse: Fuse; done => Gone; }
+            state Armed {
+                use fuse: Fuse;
+                done => Gone;
+            }
             final state Gone;
         }
     }

@@ -26,14 +26,22 @@ macro_rules! washer {
                     history Afresh;
                     after 20s => Idle;
                     state Drum {
-                        state Wash { history Direction; state Right; }
+                        state Wash {
+                            history Direction;
+                            state Right;
+                        }
                         state Spin {
                             let speed: u16 = 400;
                             every Duration::from_millis((*speed).into()) do _ = elapsed!();
                         }
                     }
                     state Water {
-                        state Filling { after 1s do {} after 2s do {} after 4s => Full; $($($filling)*)? }
+                        state Filling {
+                            after 1s do {}
+                            after 2s do {}
+                            after 4s => Full;
+                            $($($filling)*)?
+                        }
                         state Full;
                     }
                 }
@@ -89,7 +97,11 @@ fn events_and_named_timers_go_by_name_in_binary_formats_too() {
             events { Stop, Move { x: u8, y: u8 } }
             timer first = 10;
             timer second = 20;
-            state Busy { defer _; timeout first => Busy; timeout second => Busy; }
+            state Busy {
+                defer _;
+                timeout first => Busy;
+                timeout second => Busy;
+            }
         }
 
         /// Everything is reordered, the timers are retuned, and `Move` has gained an option.
@@ -102,7 +114,10 @@ fn events_and_named_timers_go_by_name_in_binary_formats_too() {
             timer second = 10;
             timer first = 99;
             timeout second do log.push("second".to_owned());
-            state Busy { defer _; timeout first => Ready; }
+            state Busy {
+                defer _;
+                timeout first => Ready;
+            }
             state Ready {
                 on Move { x, y, z } do log.push(format!("{x} {y} {z:?}"));
                 on Stop | Jump do log.push("stop".to_owned());
@@ -126,7 +141,10 @@ fn optional_timers_keep_to_version_1_and_stay_off() {
         #[derive(Debug, PartialEq, Serialize, Deserialize)]
         machine Lamp(limit: Option<Ticks>) {
             time: Ticks;
-            state On { every? *limit do {} after? *limit => Off; }
+            state On {
+                every? *limit do {}
+                after? *limit => Off;
+            }
             final state Off;
         }
     }
@@ -203,7 +221,10 @@ fn version_2_loads_into_a_chart_that_has_gained_a_host_and_a_pause() {
                 on Ack => Up do raise!(Audit(0));
                 after? *patience => Down;
             }
-            state Up { use beep: Beep; done => Down; }
+            state Up {
+                use beep: Beep;
+                done => Down;
+            }
             state Down { defer _; }
         }
     }

@@ -105,9 +105,15 @@ fn a_step_runs_all_exits_then_all_actions_then_all_entries() {
                 state Left {
                     state A {
                         exit { log.say("-A") }
-                        state A1 { exit { log.say("-A1") } on Go => B do log.say("left"); }
+                        state A1 {
+                            exit { log.say("-A1") }
+                            on Go => B do log.say("left");
+                        }
                     }
-                    state B { entry { log.say("+B") } state B1 { entry { log.say("+B1") } } }
+                    state B {
+                        entry { log.say("+B") }
+                        state B1 { entry { log.say("+B1") } }
+                    }
                 }
                 state Right {
                     parallel state C {
@@ -139,7 +145,10 @@ fn all_regions_pick_before_any_action_runs() {
             events { Go }
             parallel state Both {
                 state Left { on Go do *is_open = false; }
-                state Right { state Outside { on Go if *is_open => Inside; } state Inside; }
+                state Right {
+                    state Outside { on Go if *is_open => Inside; }
+                    state Inside;
+                }
             }
         }
     }

@@ -19,7 +19,10 @@ fsm! {
             defer Send(_);
             ignore Noise;
             on Dial do raise!(LinkUp(1));
-            on LinkUp(channel) => Online do { log.say(channel); raise!(LinkUp(2)) }
+            on LinkUp(channel) => Online do {
+                log.say(channel);
+                raise!(LinkUp(2))
+            }
         }
         state Online { on Send(token) do log.say(token.name); }
         final state Closed;
@@ -110,7 +113,10 @@ fn stored_events_outlive_an_error() {
             context sent: Vec<u8>;
             events { Byte(u8), Open }
             error: u8;
-            state Shut { defer Byte(_); on Open => Ready; }
+            state Shut {
+                defer Byte(_);
+                on Open => Ready;
+            }
             state Ready {
                 on Byte(0) do return Err(0);
                 on Byte(byte) do sent.push(byte);

@@ -202,7 +202,10 @@ fn old_data_that_panics_as_it_drops_leaves_the_new_states() {
                     }
                     state Unarmed(pub bag: String) { after 5ms; }
                 }
-                state Right { state Here { on Go => There; } state There; }
+                state Right {
+                    state Here { on Go => There; }
+                    state There;
+                }
             }
         }
     }

@@ -18,7 +18,12 @@ fn done_is_queued_after_the_final_states_entry_for_its_parent_alone() {
                     done do log.say("inner");
                     on Raised do log.say("raised");
                     state Working { on Finish => Finished; }
-                    final state Finished { entry { raise!(Raised); log.say("entry") } }
+                    final state Finished {
+                        entry {
+                            raise!(Raised);
+                            log.say("entry")
+                        }
+                    }
                     on Finish => Closed;
                 }
                 final state Closed;
@@ -44,10 +49,20 @@ fn a_parallel_state_is_done_when_all_its_regions_are_through_any_depth() {
                 done do log.say("all");
                 parallel state Pair {
                     done do log.say("pair");
-                    state First { state A1 { on A => A2; } final state A2; }
-                    state Second { done do log.say("second"); state B1 { on B => B2; } final state B2; }
+                    state First {
+                        state A1 { on A => A2; }
+                        final state A2;
+                    }
+                    state Second {
+                        done do log.say("second");
+                        state B1 { on B => B2; }
+                        final state B2;
+                    }
                 }
-                state Third { state C1 { on C => C2; } final state C2; }
+                state Third {
+                    state C1 { on C => C2; }
+                    final state C2;
+                }
             }
         }
     }
@@ -73,8 +88,16 @@ fn regions_that_finish_in_one_step_or_on_entry_finish_their_parent_once_and_last
             on Skip => A2 + B2;
             parallel state Both {
                 done do log.say("both");
-                state Left { done do log.say("left"); state A1 { on Go => A2; } final state A2; }
-                state Right { done do log.say("right"); state B1 { on Go => B2; } final state B2; }
+                state Left {
+                    done do log.say("left");
+                    state A1 { on Go => A2; }
+                    final state A2;
+                }
+                state Right {
+                    done do log.say("right");
+                    state B1 { on Go => B2; }
+                    final state B2;
+                }
             }
         }
     }
@@ -139,7 +162,10 @@ fn a_top_level_final_state_ends_the_machine() {
             tick { log.say("tick") }
 
             state Lit { after 3ms => Blown do raise!(Poke); }
-            final state Blown { entry { log.say("entry") } exit { log.say("exit") } }
+            final state Blown {
+                entry { log.say("entry") }
+                exit { log.say("exit") }
+            }
         }
     }
 

@@ -22,8 +22,14 @@ fsm! {
 
             state Tape { on Next => Disc; }
             parallel state Disc {
-                state Track { state One { on Next => Two; } state Two; }
-                state Volume { state Soft { on Next => Loud; } state Loud; }
+                state Track {
+                    state One { on Next => Two; }
+                    state Two;
+                }
+                state Volume {
+                    state Soft { on Next => Loud; }
+                    state Loud;
+                }
             }
             state Radio;
         }
@@ -125,7 +131,10 @@ fn a_history_counts_as_a_child_of_its_parent_whatever_it_remembers() {
                 on Reopen => reenter Saved;
                 state Page {
                     state Top { on Next => Bottom; }
-                    state Bottom { on Undo => Saved; on Next => Top; }
+                    state Bottom {
+                        on Undo => Saved;
+                        on Next => Top;
+                    }
                 }
             }
         }
@@ -147,10 +156,20 @@ fn a_parallel_state_may_have_a_deep_history_and_its_regions_their_own() {
             parallel state Busy {
                 deep history Everything;
                 on Leave => Away;
-                state Lamp { history Light; state Dim { on Next => Bright; } state Bright; }
-                state Fan { state Slow { on Next => Fast; } state Fast; }
+                state Lamp {
+                    history Light;
+                    state Dim { on Next => Bright; }
+                    state Bright;
+                }
+                state Fan {
+                    state Slow { on Next => Fast; }
+                    state Fast;
+                }
             }
-            state Away { on All => Everything; on LampOnly => Light; }
+            state Away {
+                on All => Everything;
+                on LampOnly => Light;
+            }
         }
     }
 

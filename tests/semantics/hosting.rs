@@ -31,7 +31,10 @@ fsm! {
             on Go => B;
             after 10ms => B do risk(log, "due", 2)?;
         }
-        final state B { entry { log.say("+B") } exit { log.say("-B") } }
+        final state B {
+            entry { log.say("+B") }
+            exit { log.say("-B") }
+        }
     }
 
     machine Outer {
@@ -112,7 +115,10 @@ fn an_observer_hears_the_path() {
             context log: Log;
             events: Order;
             error: u32;
-            state Up { use outer: Outer; forward _; }
+            state Up {
+                use outer: Outer;
+                forward _;
+            }
         }
     }
 
@@ -151,13 +157,19 @@ fn a_full_store_inside_is_an_overrun_outside() {
         #[fsm(deferred = 1)]
         machine Hoard {
             events: Order;
-            state Hoarding { defer Go; on Leave => Gone; }
+            state Hoarding {
+                defer Go;
+                on Leave => Gone;
+            }
             final state Gone;
         }
 
         machine Keeper {
             events: Order;
-            state Keeping { use hoard: Hoard; forward _; }
+            state Keeping {
+                use hoard: Hoard;
+                forward _;
+            }
         }
     }
 

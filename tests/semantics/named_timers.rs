@@ -129,7 +129,10 @@ fn a_macro_called_start_is_the_users_unless_it_names_a_timer() {
             time: Ticks;
             state On {
                 timer pulse = 3;
-                timeout pulse do { start!(starts); start!(pulse, 5) }
+                timeout pulse do {
+                    start!(starts);
+                    start!(pulse, 5)
+                }
             }
         }
     }

@@ -24,7 +24,9 @@ macro_rules! flood {
             machine Flood {
                 context heard: u32;
                 events { Raise(u32), Drop }
-                on Raise(count) => Flooded do for _ in 0..count { raise!(Drop) };
+                on Raise(count) => Flooded do for _ in 0..count {
+                    raise!(Drop)
+                };
                 on Drop do *heard += 1;
                 state Job {
                     done do *heard += 100;
@@ -73,7 +75,12 @@ fsm! {
 
         state Idle {
             on Eager => Looping;
-            on Echo do { *laps -= 1; if *laps > 0 { raise!(Echo) } }
+            on Echo do {
+                *laps -= 1;
+                if *laps > 0 {
+                    raise!(Echo)
+                }
+            }
             on Hurry => Hurrying;
         }
         state Looping {
@@ -134,7 +141,10 @@ fn start_returns_the_machine_as_it_stands() {
     fsm! {
         machine Restless {
             context laps: u32;
-            state Looping { always if *laps > 0 do *laps -= 1; always => Over; }
+            state Looping {
+                always if *laps > 0 do *laps -= 1;
+                always => Over;
+            }
             final state Over;
         }
     }

@@ -17,7 +17,10 @@ fsm! {
     machine Swing {
         context log: Log;
         events: Blow;
-        state Windup { on Poke do log.say("parry"); after 30ms => Struck; }
+        state Windup {
+            on Poke do log.say("parry");
+            after 30ms => Struck;
+        }
         final state Struck { entry { log.say("strike") } }
     }
 

@@ -14,10 +14,23 @@ fn a_tick_fires_timers_then_conditions_then_work_and_settles_after_each() {
             state First {
                 tick { log.say("never") }
                 when log.level == 0 => Third do log.say("never");
-                after 1ms => Second do { log.say("timer"); raise!(Echo) }
+                after 1ms => Second do {
+                    log.say("timer");
+                    raise!(Echo)
+                }
             }
-            state Second { when log.level == 0 => Third do { log.say("when"); raise!(Echo) } }
-            state Third { tick { log.say("work"); raise!(Echo) } }
+            state Second {
+                when log.level == 0 => Third do {
+                    log.say("when");
+                    raise!(Echo)
+                }
+            }
+            state Third {
+                tick {
+                    log.say("work");
+                    raise!(Echo)
+                }
+            }
         }
     }
 
@@ -57,8 +70,14 @@ fn conditions_make_one_step_a_tick_and_none_for_an_event() {
             events { Poke }
             on Poke;
             parallel state Both {
-                state Left { state A { when true => B; } state B { when true => A; } }
-                state Right { state C { when true => D; } state D { when true => C; } }
+                state Left {
+                    state A { when true => B; }
+                    state B { when true => A; }
+                }
+                state Right {
+                    state C { when true => D; }
+                    state D { when true => C; }
+                }
             }
         }
     }
@@ -99,11 +118,17 @@ fn work_runs_outermost_and_first_written_first_with_the_whole_dt() {
             context log: Log;
             parallel state Both {
                 state Left {
-                    state Early { after 7ms => Late; tick { log.say("early") } }
+                    state Early {
+                        after 7ms => Late;
+                        tick { log.say("early") }
+                    }
                     state Late { tick(dt) { log.say(dt.as_millis()) } }
                     tick { log.say("left") }
                 }
-                state Right { tick { log.say("right") } tick { log.say("again") } }
+                state Right {
+                    tick { log.say("right") }
+                    tick { log.say("again") }
+                }
                 tick { log.say("both") }
             }
             tick { log.say("machine") }

@@ -74,7 +74,8 @@ fn a_rule_draws_when_it_is_picked_even_if_it_then_loses_a_conflict() {
                 state First {
                     state Slow { on Go(n) if n > 9 => random { 1 => Slow, 1 => Fast }; }
                     state Fast;
-                    on Go(n) if let Some(weight) = n.checked_add(1) => random { weight => Fast, n => Out };
+                    on Go(n) if let Some(weight) = n.checked_add(1)
+                        => random { weight => Fast, n => Out };
                 }
                 state Second { on Go(_) => random { 10 => Out, 10 => Away }; }
             }

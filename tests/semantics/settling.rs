@@ -10,12 +10,24 @@ fn always_rules_come_before_queued_events_which_come_oldest_first() {
         machine Relay {
             context log: Log;
             events { Go, First, Second, Third }
-            on First do { log.say("first"); raise!(Third) }
+            on First do {
+                log.say("first");
+                raise!(Third)
+            }
             on Second do log.say("second");
             on Third do log.say("third");
 
-            state Idle { on Go => Passing do { raise!(First); raise!(Second); log.say("do") } }
-            state Passing { entry { log.say("entry") } always => Arrived do log.say("always"); }
+            state Idle {
+                on Go => Passing do {
+                    raise!(First);
+                    raise!(Second);
+                    log.say("do")
+                }
+            }
+            state Passing {
+                entry { log.say("entry") }
+                always => Arrived do log.say("always");
+            }
             state Arrived;
         }
     }
@@ -56,8 +68,14 @@ fn always_rules_are_picked_as_events_are() {
             context level: u8;
             parallel state Both {
                 always if *level > 0 => Away;
-                state Left { state A { always if *level > 0 => B; } state B; }
-                state Right { state C { always if *level > 0 => D; } state D; }
+                state Left {
+                    state A { always if *level > 0 => B; }
+                    state B;
+                }
+                state Right {
+                    state C { always if *level > 0 => D; }
+                    state D;
+                }
             }
             state Away;
         }
@@ -109,7 +127,10 @@ fn a_state_whose_rule_holds_picks_nothing_so_other_states_are_asked() {
             state Outer {
                 when true => Inner;
                 state Other;
-                state Inner { state A { when true => B; } state B; }
+                state Inner {
+                    state A { when true => B; }
+                    state B;
+                }
             }
         }
 
@@ -117,7 +138,11 @@ fn a_state_whose_rule_holds_picks_nothing_so_other_states_are_asked() {
             context level: u8;
             state Outer {
                 always if *level > 1 => Away;
-                state Middle { always if *level > 0 => B; state A; state B; }
+                state Middle {
+                    always if *level > 0 => B;
+                    state A;
+                    state B;
+                }
             }
             state Away;
         }
@@ -139,8 +164,14 @@ fn a_rule_holds_only_if_all_of_its_targets_are_active() {
             events { Go }
             when true => A + D;
             parallel state Both {
-                state Left { state A { on Go => B; } state B; }
-                state Right { state C; state D; }
+                state Left {
+                    state A { on Go => B; }
+                    state B;
+                }
+                state Right {
+                    state C;
+                    state D;
+                }
             }
         }
     }
@@ -189,7 +220,10 @@ fn an_always_with_no_target_runs_until_its_guard_is_false() {
             context items: Vec<u8>;
             pub let sum: u8 = 0;
             state Draining {
-                always if let Some(&item) = items.last() do { *sum += item; items.pop(); }
+                always if let Some(&item) = items.last() do {
+                    *sum += item;
+                    items.pop();
+                }
             }
         }
     }

@@ -10,8 +10,13 @@ fn a_compound_state_starts_in_its_first_child_and_a_parallel_one_in_all() {
         machine Tree {
             events { Go }
             parallel state Both {
-                state Left { state A { on Go => B; } state B; }
-                state Right { state C { state D; } }
+                state Left {
+                    state A { on Go => B; }
+                    state B;
+                }
+                state Right {
+                    state C { state D; }
+                }
             }
         }
     }
@@ -28,9 +33,20 @@ fn initial_names_any_descendants() {
             initial B + F;
             state Skipped;
             parallel state All {
-                state Left { state A; state B; }
-                state Middle { initial D; state C; state D; }
-                state Right { initial E; state E; state F; }
+                state Left {
+                    state A;
+                    state B;
+                }
+                state Middle {
+                    initial D;
+                    state C;
+                    state D;
+                }
+                state Right {
+                    initial E;
+                    state E;
+                    state F;
+                }
             }
         }
     }
@@ -42,8 +58,19 @@ fsm! {
     #[allow(fsm::restarts_parallel)]
     machine House {
         events {
-            Stay, Itself, Ancestor, Sibling, Cousin, Down, DownAnew, FromMachine,
-            Within, Across, IntoItself, Several, Nested,
+            Stay,
+            Itself,
+            Ancestor,
+            Sibling,
+            Cousin,
+            Down,
+            DownAnew,
+            FromMachine,
+            Within,
+            Across,
+            IntoItself,
+            Several,
+            Nested,
         }
         on FromMachine => Bed;
 
@@ -68,10 +95,16 @@ fsm! {
         parallel state Kitchen {
             on IntoItself => Boiling;
             state Kettle {
-                state Cold { on Within => Boiling; on Across => Cooking; }
+                state Cold {
+                    on Within => Boiling;
+                    on Across => Cooking;
+                }
                 state Boiling;
             }
-            state Oven { state Off; state Cooking; }
+            state Oven {
+                state Off;
+                state Cooking;
+            }
         }
     }
 }

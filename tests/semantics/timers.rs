@@ -9,7 +9,10 @@ use crate::support::{Log, active, moves, ms};
 fsm! {
     machine Lights {
         events { Button }
-        state Red { after 30ms => Green; on Button => Green; }
+        state Red {
+            after 30ms => Green;
+            on Button => Green;
+        }
         state Green { after 20ms => Amber; }
         state Amber { after 5ms => Red; }
     }
@@ -48,7 +51,10 @@ fn ties_go_by_state_outermost_and_first_written_first_and_then_by_rule() {
                     every 2ms do log.say("left");
                     after 2ms do log.say("left-again");
                 }
-                state Right { after 2ms do log.say("right"); after 1ms do log.say("early"); }
+                state Right {
+                    after 2ms do log.say("right");
+                    after 1ms do log.say("early");
+                }
                 after 2ms do log.say("both");
             }
             after 2ms do log.say("machine");
@@ -69,10 +75,17 @@ fn each_timer_fires_alone_and_the_machine_settles_before_the_next() {
             parallel state Both {
                 on Leave => Away;
                 state Left {
-                    state A { after 1ms => B do if log.level > 0 { raise!(Leave) }; }
+                    state A {
+                        after 1ms => B do if log.level > 0 {
+                            raise!(Leave)
+                        };
+                    }
                     state B;
                 }
-                state Right { state C { after 1ms => D; } state D; }
+                state Right {
+                    state C { after 1ms => D; }
+                    state D;
+                }
             }
             state Away;
         }
@@ -136,8 +149,10 @@ fn an_expression_is_evaluated_on_entry_and_for_every_at_each_beat_before_its_gua
             context log: Log;
             state Beating {
                 after log.pass("after", ms(4 + u64::from(log.level))) do log.say("due");
-                every { log.level += 1; log.pass("every", ms(log.level.into())) }
-                    if log.level != 2 do log.say(elapsed!().as_millis());
+                every {
+                    log.level += 1;
+                    log.pass("every", ms(log.level.into()))
+                } if log.level != 2 do log.say(elapsed!().as_millis());
             }
         }
     }

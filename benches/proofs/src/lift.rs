@@ -40,8 +40,10 @@ fsm! {
             parallel state Working {
                 state Car {
                     state Waiting {
-                        on Call { floor: floor @ 1.. } if floor <= *top_floor && !overloaded => Travel(floor);
-                        when let Some(floor) = shaft.called_to() && floor != shaft.floor() => Travel(floor);
+                        on Call { floor: floor @ 1.. } if floor <= *top_floor && !overloaded
+                            => Travel(floor);
+                        when let Some(floor) = shaft.called_to() && floor != shaft.floor()
+                            => Travel(floor);
                     }
                     state Loading {
                         exit { shaft.chime() }

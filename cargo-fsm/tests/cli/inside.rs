@@ -170,9 +170,14 @@ fn coverage_learns_each_use_of_a_sub_machine_when_it_first_runs() {
 #[test]
 fn coverage_is_complete_only_with_the_sub_machines() {
     fsm! {
-        machine Fuse { state Lit { after 1s => Out; } final state Out; }
+        machine Fuse {
+            state Lit { after 1s => Out; }
+            final state Out;
+        }
         #[allow(fsm::all)]
-        machine Bomb { state Armed { use fuse: Fuse; } }
+        machine Bomb {
+            state Armed { use fuse: Fuse; }
+        }
     }
     let mut coverage = Coverage::new();
     let mut bomb = Bomb::start_with(&mut coverage);

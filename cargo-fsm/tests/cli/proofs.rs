@@ -18,7 +18,9 @@ macro_rules! heater {
                 parallel state On {
                     state Burner {
                         state Purging { after 10s => Ready; }
-                        state Ready { on Demand if *tries < 3 => Burning do set!(tries, *tries + 1); }
+                        state Ready {
+                            on Demand if *tries < 3 => Burning do set!(tries, *tries + 1);
+                        }
                         state Burning { on NoFlame => Purging; }
                     }
                     state Lamp {

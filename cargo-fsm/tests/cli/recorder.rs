@@ -31,7 +31,13 @@ fn the_manual_shows_a_real_trace() {
 
 #[test]
 fn ticks_are_recorded_as_ticks() {
-    fsm! { machine Fuse { time: fsm_runtime::Ticks; state Lit { after 3 => Out; } final state Out; } }
+    fsm! {
+        machine Fuse {
+            time: fsm_runtime::Ticks;
+            state Lit { after 3 => Out; }
+            final state Out;
+        }
+    }
     let mut recorder = Recorder::new(Vec::new());
     Fuse::start_with(&mut recorder).tick_with(fsm_runtime::Ticks(3), &mut recorder);
     let trace = String::from_utf8(recorder.finish().unwrap()).unwrap();

@@ -110,7 +110,8 @@ fsm! {
                         14.0 - boss.hero_distance() if may_slam => Slam,
                         boss.hero_distance() * 0.6 if may_rush => Rush,
                         1.0 + boss.hero_distance() * 0.3 if may_shoot => Barrage,
-                        8.0 - 3.0 * f32::from(boss.minions()) if may_summon && !active!(Proud) => Summoning,
+                        8.0 - 3.0 * f32::from(boss.minions()) if may_summon && !active!(Proud)
+                            => Summoning,
                         12.0 if may_rampage && active!(Desperate) => Rampage,
                     };
                 }

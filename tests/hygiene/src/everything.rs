@@ -17,7 +17,10 @@ crate::fsm! {
         state Idle {
             on Load(part) if part.0 < LIMIT => Working(part.0) + Holding(part);
         }
-        state Paused { on Resume => Working(0) + Holding(Part(5)); after 1s => Off; }
+        state Paused {
+            on Resume => Working(0) + Holding(Part(5));
+            after 1s => Off;
+        }
         parallel state Working(pub size: Number) {
             let twice: Number = size * 2;
             entry { bench.note(*twice) }
@@ -33,7 +36,8 @@ crate::fsm! {
                 }
                 state Cutting(pub part: Part) {
                     every Duration::from_millis(3) do bench.note(part.0);
-                    when elapsed!() > Duration::from_millis(5) && let Found::Digit(digit) = bench.last()
+                    when elapsed!() > Duration::from_millis(5)
+                        && let Found::Digit(digit) = bench.last()
                         => Released do bench.note(digit + 1);
                 }
                 final state Released;
@@ -41,9 +45,17 @@ crate::fsm! {
             state Spindle {
                 deep history Speed;
                 after 1s => Speed;
-                state Slow { on Mark { digit } => random { 1 => Slow, *size => Fast } do bench.note(digit + 1); }
+                state Slow {
+                    on Mark { digit } => random { 1 => Slow, *size => Fast }
+                        do bench.note(digit + 1);
+                }
                 state Fast {
-                    tick(dt) { if dt.is_zero() { return; } bench.note(7); }
+                    tick(dt) {
+                        if dt.is_zero() {
+                            return;
+                        }
+                        bench.note(7);
+                    }
                     always if active!(Released) => Still;
                 }
                 final state Still;
@@ -58,8 +70,14 @@ crate::fsm! {
         events { Key(Number) }
         assert never active!(Armed) && active!(Open);
         parallel state Closed {
-            state Alarm { state Armed { on Key(digit) => Quiet do bench.note(digit); } final state Quiet; }
-            state Bolt { state Shot { on Key(_) => Open; } final state Open; }
+            state Alarm {
+                state Armed { on Key(digit) => Quiet do bench.note(digit); }
+                final state Quiet;
+            }
+            state Bolt {
+                state Shot { on Key(_) => Open; }
+                final state Open;
+            }
         }
     }
 
@@ -87,14 +105,20 @@ crate::fsm! {
             on Hangup => Offline;
 
             state Sender {
-                on Send(_, digit) do { start!(idle); bench.try_note(digit)? }
+                on Send(_, digit) do {
+                    start!(idle);
+                    bench.try_note(digit)?
+                }
                 catch Jam if active!(Listener) && *speed > 5 do *spare = 0;
             }
             state Listener {
                 every? (*speed > 1).then_some(3ms) do bench.try_note(2)?;
                 after? remaining!(idle) do bench.note(3);
                 tick { bench.try_note(4)? }
-                always if *spare > 9 do { *spare = 0; bench.try_note(5)? }
+                always if *spare > 9 do {
+                    *spare = 0;
+                    bench.try_note(5)?
+                }
             }
         }
     }

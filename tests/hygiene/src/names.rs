@@ -75,7 +75,9 @@ fn everything_may_have_a_raw_name_or_one_outside_ascii() {
                 pub(self) let höhe: u8 = *r#in;
                 history r#return;
                 on Klopfen { r#type } if r#if && größer => r#match(r#type + *höhe);
-                parallel state r#while { state r#for { tick(r#do) { *höhe += u8::from(r#do.0 > 0) } } }
+                parallel state r#while {
+                    state r#for { tick(r#do) { *höhe += u8::from(r#do.0 > 0) } }
+                }
             }
             state r#match(pub(self) r#ref: u8) { after 1ms => r#return; }
         }
@@ -131,7 +133,10 @@ fn the_users_items_are_not_hidden_by_generated_variables() {
             time: Millis;
             let base: u8 = value();
             state Adding {
-                on Add do { *sum += *base + event() + observer() + queue(); raise!(Again) }
+                on Add do {
+                    *sum += *base + event() + observer() + queue();
+                    raise!(Again)
+                }
                 on Again do *sum += outcome() + state();
                 tick { *sum += dt() }
             }
@@ -148,8 +153,20 @@ fn the_users_items_are_not_hidden_by_generated_variables() {
 #[test]
 fn machines_whose_names_run_together_keep_their_private_types_apart() {
     fsm! {
-        machine Log { parallel state All { state InForm { final state A { let data: u8 = 1; } } } }
-        machine LogIn { parallel state All { state Form { final state A { let data: u8 = 1; } } } }
+        machine Log {
+            parallel state All {
+                state InForm {
+                    final state A { let data: u8 = 1; }
+                }
+            }
+        }
+        machine LogIn {
+            parallel state All {
+                state Form {
+                    final state A { let data: u8 = 1; }
+                }
+            }
+        }
     }
 
     assert!(Log::start().is_in(LogState::A) && LogIn::start().is_in(LogInState::A));
@@ -173,7 +190,9 @@ fn keywords_are_plain_names_inside_an_item() {
                 after *timeout => Shut;
                 on Set { internal } if internal && !defer && !*ignore => Shut;
             }
-            state Shut { after if *ignore { *timer } else { catch(*timer) } => Open do *timer = *timeout; }
+            state Shut {
+                after if *ignore { *timer } else { catch(*timer) } => Open do *timer = *timeout;
+            }
         }
     }
 

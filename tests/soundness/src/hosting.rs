@@ -44,7 +44,10 @@ fsm_runtime::fsm! {
             after 1 do probe.risk()?;
             done => Over;
         }
-        final state Over { entry { probe.risk()? } exit { probe.risk()? } }
+        final state Over {
+            entry { probe.risk()? }
+            exit { probe.risk()? }
+        }
     }
 }
 

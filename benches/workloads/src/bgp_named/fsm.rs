@@ -46,7 +46,10 @@ fsm! {
                     entry { io.act(ADVERTISE, 0) }
                     exit { io.act(FORGET, 0) }
                     on Keepalive do start!(silence);
-                    on Update(prefix) do { io.act(LEARN, prefix); start!(silence); }
+                    on Update(prefix) do {
+                        io.act(LEARN, prefix);
+                        start!(silence);
+                    }
                 }
             }
         }

@@ -49,9 +49,17 @@ fsm! {
                 timer dim;
                 catch fault => Dark do board.log(fault);
 
-                state Dark { on Button => Lit do { board.drive(BACKLIGHT, 1)?; start!(dim, 3s); } }
+                state Dark {
+                    on Button => Lit do {
+                        board.drive(BACKLIGHT, 1)?;
+                        start!(dim, 3s);
+                    }
+                }
                 state Lit {
-                    on Button do { board.drive(NEXT_PAGE, 0)?; start!(dim, 3s); }
+                    on Button do {
+                        board.drive(NEXT_PAGE, 0)?;
+                        start!(dim, 3s);
+                    }
                     on RunningLow => Dark do board.drive(BACKLIGHT, 0)?;
                     timeout dim => Dark do board.drive(BACKLIGHT, 0)?;
                 }

@@ -18,7 +18,10 @@ fsm_runtime::fsm! {
             on byte @ 0x20..=0x2f => Designating do screen.act(COLLECT, byte.into());
             on byte @ 0x30..=0x7e => Ground do screen.act(ESCAPE, byte.into());
 
-            state Escape { on b'[' => Introduced; on b']' => Text; }
+            state Escape {
+                on b'[' => Introduced;
+                on b']' => Text;
+            }
             state Designating;
         }
         state Control {
@@ -26,7 +29,9 @@ fsm_runtime::fsm! {
             on 0x30..=0x3f => Malformed;
             on byte @ 0x40..=0x7e => Ground do screen.act(CONTROL, byte.into());
 
-            state Introduced { on byte @ 0x30..=0x3f => Parameters do screen.act(PARAMETER, byte.into()); }
+            state Introduced {
+                on byte @ 0x30..=0x3f => Parameters do screen.act(PARAMETER, byte.into());
+            }
             state Parameters { on byte @ 0x30..=0x3b do screen.act(PARAMETER, byte.into()); }
             state Intermediate;
         }

@@ -12,8 +12,14 @@ fsm! {
         events: Event;
         time: Millis;
 
-        state Closed { on Listen => Listening; on Connect => SynSent; }
-        state Listening { on Syn => SynReceived; on Close => Closed; }
+        state Closed {
+            on Listen => Listening;
+            on Connect => SynSent;
+        }
+        state Listening {
+            on Syn => SynReceived;
+            on Close => Closed;
+        }
         state Connection {
             let tries: u8 = 0;
             timer resend = 1s;
@@ -41,14 +47,25 @@ fsm! {
                 on Data(size) do wire.act(DELIVER, size.into());
 
                 state Established {
-                    entry { stop!(resend); *tries = 0; }
+                    entry {
+                        stop!(resend);
+                        *tries = 0;
+                    }
                     on Send(size) do {
                         wire.act(SEND, size.into());
-                        if remaining!(resend).is_none() { start!(resend) }
+                        if remaining!(resend).is_none() {
+                            start!(resend)
+                        }
                     }
-                    on Ack do { stop!(resend); *tries = 0; }
+                    on Ack do {
+                        stop!(resend);
+                        *tries = 0;
+                    }
                     on Fin => CloseWait do wire.act(ACK, 0);
-                    on Close => FinWait1 do { wire.act(FIN, 0); start!(resend); }
+                    on Close => FinWait1 do {
+                        wire.act(FIN, 0);
+                        start!(resend);
+                    }
                 }
                 state FinWait1 {
                     on Ack => FinWait2 do stop!(resend);
@@ -57,7 +74,12 @@ fsm! {
                 state FinWait2 { on Fin => TimeWait do wire.act(ACK, 0); }
             }
             state Closing { on Ack => TimeWait do stop!(resend); }
-            state CloseWait { on Close => LastAck do { wire.act(FIN, 0); start!(resend); } }
+            state CloseWait {
+                on Close => LastAck do {
+                    wire.act(FIN, 0);
+                    start!(resend);
+                }
+            }
             state LastAck { on Ack => Closed; }
             state TimeWait {
                 on Fin => TimeWait do wire.act(ACK, 0);

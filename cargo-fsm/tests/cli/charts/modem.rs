@@ -55,7 +55,10 @@ fsm_runtime::fsm! {
             timer silence = 30s;
             timer resend;
 
-            on Send(byte) do { start!(silence); line.send(byte)?; }
+            on Send(byte) do {
+                start!(silence);
+                line.send(byte)?;
+            }
             catch LineError::Busy do start!(resend, 1s);
             timeout resend do line.send(b'R')?;
             timeout silence do raise!(Lost);

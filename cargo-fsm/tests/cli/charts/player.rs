@@ -7,7 +7,12 @@ fsm_runtime::fsm! {
         events {
             /// The power button.
             Power,
-            Play, Pause, Eject, Reset, Party, Volume(u8),
+            Play,
+            Pause,
+            Eject,
+            Reset,
+            Party,
+            Volume(u8),
         }
 
         /// There is a disc in the tray.

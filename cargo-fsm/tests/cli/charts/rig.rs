@@ -25,16 +25,32 @@ fsm_runtime::fsm! {
             exit { faults.act()?; }
             state Arm {
                 catch _ do {}
-                state Low { exit { faults.act()?; } on Go => High(faults.act()?); defer Load; }
-                state High(height: u8) { entry { faults.act()?; } on Load => Low; }
+                state Low {
+                    exit { faults.act()?; }
+                    on Go => High(faults.act()?);
+                    defer Load;
+                }
+                state High(height: u8) {
+                    entry { faults.act()?; }
+                    on Load => Low;
+                }
             }
             state Belt {
                 timer lap = 1s;
-                timeout lap do { start!(lap); faults.act()?; }
+                timeout lap do {
+                    start!(lap);
+                    faults.act()?;
+                }
                 state Slow { on Go => Fast do { faults.act()?; } }
-                state Fast { tick { faults.act()?; } after 1500ms => Fault; }
+                state Fast {
+                    tick { faults.act()?; }
+                    after 1500ms => Fault;
+                }
             }
         }
-        state Fault { entry { faults.act()?; } on Go => Running; }
+        state Fault {
+            entry { faults.act()?; }
+            on Go => Running;
+        }
     }
 }

@@ -13,7 +13,10 @@ fsm! {
     machine Door {
         events { Push, Knock }
 
-        on Knock do { raise!(Push); raise!(Push); }
+        on Knock do {
+            raise!(Push);
+            raise!(Push);
+        }
 
         state Shut { on Push => Open; }
         #[allow(fsm::dead_end)]
