@@ -118,20 +118,10 @@ impl fsm_runtime::__private::Tables for FlashlightState {
     const PARENTS: &'static [::core::primitive::u16] = &[65535, 65535, 65535, 2, 2];
     const ENDS: &'static [::core::primitive::u16] = &[1, 2, 5, 4, 5];
     const LANES: &'static [::core::primitive::u16] = &[0, 0, 0, 0, 0];
-    const TRANSITIONS: &'static [(
-        &'static ::core::primitive::str,
-        ::core::primitive::u16,
-        ::core::primitive::u16,
-        ::core::primitive::u16,
-    )] = &[
-        ("on Click => On", 0, 0, 5),
-        ("on Click => Flash", 1, 0, 5),
-        ("after 30min => Off", 1, 0, 5),
-        ("on Click => Off", 2, 0, 5),
-        ("after 30min => Off", 2, 0, 5),
-        ("after 100ms => Dark", 3, 3, 5),
-        ("after 100ms => Lit", 4, 3, 5),
-    ];
+    const TRANSITIONS: fsm_runtime::__private::Transitions = fsm_runtime::__private::Transitions {
+        texts: "on Click => Onon Click => Flashafter 30min => Offon Click => Offafter 30min => Offafter 100ms => Darkafter 100ms => Lit",
+        rows: b"\x0E\0\0\0\0\0\0\0\x05\0\x1F\0\0\0\x01\0\0\0\x05\x001\0\0\0\x01\0\0\0\x05\0@\0\0\0\x02\0\0\0\x05\0R\0\0\0\x02\0\0\0\x05\0e\0\0\0\x03\0\x03\0\x05\0w\0\0\0\x04\0\x03\0\x05\0",
+    };
     #[inline(always)]
     fn position(self) -> ::core::primitive::usize {
         self as ::core::primitive::usize

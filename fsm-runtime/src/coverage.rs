@@ -92,7 +92,7 @@ impl Marks {
             return;
         };
         let inner = self.sub_machines.entry((position, shape.fingerprint)).or_insert_with(|| {
-            let marks = Self::new(shape.names.len(), shape.transitions.len());
+            let marks = Self::new(shape.names.len(), shape.transitions.count());
             SubMachine { prefix: format!("{prefix}{}/", path.name), shape, marks }
         });
         if let Inside::Fired(rule) | Inside::Upheld(rule) = what
@@ -109,7 +109,7 @@ impl<S: State> Coverage<S> {
     /// Starts with nothing covered.
     #[must_use]
     pub fn new() -> Self {
-        Self { own: Marks::new(S::ALL.len(), S::TRANSITIONS.len()), states: PhantomData }
+        Self { own: Marks::new(S::ALL.len(), S::TRANSITIONS.count()), states: PhantomData }
     }
 
     /// The machine's own states that were never entered, in written order.
@@ -134,8 +134,9 @@ impl<S: State> Coverage<S> {
     pub fn missed_inner_rules(&self) -> impl Iterator<Item = (String, InnerRule)> {
         self.own.all_inside().into_iter().flat_map(|SubMachine { prefix, shape, marks }| {
             unmarked(&marks.fired).map(move |transition| {
-                let (text, source, ..) = shape.transitions[transition];
-                let state = shape.names.get(usize::from(source)).copied().unwrap_or_default();
+                let rules = shape.transitions;
+                let (text, source) = (rules.text(transition), rules.source(transition));
+                let state = shape.names.get(source).copied().unwrap_or_default();
                 (format!("{prefix}{state}"), InnerRule { text, transition })
             })
         })

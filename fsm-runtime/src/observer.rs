@@ -115,7 +115,7 @@ impl<S: State> Rule<S> {
     /// The state that the rule is written in, or `None` for a rule on the machine itself.
     #[must_use]
     pub fn source(self) -> Option<S> {
-        S::STATES.get(usize::from(S::TRANSITIONS[self.transition].1)).copied()
+        S::STATES.get(S::TRANSITIONS.source(self.transition)).copied()
     }
 
     /// The rule's trigger, guard and targets, such as `after 5s => Explode`.
@@ -123,7 +123,7 @@ impl<S: State> Rule<S> {
     /// For `random` the targets are the ones drawn, and each arm counts as a rule of its own.
     #[must_use]
     pub fn text(self) -> &'static str {
-        S::TRANSITIONS[self.transition].0
+        S::TRANSITIONS.text(self.transition)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A chart with so many rules that they are split among several functions.
 
+use fsm_runtime::prelude::Can;
 use fsm_runtime::{Outcome, Ticks, fsm};
 
 /// Each state leads to the next by an event, by a timer and by a condition.
@@ -12,16 +13,25 @@ macro_rules! ladder {
         fsm! {
             machine Ladder {
                 context notes: Vec<String>;
-                events { Climb(String), Rest }
+                events { Climb(String), Rest, Call(&'static str) }
                 time: Ticks;
 
                 on Climb(note) do notes.push(format!("no {note}"));
                 $(state $state {
                     on Climb(note) if note == "up" => $next do notes.push(note);
+                    on Call(name) if name == stringify!($state) do {}
                     after 2 => $next;
                     when notes.is_empty() => $next;
                 })*
                 final state $last;
+            }
+
+            machine Choir {
+                events { Call(&'static str) }
+
+                parallel state All {
+                    $(state $state { on Call(name) if name == stringify!($state) do {} })*
+                }
             }
         }
     };
@@ -66,4 +76,18 @@ fn a_timer_fires_in_any_state() {
 #[test]
 fn a_condition_fires_in_any_state() {
     climbs(Vec::new(), |ladder, notes| ladder.tick(Ticks(1), notes));
+}
+
+#[test]
+fn can_asks_the_rules_of_any_state_or_region() {
+    climbs(Vec::new(), |ladder, notes| {
+        assert!(ladder.can(&LadderEvent::Call(ladder.state().name()), notes));
+        assert!(ladder.can(&LadderEvent::Climb("down".into()), notes));
+        assert!(!ladder.can(&LadderEvent::Call("Top"), notes));
+        ladder.tick(Ticks(1), notes)
+    });
+    let choir = Choir::start();
+    for (name, is_there) in [("A0", true), ("H5", true), ("P9", true), ("Top", false)] {
+        assert_eq!(choir.can(&ChoirEvent::Call(name), &()), is_there);
+    }
 }

@@ -44,10 +44,13 @@ pub fn check(shell: &Shell, options: &Options) -> Result<Table> {
     let writers: [(_, fn(_) -> _); 3] =
         [(OURS, charts::plain), (HAND, charts::by_hand), ("statig", charts::statig)];
     let mut table = Table::new(2);
-    for (library, write) in &writers[..if options.quick { 2 } else { 3 }] {
-        let scratch = Scratch::new(shell, library)?;
+    let writers = &writers[..if options.quick { 2 } else { 3 }];
+    let scratches = writers.iter().map(|(library, _)| Scratch::new(shell, library));
+    let scratches = scratches.collect::<Result<Vec<_>>>()?;
+    // They take turns, so that a slow spell of the computer doesn't fall on one of them.
+    for _ in 0..2 * RUNS {
         for (row, states) in [(SMALL, 100), (LARGE, 1_000)] {
-            for _ in 0..RUNS {
+            for ((library, write), scratch) in writers.iter().zip(&scratches) {
                 table.add(row, library, scratch.recompile("check", &write(states))?.seconds);
             }
         }

@@ -36,7 +36,8 @@ struct Limit {
 }
 
 fn limits() -> Vec<Limit> {
-    let limit = |section, workload, baseline, ceiling| Limit { section, workload, baseline, ceiling };
+    let limit =
+        |section, workload, baseline, ceiling| Limit { section, workload, baseline, ceiling };
     let mut limits = vec![
         limit(Section::Reuse, BOSS, Some(WRITTEN_OUT), 1.15),
         limit(Section::Copies, BOSS, Some("one_use"), 1.6),

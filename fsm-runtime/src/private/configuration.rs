@@ -18,9 +18,7 @@ pub trait Tables: Sized + 'static {
     /// For each state, the position just past its last descendant.
     const ENDS: &'static [u16];
     const LANES: &'static [u16];
-    /// For each rule, and each arm of a `random`: its text, its source, and the start and end of
-    /// the positions in which it leaves every active state.
-    const TRANSITIONS: &'static [(&'static str, u16, u16, u16)];
+    const TRANSITIONS: super::Transitions;
     /// Whether the chart has a `use`.
     const HAS_SUB_MACHINES: bool = false;
 

@@ -16,6 +16,7 @@ mod relay;
 pub mod save;
 mod tally;
 mod timers;
+mod transitions;
 mod var;
 
 pub use choosing::{best, draw, draw_among};
@@ -36,6 +37,7 @@ pub use recovery::{Marker, OnlyMarks, Recover, Recovery, Unmarked};
 pub use relay::{Relay, Shape};
 pub use tally::Tally;
 pub use timers::{Count, count_down, counted_down, earliest, least};
+pub use transitions::Transitions;
 pub use var::Var;
 
 pub use crate::__fsm_if_serde as if_serde;

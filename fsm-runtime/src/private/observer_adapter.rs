@@ -103,10 +103,7 @@ impl<M: Statechart, O: Observer<M::State> + ?Sized> ObserverAdapter<M>
     fn fired_together(&mut self, machine: &M, picks: &[u32]) {
         let fired = picks.iter().filter(|&&pick| pick != NOT_PICKED).map(|&pick| pick as usize);
         let changes = |state: &M::State| {
-            fired.clone().any(|transition| {
-                let (_, _, start, end) = M::State::TRANSITIONS[transition];
-                (usize::from(start)..usize::from(end)).contains(&state.position())
-            })
+            fired.clone().any(|it| M::State::TRANSITIONS.left(it).contains(&state.position()))
         };
         let before = core::mem::replace(&mut self.leaves, machine.leaves());
         let left = before.as_ref().iter().rev().flat_map(|&leaf| chain(leaf));

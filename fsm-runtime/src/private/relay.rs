@@ -11,7 +11,7 @@ pub struct Shape {
     pub machine: &'static str,
     pub fingerprint: u64,
     pub names: &'static [&'static str],
-    pub transitions: &'static [(&'static str, u16, u16, u16)],
+    pub transitions: super::Transitions,
 }
 
 /// The observer of a sub-machine of `M`. Its type is the same for every host, and so is the code.

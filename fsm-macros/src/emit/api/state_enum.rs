@@ -72,6 +72,27 @@ pub fn state_enum(names: &Names, plan: &Plan) -> [TokenStream; 5] {
     ]
 }
 
+/// The runtime's `Transitions`.
+fn transitions(names: &Names, plan: &Plan) -> TokenStream {
+    let chart = names.chart;
+    let (mut texts, mut rows) = (String::new(), Vec::new());
+    for transition in &plan.transitions {
+        texts += &chart.arm_text(transition.rule, transition.arm);
+        // The machine itself has no position, and wraps round to the greatest.
+        let source = chart[transition.rule].source.0.wrapping_sub(1);
+        let left = transition
+            .change
+            .as_ref()
+            .map_or(0..0, |change| change.domain.0..chart[change.domain].end.0 - 1);
+        rows.extend_from_slice(&(texts.len() as u32).to_le_bytes());
+        for position in [source, left.start, left.end] {
+            rows.extend_from_slice(&(position as u16).to_le_bytes());
+        }
+    }
+    let (private, rows) = (&names.private, Literal::byte_string(&rows));
+    quote!(#private::Transitions { texts: #texts, rows: #rows })
+}
+
 fn tables(names: &Names, plan: &Plan) -> TokenStream {
     let chart = names.chart;
     let name = &names.state_enum;
@@ -81,17 +102,7 @@ fn tables(names: &Names, plan: &Plan) -> TokenStream {
     let parents = states.iter().map(|state| position(state.parent.unwrap_or(StateId::ROOT)));
     let ends = states.iter().map(|state| position(state.end));
     let lanes = states.iter().map(|state| number(state.lane));
-    let transitions = plan.transitions.iter().map(|transition| {
-        let text = chart.arm_text(transition.rule, transition.arm);
-        let source = position(chart[transition.rule].source);
-        let left = transition
-            .change
-            .as_ref()
-            .map_or(0..0, |change| change.domain.0..chart[change.domain].end.0 - 1);
-        let start = number(left.start);
-        let end = number(left.end);
-        quote!((#text, #source, #start, #end))
-    });
+    let transitions = transitions(names, plan);
     let machine = &chart.root().name;
     let fingerprint = Literal::u64_unsuffixed(plan.fingerprint(chart));
     let has_sub_machines = (!chart.sub_machines.is_empty()).then(|| {
@@ -117,7 +128,7 @@ fn tables(names: &Names, plan: &Plan) -> TokenStream {
             const PARENTS: &'static [#index] = &[#(#parents),*];
             const ENDS: &'static [#index] = &[#(#ends),*];
             const LANES: &'static [#index] = &[#(#lanes),*];
-            const TRANSITIONS: &'static [(#text, #index, #index, #index)] = &[#(#transitions),*];
+            const TRANSITIONS: #private::Transitions = #transitions;
 
             #[inline(always)]
             fn position(self) -> ::core::primitive::usize {

@@ -19,9 +19,8 @@ pub struct HostedBodies {
 
 impl Calls<'_> {
     pub(super) fn hosted(&mut self) -> HostedBodies {
-        let Operations { program, names, .. } = self.operations;
-        let private = &names.private;
-        let picked = picked(self.operations);
+        let program = self.operations.program;
+        let pick = picked(self.operations, &mut self.functions);
         let mut is_idle = quote!(false);
         if let Some(tree) = &program.hosted.idle_unless {
             let is_any_stored = (program.deferred > 0)
@@ -30,7 +29,6 @@ impl Calls<'_> {
             let tests = idle::IdleTest::new(self.operations, tree).without_waiting();
             is_idle = quote!(#(if #is_any_stored { return false; })* #tests true);
         }
-        let pick = quote!(use #private::Picked as __Picked; #picked);
         HostedBodies { serve: self.serve(), pick, is_idle }
     }
 

@@ -4,8 +4,11 @@
 //! move out of the event. Rust moves a binding only when its arm is entered, so each guard here
 //! leaves by `break`, and no arm that binds is ever reached.
 
-use fsm_core::chart::{Binding, Mention, Pattern, Response, RuleId, StateId};
-use fsm_core::program::{Node, Precedence, rules_of};
+use std::cell::RefCell;
+use std::mem::take;
+
+use fsm_core::chart::{Binding, EventId, Mention, Pattern, Response, RuleId, StateId};
+use fsm_core::program::{Branch, Node, Precedence, rules_of};
 use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -13,32 +16,150 @@ use syn::Lifetime;
 
 use super::Operations;
 use super::enabled::all;
+use super::split::RULES_PER_FUNCTION;
 use crate::emit::rust::{append, match_some, regroup};
 use crate::emit::user_code::mark_used;
 
-/// Comes to the runtime's `Picked` for `__event`, a reference to a public event.
-pub fn picked(operations: &Operations) -> TokenStream {
+/// Comes to the runtime's `Picked` for `__event`, a reference to a public event. It may add `functions`.
+pub fn picked(operations: &Operations, functions: &mut TokenStream) -> TokenStream {
     let rules = rules_of(&operations.program.on_event);
     let tree = Precedence::EVENT.tree(operations.chart, StateId::ROOT, &rules);
-    Peek::lane(operations, StateId::ROOT, &tree)
+    let parts = RefCell::default();
+    let picked = Peek::new(operations, &parts, StateId::ROOT).body(|it| it.tree(&tree));
+    functions.extend(parts.into_inner());
+    picked
 }
 
 struct Peek<'a> {
     operations: &'a Operations<'a>,
+    /// The functions that a large chart is split into.
+    parts: &'a RefCell<Vec<TokenStream>>,
     /// That of the lane's block.
     label: Lifetime,
 }
 
+/// The arms of one `match`. Patterns that are always picked share an arm, where no arm between has their events.
+struct Arms<'a> {
+    label: &'a Lifetime,
+    done: TokenStream,
+    /// The patterns of the next arm.
+    plain: Vec<TokenStream>,
+    /// The arms after that, and the events that they may match. `None` is any.
+    rest: TokenStream,
+    events_of_rest: Option<Vec<EventId>>,
+}
+
+impl<'a> Arms<'a> {
+    fn new(label: &'a Lifetime) -> Self {
+        let (done, rest) = Default::default();
+        Self { label, done, plain: Vec::new(), rest, events_of_rest: Some(Vec::new()) }
+    }
+
+    fn add_plain(&mut self, pattern: TokenStream, events: Option<Vec<EventId>>) {
+        let is_apart = match (&events, &self.events_of_rest) {
+            (Some(own), Some(others)) => own.iter().all(|it| !others.contains(it)),
+            _ => self.rest.is_empty(),
+        };
+        if !is_apart {
+            self.done = self.take();
+        }
+        self.plain.push(pattern);
+    }
+
+    fn add(&mut self, arm: TokenStream, events: Option<Vec<EventId>>) {
+        append(&mut self.rest, arm);
+        match (&mut self.events_of_rest, events) {
+            (Some(all), Some(events)) => all.extend(events),
+            (all, _) => *all = None,
+        }
+    }
+
+    fn take(&mut self) -> TokenStream {
+        let mut arms = take(&mut self.done);
+        let (label, plain) = (self.label, take(&mut self.plain));
+        if !plain.is_empty() {
+            append(&mut arms, quote!(#(#plain)|* => break #label __Picked::Other,));
+        }
+        append(&mut arms, take(&mut self.rest));
+        self.events_of_rest = Some(Vec::new());
+        arms
+    }
+}
+
 impl<'a> Peek<'a> {
-    fn lane(operations: &'a Operations, head: StateId, tree: &[Node]) -> TokenStream {
+    fn new(
+        operations: &'a Operations,
+        parts: &'a RefCell<Vec<TokenStream>>,
+        head: StateId,
+    ) -> Self {
         let label = Lifetime::new(&format!("'__lane_{}", head.0), Span::call_site());
-        let picks = Self { operations, label: label.clone() }.tree(tree);
+        Self { operations, parts, label }
+    }
+
+    /// Comes to what `picks` picks.
+    fn block(&self, picks: impl FnOnce(&Self) -> TokenStream) -> TokenStream {
+        let (label, picks) = (&self.label, picks(self));
         quote!(#label: { #picks __Picked::Nothing })
+    }
+
+    /// The same, as all of a function.
+    fn body(&self, picks: impl FnOnce(&Self) -> TokenStream) -> TokenStream {
+        let (private, block) = (&self.operations.names.private, self.block(picks));
+        quote!(use #private::Picked as __Picked; #block)
+    }
+
+    /// The same, by a call of a new function.
+    fn part(&self, picks: impl FnOnce(&Self) -> TokenStream) -> TokenStream {
+        let Operations { names, signatures, .. } = self.operations;
+        let body = self.body(picks);
+        let mut parts = self.parts.borrow_mut();
+        let name = format_ident!("__pick_part_{}", parts.len());
+        let (event, to_read) =
+            (signatures.events.public_type_for("'_"), signatures.context_to_read());
+        let (private, context) = (&names.private, &names.context);
+        parts.push(quote!(#[inline] fn #name(&self, __event: &#event, #to_read) -> #private::Picked { #body }));
+        quote!(Self::#name(self, __event, #context))
+    }
+
+    fn if_active(&self, branches: &[Branch<Node>]) -> TokenStream {
+        let pick = |branches| self.operations.storage.if_active(branches, &|it| self.tree(it));
+        let groups = in_groups(branches);
+        if groups.len() == 1 {
+            return pick(branches);
+        }
+        let label = &self.label;
+        let parts = groups.into_iter().map(|group| self.part(|_| pick(group)));
+        quote!(#(match #parts { __Picked::Nothing => {} __picked => break #label __picked })*)
+    }
+
+    fn regions(&self, regions: &[Branch<Node>]) -> TokenStream {
+        let lanes = |regions: &[Branch<Node>]| {
+            let lane = |it: &Branch<Node>| {
+                Self::new(self.operations, self.parts, it.state).block(|peek| peek.tree(&it.body))
+            };
+            self.weightiest(&Vec::from_iter(regions.iter().map(lane)))
+        };
+        let groups = in_groups(regions);
+        if groups.len() == 1 {
+            return lanes(regions);
+        }
+        self.weightiest(&Vec::from_iter(
+            groups.into_iter().map(|group| self.part(|_| lanes(group))),
+        ))
+    }
+
+    /// Leaves with the greatest of these picks, if there is any.
+    fn weightiest(&self, picks: &[TokenStream]) -> TokenStream {
+        let label = &self.label;
+        quote! {
+            let mut __most = __Picked::Nothing;
+            #(__most = ::core::cmp::Ord::max(__most, #picks);)*
+            if !::core::matches!(__most, __Picked::Nothing) { break #label __most; }
+        }
     }
 
     fn tree(&self, tree: &[Node]) -> TokenStream {
         let Operations { chart, storage, .. } = self.operations;
-        let label = &self.label;
         let mut code = TokenStream::new();
         for node in tree {
             match node {
@@ -48,21 +169,8 @@ impl<'a> Peek<'a> {
                         storage.unless_done(chart[rules[0]].source, self.rules(rules)),
                     );
                 }
-                Node::IfActive(branches) => {
-                    append(&mut code, storage.if_active(branches, &|tree| self.tree(tree)));
-                }
-                Node::Regions(regions) => {
-                    let picks =
-                        regions.iter().map(|it| Self::lane(self.operations, it.state, &it.body));
-                    append(
-                        &mut code,
-                        quote! {
-                            let mut __most = __Picked::Nothing;
-                            #(__most = ::core::cmp::Ord::max(__most, #picks);)*
-                            if !::core::matches!(__most, __Picked::Nothing) { break #label __most; }
-                        },
-                    );
-                }
+                Node::IfActive(branches) => append(&mut code, self.if_active(branches)),
+                Node::Regions(regions) => append(&mut code, self.regions(regions)),
                 Node::IfEvent(_) | Node::IfFailedIn(_) | Node::Gather(_) => {}
             }
         }
@@ -73,15 +181,7 @@ impl<'a> Peek<'a> {
         let Operations { chart, code, signatures, .. } = self.operations;
         let label = &self.label;
         let mut matches = TokenStream::new();
-        let mut arms = TokenStream::new();
-        // The patterns of the last few rules, if they bind nothing and are always picked.
-        let mut plain = Vec::new();
-        let end_plain = |plain: &mut Vec<TokenStream>, arms: &mut TokenStream| {
-            if !plain.is_empty() {
-                append(arms, quote!(#(#plain)|* => break #label __Picked::Other,));
-                plain.clear();
-            }
-        };
+        let mut arms = Arms::new(label);
         for &rule in rules {
             let Some(written) = chart[rule].pattern() else { continue };
             let Some(pattern) = signatures.events.qualify_public(&written.tokens) else { continue };
@@ -92,6 +192,8 @@ impl<'a> Peek<'a> {
             ]);
             let is_ignore = chart[rule].response == Response::Ignore;
             let lints = code.lints_of_rule(rule);
+            let events =
+                written.variants().filter(|all| !all.iter().any(|&it| chart.may_be_constant(it)));
             // Clippy would have patterns with payloads joined in another way.
             let is_flat = !written.tokens.iter().any(|it| matches!(it, TokenTree::Group(_)));
             if is_enabled.is_none()
@@ -100,26 +202,27 @@ impl<'a> Peek<'a> {
                 && !is_ignore
                 && lints.is_empty()
             {
-                plain.push(pattern);
+                arms.add_plain(pattern, events);
                 continue;
             }
-            end_plain(&mut plain, &mut arms);
             let picked = if is_ignore { quote!(__Picked::Ignore) } else { quote!(__Picked::Other) };
+            if let Some(is_enabled) = is_enabled.as_ref().filter(|_| written.bindings.is_empty()) {
+                arms.add(quote!(#lints #pattern if #is_enabled => break #label #picked,), events);
+                continue;
+            }
             let is_enabled = is_enabled.into_iter();
             let leave = leave(quote!(#label #picked));
             let test = quote!(#(#is_enabled &&)* #leave);
-            let uses = uses(written);
             if may_bind_through_reference(written) {
-                append(&mut matches, match_some(&quote!(*__event), std::mem::take(&mut arms)));
+                append(&mut matches, match_some(&quote!(*__event), arms.take()));
                 let arm = self.by_reference(rule, written, pattern, &test);
                 append(&mut matches, match_some(&quote!(__event), quote!(#lints #arm)));
             } else {
-                let pattern = without(pattern, &["mut"]);
-                append(&mut arms, quote!(#lints #pattern if { #uses true } && #test => {}));
+                let (pattern, uses) = (without(pattern, &["mut"]), uses(written));
+                arms.add(quote!(#lints #pattern if { #uses true } && #test => {}), events);
             }
         }
-        end_plain(&mut plain, &mut arms);
-        append(&mut matches, match_some(&quote!(*__event), arms));
+        append(&mut matches, match_some(&quote!(*__event), arms.take()));
         matches
     }
 
@@ -198,6 +301,23 @@ impl<'a> Peek<'a> {
             false
         } => {})
     }
+}
+
+/// Cuts them into groups of about as many rules as one function should have.
+fn in_groups(mut branches: &[Branch<Node>]) -> Vec<&[Branch<Node>]> {
+    let mut groups = Vec::new();
+    while !branches.is_empty() {
+        let mut rules = 0;
+        let fits = |it: &&Branch<Node>| {
+            let has_room = rules < RULES_PER_FUNCTION;
+            rules += rules_of(&it.body).len();
+            has_room
+        };
+        let group;
+        (group, branches) = branches.split_at(branches.iter().take_while(fits).count());
+        groups.push(group);
+    }
+    groups
 }
 
 /// A `break` as an operand of `&&`. Clippy reports one that stands alone in its block.

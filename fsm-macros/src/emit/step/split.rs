@@ -10,7 +10,7 @@ use super::{Operations, Picker};
 use crate::emit::rust::{append, match_some, none, some};
 use crate::emit::signatures::Level;
 
-const RULES_PER_FUNCTION: usize = 150;
+pub const RULES_PER_FUNCTION: usize = 150;
 
 /// Code that returns if one of a state's rules fires.
 pub struct Arm {
