@@ -91,10 +91,8 @@ impl<'m> Referee<'m> {
     pub fn ignore(&mut self, name: &str) -> Result<(), String> {
         let machine = self.machine;
         let event = machine.chart.events.iter().position(|it| plain_name(&it.name) == name);
-        if event.is_none() && name != "_" {
-            return Err(format!("the chart has no event `{name}`"));
-        }
-        if self.retake.active().len() < 2 {
+        // An event that no rule names can be removed without changing the fingerprint.
+        if self.retake.active().len() < 2 || (event.is_none() && name != "_") {
             return Ok(());
         }
         let arm_of = |rule| sure_arm(machine, rule, event.map(EventId));
