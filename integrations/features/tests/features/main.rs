@@ -42,6 +42,7 @@ fsm! {
 
         state Priming {
             timer prime = 1s;
+            #[allow(fsm::never_released, reason = "the timeout always fails")]
             defer Fill;
             timeout prime do Err(())?;
             catch _ => Dry;
