@@ -187,7 +187,13 @@ impl Parser {
                 if arm.eat_word("if") { Some(arm.expression("a condition")?) } else { None };
             if !self.arrow(arm) {
                 let help = format!("an arm is {weight} and a target: `{first}`");
-                return Err(arm.expected("`=>`").help(help).into());
+                let mistake = arm.expected("`=>`").help(help);
+                if !(arm.is_empty() || arm.sees(",")) {
+                    return Err(mistake.into());
+                }
+                // It may be half typed, and an editor still needs its code.
+                self.diagnostics.push(mistake);
+                return Ok(Arm { weight: Some(written), guard, targets: Vec::new() });
             }
             Ok(Arm { weight: Some(written), guard, targets: targets(arm)? })
         })?;

@@ -18,6 +18,10 @@ impl Storage<'_> {
     }
 
     pub fn span_of_use(&self, id: SubMachineId) -> Span {
+        // An editor would offer all that is placed there as definitions of the type.
+        if crate::editor::is_rust_analyzer() {
+            return Span::call_site();
+        }
         let field = &self.chart[self.chart[id].field];
         near(field.ty.first().map_or(field.ident.span(), |token| token.span()))
     }

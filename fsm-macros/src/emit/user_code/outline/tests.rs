@@ -59,6 +59,7 @@ fn a_marker_at_the_cursor_changes_nothing_before_it() {
         ("when true => random { line.$ => Down };", "u32=line."),
         ("when true => choose { line.$ => Down };", "let_:_=line."),
         ("when true => choose { 1 if line.$ => Down };", "_ifline."),
+        ("when true => choose { 1 => Down, line.$ };", "let_:_=line."),
     ] {
         let marked = with(&item.replace('$', "marker"));
         let (before, _) = marked.split_once("marker").unwrap_or_else(|| panic!("{item}: {marked}"));
