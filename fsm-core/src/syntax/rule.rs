@@ -188,11 +188,12 @@ impl Parser {
             if !self.arrow(arm) {
                 let help = format!("an arm is {weight} and a target: `{first}`");
                 let mistake = arm.expected("`=>`").help(help);
-                if !(arm.is_empty() || arm.sees(",")) {
+                if !arm.is_empty() {
                     return Err(mistake.into());
                 }
-                // It may be half typed, and an editor still needs its code.
+                // The last arm may be half typed, and an editor still needs its code.
                 self.diagnostics.push(mistake);
+                self.skip_names(&tokens::contents(&arms));
                 return Ok(Arm { weight: Some(written), guard, targets: Vec::new() });
             }
             Ok(Arm { weight: Some(written), guard, targets: targets(arm)? })

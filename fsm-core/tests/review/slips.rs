@@ -127,6 +127,7 @@ fn events_and_targets() {
         ["Alert(at) do", "Alert(at, 1) do", "Alert", "takes 1 argument, and is given 2"],
         ["Alert(at) do", "Alert { at } do", "{ at }", "write `Alert(…)`"],
         ["3 => Walk, 1 => Doze", "Walk, Doze", ",", "a weight and a target"],
+        ["3 => Walk, 1 => Doze", "3 => Walk, Doze", "Doze", "a weight and a target"],
     ]);
 }
 
