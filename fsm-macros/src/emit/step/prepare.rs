@@ -313,7 +313,7 @@ impl<'a> Builder<'a> {
                     .unwrap_or_default(),
             );
         }
-        let values = tuple(&values);
+        let values = (!values.is_empty()).then(|| tuple(&values));
         quote!({ #statements #values })
     }
 

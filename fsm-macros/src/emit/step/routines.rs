@@ -105,9 +105,9 @@ fn constructor(
     for part in storage.layout.parts_inside(state) {
         types.push(storage.part_type(part));
     }
-    let returns = signatures.result_type(&tuple(&types));
+    let returns = signatures.returns(&if types.is_empty() { quote!() } else { tuple(&types) });
     let asyncness = signatures.asyncness().filter(|_| needs.awaits);
-    quote!(#[inline] #asyncness fn #name(#parameters) -> #returns { #body })
+    quote!(#[inline] #asyncness fn #name(#parameters) #returns { #body })
 }
 
 /// Brings one history up to date in the draft `__history`.
