@@ -24,12 +24,11 @@ enum Use<'c> {
 
 /// The likeliest comes first. `lines` begin within the step that sets it.
 pub fn likely(lines: &[Line], (position, part): (usize, &Part), var: VarId) -> Vec<String> {
-    let var = Var { chart: part.chart, id: var };
+    let var = Var { chart: part.chart, id: var, telling: telling_numbers(part.chart) };
     let uses = var.uses(lines, position, part);
-    let telling = telling_numbers(part.chart);
-    let mut numbers = telling.clone();
+    let mut numbers = var.telling.clone();
     for change in var.changes(&uses) {
-        numbers.extend(telling.iter().map(|it| it.saturating_sub(change)));
+        numbers.extend(var.telling.iter().map(|it| it.saturating_sub(change)));
     }
     numbers.retain(|&it| part.chart[var.id].ty.holds(it));
     numbers.sort();
@@ -41,6 +40,7 @@ pub fn likely(lines: &[Line], (position, part): (usize, &Part), var: VarId) -> V
 struct Var<'c> {
     chart: &'c Chart,
     id: VarId,
+    telling: Vec<i128>,
 }
 
 impl<'c> Var<'c> {
@@ -100,7 +100,10 @@ impl<'c> Var<'c> {
     fn is_read_by(&self, rule: RuleId) -> bool {
         let ty = self.chart[self.id].ty;
         self.guard(rule, None).is_none()
-            && (telling_numbers(self.chart).into_iter())
+            && self
+                .telling
+                .iter()
+                .copied()
                 .any(|it| ty.holds(it) && self.guard(rule, Some(it)) == Some(false))
     }
 

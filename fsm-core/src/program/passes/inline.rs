@@ -61,10 +61,7 @@ fn inline(ops: &mut Vec<Op>, routines: &[Routine], sizes: &[Option<usize>]) {
 
 /// Writes out the exits inside a small state for each of its leaves, which saves a question a level.
 pub fn exits_by_leaf(chart: &Chart, program: &mut Program) {
-    if !program.favours_speed {
-        return;
-    }
-    if program.routines.is_empty() {
+    if !program.favours_speed || program.routines.is_empty() {
         return;
     }
     for transition in &mut program.transitions {

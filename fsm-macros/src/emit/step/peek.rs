@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::mem::take;
 
 use fsm_core::chart::{Binding, EventId, Mention, Pattern, Response, RuleId, StateId};
-use fsm_core::program::{Branch, Node, Precedence, rules_of};
+use fsm_core::program::{Branch, Node, Precedence, count_rules, rules_of};
 use fsm_core::tokens::{self, is_punct, is_word};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -16,7 +16,7 @@ use syn::Lifetime;
 
 use super::Operations;
 use super::enabled::all;
-use super::split::RULES_PER_FUNCTION;
+use super::split::in_groups;
 use crate::emit::rust::{append, match_some, regroup};
 use crate::emit::user_code::mark_used;
 
@@ -123,7 +123,7 @@ impl<'a> Peek<'a> {
 
     fn if_active(&self, branches: &[Branch<Node>]) -> TokenStream {
         let pick = |branches| self.operations.storage.if_active(branches, &|it| self.tree(it));
-        let groups = in_groups(branches);
+        let groups = in_groups(branches, |it| count_rules(&it.body));
         if groups.len() == 1 {
             return pick(branches);
         }
@@ -139,7 +139,7 @@ impl<'a> Peek<'a> {
             };
             self.weightiest(&Vec::from_iter(regions.iter().map(lane)))
         };
-        let groups = in_groups(regions);
+        let groups = in_groups(regions, |it| count_rules(&it.body));
         if groups.len() == 1 {
             return lanes(regions);
         }
@@ -301,23 +301,6 @@ impl<'a> Peek<'a> {
             false
         } => {})
     }
-}
-
-/// Cuts them into groups of about as many rules as one function should have.
-fn in_groups(mut branches: &[Branch<Node>]) -> Vec<&[Branch<Node>]> {
-    let mut groups = Vec::new();
-    while !branches.is_empty() {
-        let mut rules = 0;
-        let fits = |it: &&Branch<Node>| {
-            let has_room = rules < RULES_PER_FUNCTION;
-            rules += rules_of(&it.body).len();
-            has_room
-        };
-        let group;
-        (group, branches) = branches.split_at(branches.iter().take_while(fits).count());
-        groups.push(group);
-    }
-    groups
 }
 
 /// A `break` as an operand of `&&`. Clippy reports one that stands alone in its block.

@@ -10,7 +10,22 @@ use super::{Operations, Picker};
 use crate::emit::rust::{append, match_some, none, some};
 use crate::emit::signatures::Level;
 
-pub const RULES_PER_FUNCTION: usize = 150;
+const RULES_PER_FUNCTION: usize = 150;
+
+/// Cuts `items` into groups of about as many rules as one function should have.
+pub fn in_groups<T>(mut items: &[T], rules_in: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut groups = Vec::new();
+    while !items.is_empty() {
+        let (mut count, mut rules) = (0, 0);
+        while count < items.len() && rules < RULES_PER_FUNCTION {
+            rules += rules_in(&items[count]);
+            count += 1;
+        }
+        groups.push(&items[..count]);
+        items = &items[count..];
+    }
+    groups
+}
 
 /// Code that returns if one of a state's rules fires.
 pub struct Arm {
@@ -24,18 +39,12 @@ impl Picker<'_> {
     pub fn if_active(&mut self, arms: Vec<Arm>) -> TokenStream {
         let storage = self.operations.storage;
         let mut calls = TokenStream::new();
-        let mut rest = &arms[..];
-        while !rest.is_empty() {
+        for group in in_groups(&arms, |arm| arm.rules) {
             let mut states = Vec::new();
             let mut body = TokenStream::new();
-            let mut rules = 0;
-            while let [arm, later @ ..] = rest
-                && rules < RULES_PER_FUNCTION
-            {
+            for arm in group {
                 states.push(arm.state);
                 append(&mut body, storage.state_arm(&[arm.state], &arm.code));
-                rules += arm.rules;
-                rest = later;
             }
             let body = match_some(&quote!(self.__state), body);
             if states.len() == arms.len() {
